@@ -1,0 +1,1 @@
+"""What the work is: plain functions on arrays and tables."""

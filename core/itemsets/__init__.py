@@ -1,0 +1,1 @@
+"""Frequent itemsets, and hiding the sensitive ones by adding rows (LaMacchia)."""

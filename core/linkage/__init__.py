@@ -1,0 +1,1 @@
+"""Privacy-preserving record linkage (Karapiperis and Verykios, 2014)."""

@@ -1,0 +1,76 @@
+"""Tables of text held in a few flat arrays, so that millions of rows move between processes at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Bytes, Integers, Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Strings packed end to end as UTF-8: string i is `data[offsets[i]:offsets[i + 1]]`."""
+
+    data: Bytes
+    offsets: Integers
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> "Texts":
+        encoded = [value.encode() for value in values]
+        offsets = np.zeros(len(encoded) + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+
+    def tolist(self) -> list[str]:
+        data = self.data.tobytes()
+        return [data[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `values[codes[i]]`. A blank cell is the empty string."""
+
+    name: str
+    codes: Rows
+    values: Texts
+
+    @classmethod
+    def of(cls, name: str, cells: Iterable[str]) -> "Column":
+        distinct: dict[str, int] = {}
+        codes = np.fromiter((distinct.setdefault(cell, len(distinct)) for cell in cells), np.int32)
+        return cls(name, codes, Texts.of(distinct))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int) -> str:
+        return self.values[self.codes[row]]
+
+    def tolist(self) -> list[str]:
+        values = self.values.tolist()
+        return [values[code] for code in self.codes.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length, with distinct names."""
+
+    columns: tuple[Column, ...]
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[self.names.index(name)]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)

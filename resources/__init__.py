@@ -1,0 +1,1 @@
+"""Icons, help text and sample data."""

@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from veilmatch.workers.monitor import Monitor
+from veilmatch.workers.pool import WorkerPool
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def pool():
+    with WorkerPool(2) as workers:
+        yield workers
+
+
+@pytest.fixture
+def monitor():
+    return Monitor()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Other people's data sets, kept in a folder beside the checkout."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("needs the public data sets in ../shared")
+    return folder

@@ -1,0 +1,1 @@
+"""Where work runs: the local process pool, or Spark through Livy."""

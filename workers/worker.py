@@ -1,0 +1,58 @@
+"""The inside of a worker process: take a task, answer, repeat."""
+
+import os
+import signal
+import threading
+import traceback
+from enum import Enum, auto
+
+import multiprocess
+
+from .messages import Pipe, receive, send
+
+_pipe: Pipe | None = None
+_sending = threading.Lock()
+
+
+class Reply(Enum):
+    NOTE = auto()
+    RESULT = auto()
+    ERROR = auto()
+
+
+def tell(note: object) -> None:
+    """From inside a task, send `note` to the `on_note` of whoever started it."""
+    _reply(Reply.NOTE, note)
+
+
+def serve(pipe: Pipe) -> None:
+    global _pipe
+    _pipe = pipe
+    # Ctrl+C reaches the whole process group; the parent decides what stops.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    try:
+        while True:
+            _run_next_task(pipe)
+    except (EOFError, ConnectionError):
+        pass
+
+
+def _run_next_task(pipe: Pipe) -> None:
+    function, arguments = receive(pipe)
+    try:
+        _reply(Reply.RESULT, function(*arguments))
+    except Exception as error:
+        error.add_note("In a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
+        _reply(Reply.ERROR, error)
+
+
+def _reply(kind: Reply, content: object) -> None:
+    if _pipe is not None:
+        with _sending:
+            send(_pipe, (kind, content))
+
+
+def _exit_with_parent() -> None:
+    multiprocess.parent_process().join()
+    os._exit(1)
