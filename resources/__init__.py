@@ -1,1 +1,12 @@
-"""Icons, help text and sample data."""
+"""Icons, name lists and sample data."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).resolve().parent
+ICON = FOLDER / "icon.svg"
+NAMES = FOLDER / "names"
+SAMPLES = FOLDER / "samples"
+
+PEOPLE_A = SAMPLES / "people" / "a.csv"
+PEOPLE_B = SAMPLES / "people" / "b.csv"
+PEOPLE_TRUTH = SAMPLES / "people" / "truth.csv"
