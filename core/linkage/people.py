@@ -32,7 +32,7 @@ TOWNS = 700
 
 @dataclass(frozen=True, eq=False)
 class People:
-    """Two tables, each with an `id` column. Row `rows_a[i]` of `a` is the person in row `rows_b[i]` of `b`."""
+    """Two tables with an `id` column. Row `rows_a[i]` of `a` is the person in row `rows_b[i]` of `b`."""
 
     a: Table
     b: Table
