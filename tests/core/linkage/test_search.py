@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +15,7 @@ def random_filters(rng, rows, bounds, blanks=0.0):
     patterns = np.random.default_rng(0).random((4, width)) < 0.25
     bits = patterns[rng.integers(0, 4, rows)] ^ (rng.random((rows, width)) < rng.random((rows, 1)) / 5)
     words = np.packbits(bits, axis=1, bitorder="little").view(np.uint64)
-    for start, stop in zip(bounds, bounds[1:], strict=False):
+    for start, stop in pairwise(bounds):
         words[rng.random(rows) < blanks, start:stop] = 0
     return padded(words)
 

@@ -1,0 +1,130 @@
+"""Making a Survey from random pairs, and from a few records compared with the whole other file.
+
+Random pairs give the bulk of the distances. They miss the near tail, which decides the cost
+at high K and holds the true pairs; the probe records cover that.
+"""
+
+import numpy as np
+
+from ..arrays import Floats, Integers, Rows, Words
+from .blanks import blank_patterns, common_gaps, lenient_metric, words_kept
+from .encoding import field_bits
+from .scheme import Scheme
+from .search import fast
+from .search.plan import Blocks, Metric, TooManyPairs, pack, scramble, unpack
+from .survey import BINS, K_VALUES, Bulk, Gap, Near, Survey
+from .swaps import swapped_names, with_names_swapped
+
+RANDOM_PAIRS = 300_000
+GAP_PAIRS = 40_000
+PROBES = 1200
+NEAR_PAIRS = 150_000
+MAX_NEAR_PAIRS = 4_000_000
+CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely partner is.
+
+
+def random_rows(count: int, rows: int, seed: int, stream: int) -> Rows:
+    """Row numbers drawn with replacement, the same under every version of numpy."""
+    start = scramble(scramble(np.full(1, seed, np.uint64)) + np.uint64(stream))
+    return (scramble(start + np.arange(count, dtype=np.uint64)) % np.uint64(rows)).astype(np.int32)
+
+
+def distances(a: Words, b: Words, pairs: Words, metric: Metric) -> Floats:
+    shared, union = fast.overlaps(a, b, pairs, metric)
+    return (union - shared) / union
+
+
+def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
+    pairs = pack(random_rows(RANDOM_PAIRS, len(a), seed, 0), random_rows(RANDOM_PAIRS, len(b), seed, 1))
+    lenient = lenient_metric(a, b, scheme)
+    smaller, larger = sorted((len(a), len(b)))
+    order = np.argsort(random_rows(smaller, 2**31, seed, 2), kind="stable")
+    probes = order[:PROBES].astype(np.int32)
+    share = min(NEAR_PAIRS / (len(probes) * larger), 1)
+    near = np.quantile(distances(a, b, pairs, lenient), share, method="lower")
+    return Bulk(lenient, max(int(near * BINS), 1) / BINS, pairs, probes, len(a) <= len(b))
+
+
+def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near:
+    """Compare these rows of the smaller file with all of the other."""
+    probes, others = (a[rows], b) if bulk.probes_from_a else (b[rows], a)
+    try:
+        pairs, lenient = _near_pairs(probes, others, bulk)
+        swapped = (
+            _near_pairs(with_names_swapped(probes, scheme), others, bulk) if swapped_names(scheme) else None
+        )
+    except TooManyPairs:
+        # A crowd of identical rows. Fewer probes measure it just as well.
+        if len(rows) == 1:
+            raise
+        return probe(a, b, scheme, bulk, rows[: len(rows) // 2])
+    plain = distances(probes, others, pairs, Metric(scheme.word_bounds, 1))
+    nearest = _two_nearest(pairs, lenient, len(rows), bulk.near)
+    if_swapped = _two_nearest(*swapped, len(rows), bulk.near)[:, 0] if swapped else np.ones(len(rows))
+    return Near(len(rows), _histogram(plain), _histogram(lenient), nearest, if_swapped)
+
+
+def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near]) -> Survey:
+    lenient = distances(a, b, bulk.pairs, bulk.lenient)
+    plain = distances(a, b, bulk.pairs, Metric(scheme.word_bounds, 1))
+    is_far = lenient > bulk.near
+    per_pair = len(a) * len(b) / len(bulk.pairs)
+    per_probe = min(len(a), len(b)) / sum(near.probes for near in found)
+
+    first, second = np.concatenate([near.nearest for near in found]).T
+    if_swapped = np.concatenate([near.nearest_if_swapped for near in found])
+    # Strangers are seldom as close as this, or they would be runners-up to the real partners more often.
+    strangers = np.quantile(second, 0.05)
+    is_partner = (first + CLEAR_LEAD <= second) & (first < strangers)
+    is_swapped = (if_swapped + CLEAR_LEAD <= first) & (if_swapped + CLEAR_LEAD < strangers)
+
+    patterns = blank_patterns(a, scheme), blank_patterns(b, scheme)
+    rows_a, rows_b = unpack(bulk.pairs[:GAP_PAIRS])
+    mean_bits = field_bits(a[rows_a], scheme).mean(axis=0), field_bits(b[rows_b], scheme).mean(axis=0)
+    return Survey(
+        rows_a=len(a),
+        rows_b=len(b),
+        words=a.shape[1],
+        bits_set=float(np.sum(mean_bits)) / 2,
+        least_union=bulk.lenient.least_union,
+        pairs=per_pair * _histogram(plain[is_far]) + per_probe * sum(near.pairs for near in found),
+        lenient_pairs=per_pair * _histogram(lenient[is_far])
+        + per_probe * sum(n.lenient_pairs for n in found),
+        partners=per_probe * _histogram(first[is_partner]),
+        gaps=tuple(
+            Gap(side, fields, rows, lost, _collision_rates(a[rows_a], b[rows_b], scheme, fields))
+            for side, fields, rows, lost in common_gaps(patterns, mean_bits)
+        ),
+        has_blanks=any(side.any() for side in patterns),
+        can_swap_names=bool(swapped_names(scheme)),
+        swapped_share=float(is_swapped.sum() / max((is_partner | is_swapped).sum(), 1)),
+    )
+
+
+def _near_pairs(probes: Words, others: Words, bulk: Bulk) -> tuple[Words, Floats]:
+    blocks = Blocks.single(np.arange(len(probes), dtype=np.int32), np.arange(len(others), dtype=np.int32))
+    metric = bulk.lenient._replace(threshold=bulk.near)
+    pairs = fast.compare_blocks(probes, others, blocks, metric, MAX_NEAR_PAIRS)
+    return pairs, distances(probes, others, pairs, metric)
+
+
+def _two_nearest(pairs: Words, pair_distances: Floats, probes: int, beyond: float) -> Floats:
+    owners, _ = unpack(pairs)
+    order = np.lexsort((pair_distances, owners))
+    owners = owners[order]
+    place = np.arange(len(owners)) - np.searchsorted(owners, owners)
+    nearest = np.full((probes, 2), beyond)
+    nearest[owners[place < 2], place[place < 2]] = pair_distances[order][place < 2]
+    return nearest
+
+
+def _histogram(values: Floats) -> Floats:
+    """Each interval includes its upper edge, as "within ϑ" does."""
+    bins: Integers = np.clip(np.ceil(values * BINS - 1e-9).astype(np.int64) - 1, 0, BINS - 1)
+    return np.bincount(bins, minlength=BINS).astype(float)
+
+
+def _collision_rates(left: Words, right: Words, scheme: Scheme, blank_fields: int) -> Floats:
+    kept = words_kept(scheme, blank_fields)
+    both, either = (np.bitwise_count(words[:, kept]).sum(axis=1) for words in (left & right, left | right))
+    return np.asarray(((both / np.maximum(either, 1)) ** K_VALUES[:, None]).mean(axis=1))

@@ -1,0 +1,51 @@
+"""The steps of a linkage that run inside a worker.
+
+They import the kernels only when called, so that the window's process never loads numba.
+"""
+
+from dataclasses import replace
+
+from ..core.arrays import Rows, Words
+from ..core.linkage.options import LinkOptions
+from ..core.linkage.result import Decided
+from ..core.linkage.scheme import Scheme
+from ..core.linkage.survey import Bulk, Near, Survey
+from ..core.linkage.tuning import Tuning
+from .sharing import SharedFilters
+
+
+def sample_bulk(shared: SharedFilters, scheme: Scheme, seed: int) -> Bulk:
+    from ..core.linkage import sampling
+
+    with shared.opened() as (a, b):
+        return sampling.sample_bulk(a, b, scheme, seed)
+
+
+def probe(shared: SharedFilters, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near:
+    from ..core.linkage import sampling
+
+    with shared.opened() as (a, b):
+        return sampling.probe(a, b, scheme, bulk, rows)
+
+
+def summarise(shared: SharedFilters, scheme: Scheme, bulk: Bulk, near: list[Near]) -> Survey:
+    from ..core.linkage import calibration, sampling
+
+    with shared.opened() as (a, b):
+        survey = sampling.summarise(a, b, scheme, bulk, near)
+        return replace(survey, rates=calibration.measure_rates(a, b, bulk.lenient))
+
+
+def decide(
+    shared: SharedFilters, rows_b: int, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning
+) -> Decided:
+    from ..core.linkage import deciding
+
+    with shared.opened() as (a, b):
+        return deciding.decide(a, b[:rows_b], scheme, pairs, options, tuning)
+
+
+def warm_up(turn: int) -> None:
+    from ..core.linkage import warming
+
+    warming.compile_kernels(turn)
