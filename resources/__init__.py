@@ -10,3 +10,7 @@ SAMPLES = FOLDER / "samples"
 PEOPLE_A = SAMPLES / "people" / "a.csv"
 PEOPLE_B = SAMPLES / "people" / "b.csv"
 PEOPLE_TRUTH = SAMPLES / "people" / "truth.csv"
+
+BASKETS = SAMPLES / "baskets" / "baskets.csv"
+BASKETS_SENSITIVE = SAMPLES / "baskets" / "sensitive.csv"
+BASKETS_MIN_SUPPORT = "2%"
