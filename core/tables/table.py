@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Bytes, Integers, Rows
+from ..arrays import Bools, Bytes, Integers, Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +18,12 @@ class Texts:
 
     @classmethod
     def of(cls, values: Iterable[str]) -> "Texts":
-        encoded = [value.encode() for value in values]
-        offsets = np.zeros(len(encoded) + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=offsets[1:])
-        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets)
+        strings = list(values)
+        joined = "".join(strings)
+        sizes = map(len, strings if joined.isascii() else map(str.encode, strings))
+        offsets = np.zeros(len(strings) + 1, np.int64)
+        np.cumsum(np.fromiter(sizes, np.int64, len(strings)), out=offsets[1:])
+        return cls(np.frombuffer(joined.encode(), np.uint8), offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -57,6 +59,14 @@ class Column:
     def tolist(self) -> list[str]:
         values = self.values.tolist()
         return [values[code] for code in self.codes.tolist()]
+
+    def take(self, rows: Bools | Rows | Integers) -> "Column":
+        """These rows, by mask or by number."""
+        return Column(self.name, self.codes[rows], self.values)
+
+    def is_filled(self) -> Bools:
+        is_filled: Bools = np.diff(self.values.offsets) > 0
+        return is_filled[self.codes]
 
 
 @dataclass(frozen=True, eq=False)

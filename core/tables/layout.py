@@ -1,0 +1,83 @@
+"""Finding where a table starts, and whether its first row names the columns."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+MOST_TITLE_ROWS = 50
+_DIGIT = re.compile(r"\d")
+
+Row = Sequence[str]
+IsHeading = Callable[[str], bool]
+
+
+def find_start(rows: Sequence[Row], is_heading: IsHeading) -> int:
+    """The number of title rows and blank rows above the table."""
+    filled = [(index, count) for index, row in enumerate(rows) if (count := sum(map(bool, row)))]
+    if not filled:
+        return 0
+    counts = sorted(count for _, count in filled)
+    usual = counts[len(counts) // 2]
+    # A header is at least about as full as a record, and fuller than any title above it.
+    fullest = 0
+    for index, count in filled[:MOST_TITLE_ROWS]:
+        is_wide = count > fullest and count >= max(min(2, usual), 0.75 * usual)
+        fullest = max(fullest, count)
+        if is_wide and _header_votes(rows[index], rows[index + 1 :], is_heading) > 0:
+            below = next((other for other, _ in filled if other > index), index)
+            is_outdone = sum(map(is_heading, rows[below])) > max(1, sum(map(is_heading, rows[index])))
+            return below if is_outdone else index
+    return next(index for index, count in filled if count >= min(2, usual))
+
+
+def has_header(rows: Sequence[Row], is_heading: IsHeading) -> bool:
+    """Most files have one, so it takes evidence to decide otherwise."""
+    return _header_votes(rows[0], rows[1:], is_heading) >= 0
+
+
+def column_names(header: Row, width: int) -> list[str]:
+    """Distinct names: a column without one is "Column 3", and a repeat is "name (2)"."""
+    names: dict[str, None] = {}
+    for index in range(width):
+        base = " ".join(header[index].split()) if index < len(header) else ""
+        name = base = base or f"Column {index + 1}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{base} ({copy})"
+        names[name] = None
+    return list(names)
+
+
+def _header_votes(first: Row, below: Sequence[Row], is_heading: IsHeading) -> float:
+    """Above zero if `first` is unlike the rows below, as a header is; below zero if it is one of them."""
+    if len(first) > 2 and list(first) == [str(number) for number in range(len(first))]:
+        return 1
+    records = [row for row in below if row != first]
+    return sum(
+        _vote(cell, [row[index] for row in records if index < len(row) and row[index]], is_heading)
+        for index, cell in enumerate(first)
+        if cell
+    )
+
+
+def _vote(cell: str, values: Sequence[str], is_heading: IsHeading) -> float:
+    if cell in values:
+        return -1
+    if is_heading(cell):
+        return 2
+    if not values:
+        return 0
+    has_digit = bool(_DIGIT.search(cell))
+    if sum(bool(_DIGIT.search(value)) for value in values) > 0.8 * len(values):
+        if not has_digit:
+            return 1
+        return -1 if not cell[0].isalpha() or any(len(value) == len(cell) for value in values) else 0
+    case, count = Counter(map(_case, values)).most_common(1)[0]
+    if count > 0.9 * len(values) and _case(cell) != case:
+        return 0.5
+    return 0.5 if len(values) > 10 * len(set(values)) else 0
+
+
+def _case(text: str) -> tuple[bool, bool]:
+    return text.isupper(), text.islower()

@@ -1,0 +1,39 @@
+"""How a file is read."""
+
+from dataclasses import dataclass
+
+DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "iso8859-2": "Central European (ISO 8859-2)",
+    "iso8859-15": "Western European (ISO 8859-15)",
+    "cp850": "Western European (DOS)",
+    "mac-roman": "Western European (Mac)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese, simplified (GB 18030)",
+    "big5": "Chinese, traditional (Big5)",
+    "cp949": "Korean (Windows-949)",
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None asks for a guess. `skip_rows` counts the rows above the table, blank ones included."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    header: bool | None = None
+    skip_rows: int | None = None

@@ -1,0 +1,86 @@
+"""Writing tables: exactly for programs, and safely for spreadsheets. A file appears whole or not at all."""
+
+import csv
+import io
+import tempfile
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+from ..errors import VeilmatchError
+from ..files import atomic_write
+
+SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Cell = str | int | float | None
+CellRows = Iterable[Sequence[Cell]]
+
+
+def write_csv(path: Path, header: Sequence[str] | None, rows: CellRows) -> None:
+    """UTF-8 with every value as it is, for programs."""
+    _write_text(path, chain([header] if header else [], rows), "utf-8", "\n")
+
+
+def write_spreadsheet(path: Path, header: Sequence[str] | None, rows: CellRows) -> None:
+    """A workbook if the name ends in .xlsx, and otherwise CSV. Text never becomes a formula."""
+    if path.suffix.lower() == ".xlsx":
+        _write_workbook(path, header, rows)
+    else:
+        safe = ([_defused(cell) for cell in row] for row in chain([header] if header else [], rows))
+        _write_text(path, safe, "utf-8-sig", "\r\n")
+
+
+def _defused(cell: Cell) -> Cell:
+    is_risky = isinstance(cell, str) and (
+        cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
+    )
+    return f"'{cell}" if is_risky else cell
+
+
+class _Lines:
+    """Ends each row with `line_end`. The csv module quotes both kinds of break only if it writes CRLF."""
+
+    def __init__(self, text: io.TextIOWrapper, line_end: str) -> None:
+        self._write, self._line_end = text.write, line_end
+
+    def write(self, line: str) -> None:
+        self._write(line[:-2] + self._line_end)
+
+
+def _write_text(path: Path, rows: CellRows, encoding: str, line_end: str) -> None:
+    with atomic_write(path) as file:
+        text = io.TextIOWrapper(file, encoding, newline="")
+        csv.writer(_Lines(text, line_end)).writerows(rows)
+        text.detach()
+
+
+def _write_workbook(path: Path, header: Sequence[str] | None, rows: CellRows) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    # The rows pass through scratch files, which stay beside the output and go even if writing fails.
+    with atomic_write(path) as file, tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
+        packed = io.BytesIO()
+        options = {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True, "use_zip64": True}
+        try:
+            with Workbook(packed, options) as book:
+                sheet = book.add_worksheet()
+                if header:
+                    bold = book.add_format({"bold": True})
+                    sheet.freeze_panes(1, 0)
+                    for place, name in enumerate(header):
+                        sheet.set_column(place, place, max(14, len(name) + 2))
+                        sheet.write_string(0, place, name, bold)
+                for number, row in enumerate(rows, bool(header)):
+                    for place, cell in enumerate(row):
+                        write = sheet.write_string if isinstance(cell, str) else sheet.write_number
+                        if cell is not None and cell != "" and write(number, place, cell):
+                            raise VeilmatchError(
+                                f"Row {number + 1:,} does not fit in an Excel sheet, which holds "
+                                f"{SHEET_ROWS:,} rows, {SHEET_COLUMNS:,} columns and "
+                                f"{SHEET_CELL_CHARACTERS:,} characters a cell. Export as CSV instead."
+                            )
+        except FileCreateError as error:
+            raise error.args[0] from None
+        file.write(packed.getbuffer())
