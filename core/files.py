@@ -1,28 +1,112 @@
 """Writing files so that a crash or a full disk leaves the earlier file, or none."""
 
+import hashlib
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from .errors import VeilmatchError
 
+OWNER_ONLY = 0o600
+
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` only once it is complete."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    draft = path.parent / f".veilmatch-{secrets.token_hex(4)}.part"
     try:
-        with draft.open("xb") as file:
+        with _writing(path):
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            _put_in_place(draft, path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def staged(*paths: Path, precious: Collection[Path] = ()) -> Iterator[list[Path]]:
+    """Yield a draft path for each of `paths`; all take their places at the end, or none does.
+
+    A worker may write the drafts, and leaves nothing behind if it is killed. Missing folders are made.
+    A `precious` file is never overwritten, and only its owner can read it.
+    """
+    if len({os.path.realpath(path) for path in paths}) < len(paths):
+        raise VeilmatchError("Two of the files to be written have the same name. Give each its own.")
+    with ExitStack() as cleanup:
+        drafts = []
+        for path in paths:
+            with _writing(path):
+                _check_free(path, path in precious)
+                nearest = next(folder for folder in path.absolute().parents if folder.exists())
+                folder = tempfile.TemporaryDirectory(".part", ".veilmatch-", nearest, True)
+                drafts.append(Path(cleanup.enter_context(folder), path.name))
+        yield drafts
+        for path in paths:
+            with _writing(path):
+                _check_free(path, path in precious)
+                path.parent.mkdir(parents=True, exist_ok=True)
+        for draft, path in zip(drafts, paths, strict=True):
+            with _writing(path):
+                if path in precious:
+                    draft.chmod(OWNER_ONLY)
+                _put_in_place(draft, path)
+
+
+def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
+    """Refuse to write over a file that is being read, under whatever name."""
+    sources = [path for path in inputs if path and os.path.exists(path)]  # noqa: PTH110
+    for output in outputs:
+        if os.path.exists(output) and any(map(output.samefile, sources)):  # noqa: PTH110
+            raise VeilmatchError(
+                f"{output.name} is one of the input files, and those are never changed. Choose another name."
+            )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
     except OSError as error:
         raise VeilmatchError(
-            f"Could not write {path.name}: {error.strerror}. Free some space or choose another folder."
+            f"Could not read {path.name or path}: {error.strerror}. Check the name, or choose another file."
         ) from error
-    finally:
-        draft.unlink(missing_ok=True)
+
+
+def file_sha256(path: Path) -> str:
+    with reading(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+
+
+def _check_free(path: Path, is_precious: bool) -> None:
+    if path.is_dir():
+        raise VeilmatchError(f"{path} is a folder. Give the name of a file to write.")
+    if is_precious and os.path.lexists(path):
+        raise VeilmatchError(
+            f"{path.name} already exists. A secret or an ID map is never overwritten, because files "
+            "already sent depend on it. Choose another name."
+        )
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    with suppress(FileNotFoundError):
+        draft.chmod(path.stat().st_mode)  # A file that was private stays so.
+    draft.replace(path)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise VeilmatchError(
+            f"Could not write {path.name}: {error.strerror}. Free some space, close any program that "
+            "has the file open, or choose another folder."
+        ) from error

@@ -1,0 +1,112 @@
+"""What every command shares: workers, progress bars, and ending with one plain message."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from ...core.errors import VeilmatchError
+from ...workers.monitor import Cancelled, Monitor, Progress
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+    from ...workers.pool import WorkerPool
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
+MAX_WORKERS = 256
+INTERRUPTED = 130
+
+workers_option = click.option(
+    "--workers",
+    type=click.IntRange(1, MAX_WORKERS),
+    metavar="N",
+    help="Processes to use. [default: one per core]",
+)
+
+
+class CommandGroup(click.Group):
+    """Turns whatever stops a command into one message on standard error."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if hasattr(stream, "reconfigure"):  # ϑ, δ and Λ are missing from Windows' code pages.
+                stream.reconfigure(errors="replace")
+        return super().main(*arguments, **options)
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except click.UsageError as error:
+            command = (error.ctx or context).command_path
+            _stop(f"Error: {error.format_message()} See '{command} --help'.", error.exit_code)
+        except VeilmatchError as error:
+            _stop(f"Error: {error}")
+        except (KeyboardInterrupt, Cancelled):
+            _stop("Cancelled.", INTERRUPTED)
+        except MemoryError:
+            _stop("Error: Not enough memory. Close other programs or use fewer --workers, then try again.")
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            if os.environ.get("VEILMATCH_DEBUG"):
+                raise
+            # The text of an unforeseen error might quote a personal value.
+            _stop(
+                f"Error: Veilmatch met a fault of its own ({type(error).__name__}). "
+                "Set VEILMATCH_DEBUG=1 and run it again to see where."
+            )
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@contextmanager
+def running(workers: int | None = None) -> Iterator[tuple["WorkerPool", Monitor]]:
+    """A pool, and a monitor that draws progress if standard error is a terminal."""
+    from ...workers.pool import WorkerPool
+
+    bar = _ProgressBar()
+    # Being told to end unwinds like Ctrl+C, so that drafts, shared memory and cluster sessions go too.
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with WorkerPool(workers) as pool:
+            yield pool, Monitor(bar.show if sys.stderr.isatty() else None)
+    finally:
+        bar.close()
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def _stop(message: str, status: int = 1) -> NoReturn:
+    click.echo(message, err=True)
+    raise click.exceptions.Exit(status)
+
+
+class _ProgressBar:
+    """One line that shows the current phase, and is wiped at the end."""
+
+    def __init__(self) -> None:
+        self._bar: tqdm[NoReturn] | None = None
+        self._showing: tuple[str, bool] | None = None
+
+    def show(self, progress: Progress) -> None:
+        from tqdm import tqdm
+
+        showing = progress.phase, progress.fraction is None
+        if self._bar is None or showing != self._showing:
+            self.close()
+            layout = "{desc}…" if progress.fraction is None else "{l_bar}{bar}| {remaining} left"
+            self._bar = tqdm(desc=progress.phase, total=1, leave=False, bar_format=layout)
+            self._showing = showing
+        self._bar.update(min(progress.fraction or 0, 1) - self._bar.n)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
