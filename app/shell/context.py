@@ -1,0 +1,31 @@
+"""What every page is given in place of globals."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from ...workers.pool import WorkerPool
+from .faults import Faults
+from .jobs import Jobs, Task
+from .prompts import Prompts
+from .settings import Settings
+
+
+class Context(QObject):
+    help_requested = Signal(str)  # A page of docs/, perhaps with an anchor: "privacy#what-leaves".
+    project_requested = Signal(Path)
+    recent_changed = Signal()
+
+    def __init__(self, pool: WorkerPool, settings: Settings, prompts: Prompts, log: Path) -> None:
+        super().__init__()
+        self.pool = pool
+        self.settings = settings
+        self.prompts = prompts
+        self.faults = Faults(log, prompts)
+        self.jobs = Jobs(pool, self.faults.report)
+
+    def task(self, view: QObject) -> Task:
+        return Task(self.jobs, view)
+
+    def open_help(self, topic: str) -> None:
+        self.help_requested.emit(topic)

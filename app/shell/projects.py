@@ -1,0 +1,84 @@
+"""Saving and reopening one tab's work, and asking before any of it is lost."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from .wizard import Wizard
+
+SAVE, DISCARD = "Save", "Don't save"
+
+
+class Project:
+    def __init__(self, tab: Wizard) -> None:
+        self.tab = tab
+        self.path: Path | None = None
+        self._context = tab.context
+        self._saved_revision: int | None = None
+        tab.project_task.failed.connect(lambda text: tab.messages.post("project", "error", text))
+
+    @property
+    def is_modified(self) -> bool:
+        return self.tab.revision() not in (None, self._saved_revision)
+
+    def new(self) -> None:
+        self.when_safe(self._clear)
+
+    def open(self, path: Path) -> None:
+        def restore(loaded: Any) -> None:
+            notices = self.tab.restore(loaded)
+            self.tab.restart()
+            self._settle_on(path, self.tab.revision())
+            self.tab.messages.post("project", "warning", "\n".join(notices))
+
+        self.when_safe(lambda: self.tab.project_task.run(self.tab.loader(path), restore))
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.path:
+            self._write(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        suffix = self.tab.project_suffix
+        name = self.path.name if self.path else f"project{suffix}"
+        kinds = f"{self.tab.title} project (*{suffix})"
+        if path := self._context.prompts.save_file("Save the project", name, kinds, "project"):
+            self._write(path, then)
+
+    def when_safe(self, action: Callable[[], object]) -> None:
+        """Do something that drops the work, once the user has saved it or let it go."""
+        if not self.is_modified:
+            action()
+            return
+        answer = self._context.prompts.ask(
+            f"Save your work in {self.tab.title}?",
+            "A project keeps your settings, results and decisions, but no secret and no personal data.",
+            [SAVE, DISCARD],
+        )
+        if answer == SAVE:
+            self.save(action)
+        elif answer == DISCARD:
+            action()
+
+    def _write(self, path: Path, then: Callable[[], object]) -> None:
+        revision = self.tab.revision()
+
+        def saved(_: object) -> None:
+            self._settle_on(path, revision)
+            then()
+
+        self.tab.project_task.run(self.tab.saver(path), saved)
+
+    def _clear(self) -> None:
+        self.tab.clear_project()
+        self.tab.restart()
+        self._settle_on(None, None)
+
+    def _settle_on(self, path: Path | None, revision: int | None) -> None:
+        self.path, self._saved_revision = path, revision
+        self.tab.messages.clear()
+        if path:
+            self._context.settings.add_recent_project(path)
+            self._context.recent_changed.emit()
+        self.tab.refresh()

@@ -1,0 +1,52 @@
+"""Taking files by drag and drop, or from a dialog."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QFrame
+
+from ..shell.prompts import Prompts
+from .basics import STRETCH, button, column, label, row, set_look
+
+
+def dropped_files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
+class DropZone(QFrame):
+    """Asks for one file. Several dropped at once are left to the page's `drop`."""
+
+    chosen = Signal(Path)
+
+    def __init__(self, prompts: Prompts, title: str, hint: str, kinds: str, purpose: str = "input") -> None:
+        super().__init__()
+        self._ask = lambda: prompts.open_file(title, kinds, purpose)
+        self.setProperty("look", "drop")
+        self.setAcceptDrops(True)
+        self.title = label(title, "title")
+        self.hint = label(hint, "muted")
+        self.browse = button("Choose a file…", self.choose)
+        self.browse.setAccessibleName(f"Choose a file: {title}")
+        for words in (self.title, self.hint):
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column(STRETCH, self.title, self.hint, row(STRETCH, self.browse, STRETCH), STRETCH)
+        layout.setContentsMargins(20, 16, 20, 16)
+        self.setLayout(layout)
+
+    def choose(self) -> None:
+        if path := self._ask():
+            self.chosen.emit(path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if len(dropped_files(event)) == 1:
+            set_look(self, "dropping")
+            event.acceptProposedAction()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        set_look(self, "drop")
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        set_look(self, "drop")
+        event.acceptProposedAction()
+        self.chosen.emit(dropped_files(event)[0])

@@ -1,0 +1,53 @@
+"""Starting the desktop application."""
+
+import gc
+import sys
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from ..workers.pool import WorkerPool
+from .shell.context import Context
+from .shell.main_window import MainWindow
+from .shell.prompts import Prompts
+from .shell.settings import Settings
+from .shell.theme import apply_theme
+
+NAME = "Veilmatch"
+COLLECT_EVERY_MILLISECONDS = 3000
+
+
+def build_window(context: Context) -> MainWindow:
+    from .hide.tab import HideTab
+    from .link.tab import LinkTab
+
+    return MainWindow(context, [LinkTab(context), HideTab(context)])
+
+
+def main() -> None:
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName(NAME)
+    application.setDesktopFileName(NAME.lower())
+    settings = Settings(Path(platformdirs.user_config_dir(NAME, appauthor=False)))
+    log = Path(platformdirs.user_log_dir(NAME, appauthor=False)) / "veilmatch.log"
+    apply_theme(settings.appearance)
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(settings.appearance))
+    with WorkerPool() as pool:
+        context = Context(pool, settings, Prompts(settings), log)
+        sys.excepthook = lambda _kind, error, _stack: context.faults.report(error)
+        window = build_window(context)
+        window.show()
+        _collect_garbage_here(application)
+        application.exec()
+        context.jobs.close()
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """Python frees cycles in whichever thread is running, but Qt objects must be freed in their own."""
+    gc.disable()
+    gc.freeze()  # What start-up made is never looked at again, which keeps each collection short.
+    timer = QTimer(application, interval=COLLECT_EVERY_MILLISECONDS)
+    timer.timeout.connect(lambda: gc.collect())
+    timer.start()
