@@ -1,0 +1,129 @@
+"""From the retrieved pairs to scored links."""
+
+import numpy as np
+
+from ..arrays import Floats, Words
+from .blanks import lenient_metric
+from .cutoffs import choose_cutoffs, expected_true_links
+from .explanation import CLOSE_PERCENT, PARTLY_PERCENT, filter_names
+from .learning.fitting import learn
+from .learning.similarity import Similarities, compare_fields
+from .learning.weights import weigh_fields
+from .learning.whole_record import learn_whole_record
+from .matching import choose_links, find_ties
+from .options import Balance, LinkOptions, Matching, Rule
+from .result import BLANK, Decided, FieldWeight, Links, probability_of
+from .sampling import distances
+from .scheme import Scheme, Style
+from .search.plan import Metric, unpack
+from .tuning import Tuning
+
+LOWEST_SCORE = -10.0  # Links less likely than one in a thousand are not kept.
+SCORE_STEP = 1 / 256  # Rounding hides the last digits, in which machines may differ.
+TIE_POINTS, TIE_SIMILARITY = 2.0, 0.01
+
+
+def decide(a: Words, b: Words, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning) -> Decided:
+    """`pairs` are those within ϑ, in ascending order."""
+    if options.rule is Rule.JACCARD:
+        return _by_distance(a, b, scheme, pairs, options, tuning)
+    return _by_weights(a, b, scheme, pairs, options, tuning)
+
+
+def _by_distance(
+    a: Words, b: Words, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning
+) -> Decided:
+    rows_a, rows_b = unpack(pairs)
+    similarity = 1 - distances(a, b, pairs, Metric(scheme.word_bounds, 1))
+    chosen = choose_links(rows_a, rows_b, similarity, options.matching)
+    tied = find_ties(rows_a, rows_b, similarity, chosen, TIE_SIMILARITY, options.matching)
+    fields = compare_fields(a, b, scheme, pairs[chosen])
+    score = similarity[chosen].astype(np.float32)
+    no_points = np.zeros(fields.percent.shape, np.float16)
+    links = Links(rows_a[chosen], rows_b[chosen], 1 - score, score, tied, *fields, no_points)
+    return Decided(links, dict.fromkeys(Balance, float(score.min(initial=1 - tuning.threshold))))
+
+
+def _by_weights(
+    a: Words, b: Words, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning
+) -> Decided:
+    learned = None
+    if scheme.style is Style.RECORD:
+        points, odds = learn_whole_record(a, b, scheme, pairs, options.seed)
+    else:
+        learned = learn(a, b, scheme, pairs, options.seed)
+        pairs, points, odds = learned.pairs, learned.points, learned.odds
+    possible = np.flatnonzero(odds >= 2**LOWEST_SCORE)
+    pairs, points, score = pairs[possible], _rounded(points[possible]), _rounded(np.log2(odds[possible]))
+    rows = rows_a, rows_b = unpack(pairs)
+    distance = distances(a, b, pairs, Metric(scheme.word_bounds, 1))
+    chosen = choose_links(rows_a, rows_b, score, options.matching)
+    if learned:
+        patterns = learned.patterns.take(possible[chosen])
+        fields = Similarities(patterns.percent, patterns.swapped)
+        evidence = weigh_fields(patterns, learned.weights).astype(np.float16)
+    else:
+        fields, evidence = (
+            compare_fields(a, b, scheme, pairs[chosen]),
+            points[chosen, None].astype(np.float16),
+        )
+    links = Links(
+        rows_a[chosen],
+        rows_b[chosen],
+        distance[chosen].astype(np.float32),
+        score[chosen].astype(np.float32),
+        find_ties(rows_a, rows_b, points, chosen, TIE_POINTS, options.matching),
+        *fields,
+        evidence,
+    )
+    searched = distances(a, b, pairs, lenient_metric(a, b, scheme))
+    expected = expected_true_links(rows, probability_of(score), searched, tuning, options.matching)
+    most = {Matching.ONE_TO_ONE: min(len(a), len(b)), Matching.ONE_TO_MANY: len(b)}
+    expected = min(expected, most.get(options.matching, expected))
+    cutoffs = choose_cutoffs(links.score, expected)
+    count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
+    notices = _notices(links, count, expected, min(len(a), len(b)))
+    return Decided(links, cutoffs, expected, _field_weights(links, count, scheme), notices)
+
+
+def _rounded(points: Floats) -> Floats:
+    return np.round(points / SCORE_STEP) * SCORE_STEP
+
+
+def _field_weights(links: Links, count: int, scheme: Scheme) -> tuple[FieldWeight, ...]:
+    def mean(values: Floats) -> float:
+        return float(values.mean()) if len(values) else 0.0
+
+    weights = []
+    for index, name in enumerate(filter_names(scheme)):
+        percent, points = links.similarity[:, index], links.evidence[:, index].astype(float)
+        is_blank = percent[:count] == BLANK
+        agrees = (percent[:count] >= CLOSE_PERCENT) & ~is_blank
+        agreeing, differing = mean(points[:count][agrees]), mean(points[percent < PARTLY_PERCENT])
+        weights.append(
+            FieldWeight(
+                name, agreeing, differing, mean(points[:count]), mean(1.0 * agrees), mean(1.0 * is_blank)
+            )
+        )
+    return tuple(weights)
+
+
+def _notices(links: Links, count: int, expected_true: float, smaller_file: int) -> tuple[str, ...]:
+    right = float(probability_of(links.score[:count]).sum())
+    if right < max(0.7, smaller_file / 2000) and count - right >= 0.1 * count:
+        return (
+            "These files seem to share nobody, or next to nobody. If you expected links, check that the "
+            "fields are paired correctly.",
+        )
+    notices = []
+    if count - right > 0.1 * count:
+        notices.append(
+            "Many links are uncertain, because these fields do not tell people apart well. Add a field, "
+            "such as a date of birth, or review the doubtful pairs."
+        )
+    if expected_true - right > 0.15 * expected_true:
+        notices.append(
+            "Many partners are likely missed, because their records differ too much or hold too little. "
+            "Add a field, allow a larger difference (ϑ), or choose fewer missed links."
+        )
+    return tuple(notices)

@@ -1,0 +1,1 @@
+"""Learning how likely each retrieved pair is to be one person, from the filters alone."""

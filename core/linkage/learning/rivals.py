@@ -1,0 +1,79 @@
+"""From each pair's own evidence to the odds that it is right, given the pairs that compete for its records.
+
+This is belief propagation over the records, with priors that are learned from the result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Rows
+from ...compiled import kernel
+
+MOST_POINTS = 200.0
+SWEEPS = 4
+LEAST_REPEAT = 1e-7
+
+
+class Graph(NamedTuple):
+    """The retrieved pairs, and the number of records in each file."""
+
+    rows_a: Rows
+    rows_b: Rows
+    size_a: int
+    size_b: int
+
+
+class Prior(NamedTuple):
+    """The odds that two free records are one person, and the factor if one of them has another partner."""
+
+    odds: float
+    repeat_a: float
+    repeat_b: float
+
+
+def compete(graph: Graph, points: Floats, prior: Prior) -> Floats:
+    """The odds that each pair is one person."""
+    return _propagate(graph, prior.odds * np.exp2(np.clip(points, -MOST_POINTS, MOST_POINTS)), prior)
+
+
+def linked_records(rows: Rows, probability: Floats) -> float:
+    """The expected number of records with a partner."""
+    return float(np.minimum(np.bincount(rows, probability), 1).sum())
+
+
+def estimate_prior(graph: Graph, probability: Floats) -> Prior:
+    pairs = float(probability.sum()) + 0.5
+    odds, repeats = pairs, []
+    for rows, size in ((graph.rows_a, graph.size_a), (graph.rows_b, graph.size_b)):
+        linked = linked_records(rows, probability) + 0.5
+        free = max(size - linked, 0) + 1 + size / 200
+        repeats.append(float(np.clip((pairs - linked) * free / linked**2, LEAST_REPEAT, 1)))
+        odds /= free + repeats[-1] * linked
+    return Prior(odds, *repeats)
+
+
+@kernel
+def _propagate(graph: Graph, odds: Floats, prior: Prior) -> Floats:
+    allowed_by_a, allowed_by_b = np.ones(len(odds)), np.ones(len(odds))
+    for _ in range(SWEEPS):
+        _allow(graph.rows_a, graph.size_a, odds, allowed_by_b, prior.repeat_a, allowed_by_a)
+        _allow(graph.rows_b, graph.size_b, odds, allowed_by_a, prior.repeat_b, allowed_by_b)
+    return odds * allowed_by_a * allowed_by_b
+
+
+@kernel
+def _allow(
+    rows: Rows, size: int, odds: Floats, by_other_side: Floats, repeat: float, allowed: Floats
+) -> None:
+    """How far each record is free for each of its pairs, given the claims of the rest."""
+    # The best claim is kept apart from the rest, which would vanish if added to it.
+    claims = np.zeros((size, 2))
+    for i in range(len(rows)):
+        claim, best = odds[i] * by_other_side[i], claims[rows[i], 0]
+        claims[rows[i], 0] = max(claim, best)
+        claims[rows[i], 1] += min(claim, best)
+    for i in range(len(rows)):
+        claim, best, rest = odds[i] * by_other_side[i], claims[rows[i], 0], claims[rows[i], 1]
+        others = rest if claim == best else best + max(rest - claim, 0)
+        allowed[i] = (1 + repeat * others) / (1 + others)

@@ -1,0 +1,43 @@
+"""Compiling the kernels before they are needed, by running each step on a few invented rows."""
+
+import numpy as np
+
+from ..tables.table import Column
+from . import sampling
+from .deciding import decide
+from .encoding import value_filters
+from .options import LinkOptions
+from .scheme import Field, Kind, Scheme
+from .search import fast
+from .search.plan import Blocks, Metric, Pass, padded
+from .tuning import Tuning
+
+_FIELD = Field("name", Kind.NAME, "name", 512, 4)
+_SCHEME = Scheme((_FIELD,))
+_TUNING = Tuning(0.5, 0.1, 0, 1, 1, 0, 0, 0, 0, 0)
+
+
+def compile_kernels(turn: int) -> None:
+    """Workers take the steps in different orders, so that each finds the other's work in the cache."""
+    steps = [_encode, _search, _decide]
+    for step in steps if turn % 2 == 0 else reversed(steps):
+        step()
+
+
+def _encode() -> None:
+    value_filters(Column.of("name", ["name"]).values, _FIELD, _SCHEME, bytes(32))
+
+
+def _search() -> None:
+    filters, rows = padded(np.ones((2, _SCHEME.words), np.uint64)), np.arange(2, dtype=np.int32)
+    [keys] = fast.block_keys(filters, rows, Pass(rows, rows, rows, 1, 1, 0), range(1))
+    fast.form_blocks(keys, rows, keys, rows)
+    metric = Metric(_SCHEME.word_bounds, 1)
+    sampling.distances(
+        filters, filters, fast.compare_blocks(filters, filters, Blocks.single(rows, rows), metric, 4), metric
+    )
+
+
+def _decide() -> None:
+    filters = padded(np.ones((1, _SCHEME.words), np.uint64))
+    decide(filters, filters, _SCHEME, np.zeros(1, np.uint64), LinkOptions(), _TUNING)
