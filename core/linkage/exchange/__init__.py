@@ -1,0 +1,1 @@
+"""The files that pass between custodians and the linkage unit, and those that stay at home."""

@@ -1,0 +1,81 @@
+"""The field-settings file, which one custodian makes and the other loads. It holds no data values."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import msgspec
+
+from ...files import atomic_write, reading
+from ...stored import Format
+from ...tables.problems import listed
+from ..scheme import MAX_FIELDS, Scheme, Style
+
+FORMAT = Format("fields", 1, "Ask your partner to send it again, or make it anew; it is not to be edited.")
+MAX_BITS = 1 << 16
+MAX_HASHES = 64
+MAX_NOISE = 0.2
+MAX_FILE_BYTES = 1 << 23
+
+_STYLE_NAMES = {
+    Style.FIELDS: "one filter per field",
+    Style.RECORD: "whole-record filters",
+    Style.PAPER: "the paper's filters",
+}
+
+
+def write_settings(path: Path, scheme: Scheme) -> None:
+    settings = msgspec.to_builtins(scheme)
+    content = {"format": FORMAT.label, "settings": settings, "check": _check(settings)}
+    with atomic_write(path) as file:
+        file.write(json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n")
+
+
+def read_settings(path: Path) -> Scheme:
+    FORMAT.check_label(path)
+    with reading(path) as file:
+        text = file.read(MAX_FILE_BYTES)
+    try:
+        content = json.loads(text)
+        scheme = msgspec.convert(content["settings"], Scheme)
+        is_intact = content["check"] == _check(content["settings"])
+    except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
+        raise FORMAT.damaged(path) from None
+    if not is_intact or not is_sound(scheme):
+        raise FORMAT.damaged(path)
+    return scheme
+
+
+def is_sound(scheme: Scheme) -> bool:
+    """Whether settings from elsewhere are safe to hand to the kernels, which check no bounds."""
+    return (
+        1 <= len(scheme.fields) <= MAX_FIELDS
+        and all(1 <= field.bits <= MAX_BITS and 1 <= field.hashes <= MAX_HASHES for field in scheme.fields)
+        and 1 <= scheme.record_bits <= MAX_BITS
+        and 0 <= scheme.noise <= (MAX_NOISE if scheme.style is Style.RECORD else 0)
+    )
+
+
+def describe_style(scheme: Scheme) -> str:
+    return _STYLE_NAMES[scheme.style] + (f" with {100 * scheme.noise:g}% noise" if scheme.noise else "")
+
+
+def describe_difference(a: Scheme, b: Scheme) -> str:
+    """The first way in which two unequal settings differ."""
+    names_a, names_b = ([field.name for field in scheme.fields] for scheme in (a, b))
+    if (a.style, a.noise) != (b.style, b.noise):
+        return f"one has {describe_style(a)}, the other {describe_style(b)}"
+    if lone := sorted(set(names_a) ^ set(names_b)):
+        return f"only one has {_quoted(lone)}"
+    if names_a != names_b:
+        return "the fields are in another order"
+    unlike = [one.name for one, other in zip(a.fields, b.fields, strict=True) if one != other]
+    return f"they differ for {_quoted(unlike)}" if unlike else "the filters differ in length"
+
+
+def _quoted(names: list[str]) -> str:
+    return listed([f"“{name}”" for name in names])
+
+
+def _check(settings: object) -> str:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""What is kept of a linkage: exports, reports and the project file."""

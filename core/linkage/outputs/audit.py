@@ -1,0 +1,122 @@
+"""The audit report: what was linked, how, and with what outcome. It holds no ID, value or secret."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ...reports import Block, Facts, Grid, Marker, Notice, Plot, Report, Section, Series, write_report
+from ..curves import runtime_curve
+from ..exchange.settings import describe_style
+from ..exchange.source import Source
+from ..lsh import collision_probability
+from ..survey import EDGES
+from .facts import accuracy_facts, outcome_facts, search_facts
+from .linkage import Linkage
+
+SCORE_BINS = 50
+
+
+def write_audit(path: Path, linkage: Linkage) -> None:
+    result = linkage.result
+    sections = [
+        Section("Outcome", [*map(Notice, result.notices), Facts(outcome_facts(linkage)), *_scores(linkage)]),
+        Section("Inputs", [_source("A", linkage.a), _source("B", linkage.b)]),
+        Section("Fields", [*_fields(linkage), *_weights(linkage)]),
+        Section("Search", [Facts(search_facts(linkage)), *_tuning(linkage)]),
+    ]
+    if linkage.evaluation:
+        sections.insert(
+            1, Section("Against the known true pairs", [Facts(accuracy_facts(linkage.evaluation))])
+        )
+    write_report(path, Report("Linkage audit report", sections))
+
+
+def _source(letter: str, source: Source) -> Facts:
+    facts = [
+        (f"File {letter}", source.path.name),
+        ("Records", f"{len(source.ids):,}"),
+        ("SHA-256", source.sha256),
+        ("Encoding ID", source.encoding_id),
+        ("Fingerprint of the secret", source.fingerprint),
+    ]
+    return Facts([(label, value) for label, value in facts if value])
+
+
+def _fields(linkage: Linkage) -> list[Block]:
+    scheme = linkage.scheme
+    summary = f"Encoded as {describe_style(scheme)}: {sum(scheme.filter_bits):,} bits a record."
+    rows = [(field.name, field.kind, f"{field.bits:,}", str(field.hashes)) for field in scheme.fields]
+    return [summary, Grid(("Field", "Kind", "Bits (L)", "Hashes (F)"), rows)] if rows else [summary]
+
+
+def _weights(linkage: Linkage) -> list[Block]:
+    rows = [
+        (
+            w.name,
+            f"{w.agreeing:+.1f}",
+            f"{w.differing:+.1f}",
+            f"{w.agreeing_share:.1%}",
+            f"{w.blank_share:.1%}",
+        )
+        for w in linkage.result.weights
+    ]
+    header = ("Field", "Points if the same", "Points if different", "Links that agree", "Links with a blank")
+    return (
+        ["The weights were learned from these files. Each point doubles the odds.", Grid(header, rows)]
+        if rows
+        else []
+    )
+
+
+def _scores(linkage: Linkage) -> list[Block]:
+    scores = linkage.result.links.score.astype(float)
+    if not len(scores):
+        return []
+    every, edges = np.histogram(scores, SCORE_BINS)
+    kept, _ = np.histogram(scores[linkage.kept], edges)
+    middles = ((edges[:-1] + edges[1:]) / 2).tolist()
+    return [
+        Plot(
+            "Scores of the possible links",
+            "Few pairs near the cut-off means that the choice of cut-off hardly matters.",
+            "Score" if linkage.result.is_learned else "Jaccard similarity",
+            "Pairs",
+            [
+                Series("Linked", middles, kept.tolist(), bars=True),
+                Series("Not linked", middles, (every - kept).tolist(), bars=True),
+            ],
+            [Marker("Cut-off", linkage.selection.cutoff)],
+            log_y=True,
+        )
+    ]
+
+
+def _tuning(linkage: Linkage) -> list[Block]:
+    tuning = linkage.result.tuning
+    chance = collision_probability(EDGES, tuning.k, tuning.groups)
+    found = Plot(
+        "Chance that a pair is compared",
+        "Pairs left of ϑ are wanted. The lower the curve is to its right, the less time is wasted.",
+        "Jaccard distance",
+        "Chance",
+        [Series("Chance", EDGES.tolist(), chance.tolist())],
+        [Marker("ϑ", tuning.threshold)],
+    )
+    if linkage.survey is None:
+        return [found]
+    curve = runtime_curve(linkage.survey, tuning.threshold, tuning.delta)
+    parts = {
+        "Total": curve.hashing_seconds + curve.comparing_seconds,
+        "Hashing": curve.hashing_seconds,
+        "Comparing": curve.comparing_seconds,
+    }
+    time = Plot(
+        "Expected search time, E[RT]",
+        "A larger K compares fewer pairs, but needs more blocking groups for the same recall.",
+        "Hashes per key (K)",
+        "Seconds",
+        [Series(name, curve.k.tolist(), seconds.tolist()) for name, seconds in parts.items()],
+        [Marker("K used", tuning.k)] if tuning.k else [],
+        log_y=True,
+    )
+    return [found, time]

@@ -1,0 +1,144 @@
+"""The files that can be written from a linkage, or from a custodian's own result."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import VeilmatchError
+from ...tables.table import Column, Table, Texts
+from ..exchange.results import Resolved, write_result
+from ..exchange.source import Source
+from .columns import flag_column, number_column, write_table
+from .linkage import Linkage
+from .summary import write_summary
+
+NUMERIC = ("distance", "score", "probability")
+
+
+class Export(StrEnum):
+    PAIRS = "pairs"
+    PAIRS_WITH_VALUES = "pairs-with-values"  # Needs both tables.
+    IDS_A = "ids-a"
+    IDS_B = "ids-b"
+    TABLE_A = "table-a"  # The whole table, with a link ID column.
+    TABLE_B = "table-b"
+    RESULT_A = "result-a"  # To send back to the custodian of an encoded file. Always CSV.
+    RESULT_B = "result-b"
+    AUDIT = "audit"  # HTML.
+    SUMMARY = "summary"  # JSON.
+
+
+@dataclass(frozen=True)
+class Output:
+    """A table goes to a workbook if the name ends in .xlsx; otherwise to CSV, exact or safe for spreadsheets."""
+
+    export: Export
+    path: Path
+    for_spreadsheet: bool = False
+
+
+def write_output(linkage: Linkage, output: Output) -> None:
+    side = int(output.export in (Export.IDS_B, Export.TABLE_B, Export.RESULT_B))
+    source, path, for_spreadsheet = linkage.sources[side], output.path, output.for_spreadsheet
+    match output.export:
+        case Export.PAIRS:
+            write_table(path, _pairs(linkage), for_spreadsheet, NUMERIC)
+        case Export.PAIRS_WITH_VALUES:
+            write_table(path, _pairs_with_values(linkage), for_spreadsheet, NUMERIC)
+        case Export.IDS_A | Export.IDS_B:
+            ids = replace(source.ids.take(linkage.linked_rows(side)), name="id")
+            write_table(path, Table((ids,)), for_spreadsheet)
+        case Export.TABLE_A | Export.TABLE_B:
+            table = _with_link_ids(_table(source), linkage.rows[side].tolist(), linkage.link_ids)
+            write_table(path, table, for_spreadsheet)
+        case Export.RESULT_A | Export.RESULT_B:
+            _write_result(path, linkage, side)
+        case Export.AUDIT:
+            from .audit import write_audit
+
+            write_audit(path, linkage)
+        case Export.SUMMARY:
+            write_summary(path, linkage)
+
+
+def resolved_table(resolved: Resolved, own: Source | None) -> Table:
+    """`id,link_id` or, given the custodian's `own` table, that table with a link ID column."""
+    if own is None:
+        return Table((resolved.ids, resolved.link_ids))
+    table, name = _table(own), own.path.name
+    if not resolved.id_column and own.sha256 != resolved.table_sha256:
+        raise VeilmatchError(
+            f"{name} is not the file that was encoded, or has changed since, and its records are known only "
+            "by row number. Choose the file exactly as it was."
+        )
+    ids = table[resolved.id_column] if resolved.id_column in table.names else own.ids
+    row_of = {value: row for row, value in enumerate(ids.tolist())}
+    rows = [row_of.get(value, -1) for value in resolved.ids.tolist()]
+    if len(row_of) < len(ids):
+        raise VeilmatchError(f"Some IDs are repeated in {name}. Choose the table that was encoded.")
+    if -1 in rows:
+        raise VeilmatchError(
+            f"{name} lacks {rows.count(-1):,} of the {len(rows):,} linked IDs. Choose the table that was "
+            "encoded, or export the list of IDs instead."
+        )
+    return _with_link_ids(table, rows, resolved.link_ids)
+
+
+def _pairs(linkage: Linkage) -> Table:
+    result, kept = linkage.result, linkage.kept
+    return Table(
+        (
+            replace(linkage.a.ids.take(linkage.rows[0]), name="id_a"),
+            replace(linkage.b.ids.take(linkage.rows[1]), name="id_b"),
+            number_column("distance", result.links.distance[kept], 4),
+            number_column("score", result.links.score[kept], 2 if result.is_learned else 4),
+            *([number_column("probability", result.probability[kept], 4)] if result.is_learned else []),
+            flag_column("tied", result.links.tied[kept]),
+            flag_column("reviewed", np.isin(kept, list(linkage.selection.accepted))),
+            linkage.link_ids,
+        )
+    )
+
+
+def _pairs_with_values(linkage: Linkage) -> Table:
+    values = (
+        replace(column.take(rows), name=f"{prefix}: {column.name}")
+        for prefix, source, rows in zip("AB", linkage.sources, linkage.rows, strict=True)
+        for column in _table(source).columns
+    )
+    return Table((*_pairs(linkage).columns, *values))
+
+
+def _with_link_ids(table: Table, rows: Iterable[int], link_ids: Column) -> Table:
+    """Every row stays, once. One with several partners has their link IDs, with spaces between."""
+    by_row = defaultdict(list)
+    for row, link_id in zip(rows, link_ids.tolist(), strict=True):
+        by_row[row].append(link_id)
+    codes = np.zeros(len(table), np.int32)
+    codes[list(by_row)] = np.arange(1, len(by_row) + 1)
+    names = (f"link_id_{number}" if number > 1 else "link_id" for number in count(1))
+    name = next(name for name in names if name not in table.names)
+    return Table((*table.columns, Column(name, codes, Texts.of(["", *map(" ".join, by_row.values())]))))
+
+
+def _write_result(path: Path, linkage: Linkage, side: int) -> None:
+    source = linkage.sources[side]
+    if source.encoding_id is None:
+        raise VeilmatchError(f"{source.path.name} is not an encoded file. Export its matched IDs instead.")
+    if source.fingerprint:
+        write_result(path, source.encoding_id, source.ids.take(linkage.rows[side]), linkage.link_ids)
+        return
+    order = np.argsort(linkage.rows[side], kind="stable")
+    rows = Table((source.ids.take(linkage.rows[side][order]), linkage.link_ids.take(order)))
+    write_table(path, rows, for_spreadsheet=False)
+
+
+def _table(source: Source) -> Table:
+    if source.table is None:
+        raise VeilmatchError(f"The values of {source.path.name} are not at hand. Export the pairs instead.")
+    return source.table

@@ -1,0 +1,53 @@
+"""A finished linkage, with all that its exports and reports draw on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Integers, Rows
+from ...tables.table import Column
+from ..evaluation import Evaluation
+from ..exchange.source import Source
+from ..exchange.tokens import link_id_column
+from ..result import LinkResult, Selection
+from ..scheme import Scheme
+from ..survey import Survey
+from .columns import counting_column
+
+
+@dataclass(frozen=True, eq=False)
+class Linkage:
+    """With a `survey` the audit report also plots the tuning; with an `evaluation` it states accuracy."""
+
+    a: Source
+    b: Source
+    scheme: Scheme
+    result: LinkResult
+    selection: Selection
+    survey: Survey | None = None
+    evaluation: Evaluation | None = None
+
+    @property
+    def sources(self) -> tuple[Source, Source]:
+        return self.a, self.b
+
+    @cached_property
+    def kept(self) -> Integers:
+        return self.result.kept(self.selection)
+
+    @cached_property
+    def rows(self) -> tuple[Rows, Rows]:
+        return self.result.links.rows_a[self.kept], self.result.links.rows_b[self.kept]
+
+    @cached_property
+    def link_ids(self) -> Column:
+        if self.a.encoding_id and self.b.encoding_id:
+            tokens = self.a.ids.take(self.rows[0]), self.b.ids.take(self.rows[1])
+            return link_id_column(*tokens, (self.a.encoding_id, self.b.encoding_id))
+        # A link keeps its number whatever the cut-off, so exports made at different times agree.
+        return counting_column("link_id", len(self.result.links)).take(self.kept)
+
+    def linked_rows(self, side: int) -> Integers:
+        """The rows of A (0) or B (1) that have a partner, in order."""
+        return np.flatnonzero(np.bincount(self.rows[side]))

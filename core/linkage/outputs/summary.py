@@ -1,0 +1,65 @@
+"""report.json: the settings and counts of a linkage, for programs. It holds no ID or value."""
+
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from ...files import atomic_write
+from ...reports import program_version
+from ..exchange.source import Source
+from .linkage import Linkage
+
+FORMAT = "veilmatch link-report 1"
+
+
+def write_summary(path: Path, linkage: Linkage) -> None:
+    result, selection = linkage.result, linkage.selection
+    options, tuning, estimate = result.options, result.tuning, result.estimate(selection)
+    summary: dict[str, object] = {
+        "format": FORMAT,
+        "version": program_version(),
+        "a": _source(linkage.a, len(linkage.linked_rows(0))),
+        "b": _source(linkage.b, len(linkage.linked_rows(1))),
+        "settings": asdict(linkage.scheme),
+        "rule": options.rule,
+        "matching": options.matching,
+        "seed": options.seed,
+        "threshold": tuning.threshold,
+        "delta": tuning.delta,
+        "k": tuning.k,
+        "groups": tuning.groups,
+        "guaranteed_recall": tuning.recall,
+        "comparisons": result.comparisons,
+        "retrieved": result.retrieved,
+        "cutoff": selection.cutoff if math.isfinite(selection.cutoff) else None,
+        "matches": estimate.links,
+        "tied": np.count_nonzero(result.links.tied[linkage.kept]),
+        "accepted": len(selection.accepted),
+        "rejected": len(selection.rejected),
+        "predicted_seconds": tuning.predicted_seconds,
+        "search_seconds": result.search_seconds,
+        "notices": result.notices,
+    }
+    if estimate.false_links is not None and estimate.missed_links is not None:
+        summary["estimated_false_links"] = round(estimate.false_links, 1)
+        summary["estimated_missed_links"] = round(estimate.missed_links, 1)
+        summary["weights"] = [asdict(weight) for weight in result.weights]
+    if linkage.evaluation:
+        summary["evaluation"] = asdict(linkage.evaluation)
+    with atomic_write(path) as file:
+        file.write(json.dumps(summary, indent=2, default=lambda number: number.item()).encode() + b"\n")
+
+
+def _source(source: Source, linked: int) -> dict[str, object]:
+    facts = {
+        "file": source.path.name,
+        "sha256": source.sha256,
+        "records": len(source.ids),
+        "linked_records": linked,
+        "encoding_id": source.encoding_id,
+        "secret_fingerprint": source.fingerprint,
+    }
+    return {name: value for name, value in facts.items() if value is not None}
