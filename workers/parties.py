@@ -1,6 +1,6 @@
 """The jobs of the separate parties: saving an encoding, opening encoded files and opening a result."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..core.errors import VeilmatchError
@@ -8,7 +8,7 @@ from ..core.files import protect_inputs, staged
 from ..core.linkage.exchange.encoded_file import EncodedFile, check_pair, read_encoded, write_encoded
 from ..core.linkage.exchange.privacy import Exposure, find_exposures
 from ..core.linkage.exchange.results import Resolved, resolve, write_id_map
-from ..core.linkage.exchange.secret import fingerprint
+from ..core.linkage.exchange.secret import create_secret, fingerprint
 from ..core.linkage.exchange.settings import write_settings
 from ..core.linkage.exchange.source import Source
 from ..core.linkage.scheme import Encoded
@@ -28,6 +28,7 @@ class SaveEncodingRequest:
     encoded_path: Path
     map_path: Path
     settings_path: Path | None = None
+    secret_path: Path | None = None
     inputs: tuple[Path, ...] = ()
 
 
@@ -51,16 +52,22 @@ def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> tup
 
 
 def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monitor) -> SavedEncoding:
-    """Write the ID map, the encoded file and, if asked, the field settings: all of them or none."""
-    # The map comes first: an encoded file without its map would be of no use.
-    paths = [request.map_path, request.encoded_path, *filter(None, [request.settings_path])]
+    """Write the ID map, the encoded file and, if asked, the settings and the secret: all or none."""
+    precious = [*filter(None, [request.secret_path]), request.map_path]
+    # These come first, because an encoded file without them would be of no use.
+    paths = [*precious, request.encoded_path, *filter(None, [request.settings_path])]
     protect_inputs(paths, [request.source.path, *request.inputs])
     monitor.report("Saving")
-    source = Source(request.source.path, request.source.sha256, request.source.ids)
-    mark = fingerprint(request.secret)
-    with staged(*paths, precious=[request.map_path]) as drafts:
+    source, mark = replace(request.source, table=None), fingerprint(request.secret)
+    with staged(*paths, precious=precious) as drafts:
+        draft_of = dict(zip(paths, drafts, strict=True))
+        if request.secret_path:
+            create_secret(draft_of[request.secret_path], request.secret)
+        if request.settings_path:
+            write_settings(draft_of[request.settings_path], request.encoded.scheme)
+        places = draft_of[request.encoded_path], draft_of[request.map_path]
         encoding_id = pool.call(
-            _save, drafts, request.encoded, mark, source, request.id_column, monitor=monitor
+            _save, *places, request.encoded, mark, source, request.id_column, monitor=monitor
         )
     return SavedEncoding(encoding_id, mark, len(request.encoded), request.encoded_path.stat().st_size)
 
@@ -80,12 +87,11 @@ def open_result(request: OpenResultRequest, pool: WorkerPool, monitor: Monitor) 
     return pool.call(resolve, request.result_path, request.map_path, monitor=monitor)
 
 
-def _save(drafts: list[Path], encoded: Encoded, mark: str, source: Source, id_column: str | None) -> str:
-    map_path, encoded_path, *settings_paths = drafts
-    encoding_id, tokens = write_encoded(encoded_path, encoded, mark)
+def _save(
+    path: Path, map_path: Path, encoded: Encoded, mark: str, source: Source, id_column: str | None
+) -> str:
+    encoding_id, tokens = write_encoded(path, encoded, mark)
     write_id_map(map_path, encoding_id, tokens, source, id_column)
-    for path in settings_paths:
-        write_settings(path, encoded.scheme)
     return encoding_id
 
 

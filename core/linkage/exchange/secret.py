@@ -20,9 +20,9 @@ def fingerprint(secret: bytes) -> str:
     return hmac.digest(secret, b"veilmatch fingerprint", "sha256")[:8].hex("-", 2)
 
 
-def create_secret(path: Path) -> bytes:
-    """Write a new secret, which only its owner can read. An existing file is refused."""
-    secret = new_secret()
+def create_secret(path: Path, secret: bytes | None = None) -> bytes:
+    """Write this secret or a new one, for its owner's eyes only. An existing file is refused."""
+    secret = secret or new_secret()
     with staged(path, precious=[path]) as [draft], atomic_write(draft) as file:
         file.write(f"{FORMAT.label}\nsecret {secret.hex()}\nfingerprint {fingerprint(secret)}\n".encode())
     return secret

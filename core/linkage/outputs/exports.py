@@ -35,7 +35,7 @@ class Export(StrEnum):
 
 @dataclass(frozen=True)
 class Output:
-    """A table goes to a workbook if the name ends in .xlsx; otherwise to CSV, exact or safe for spreadsheets."""
+    """A name ending in .xlsx gives a workbook. CSV is exact, unless it is `for_spreadsheet`."""
 
     export: Export
     path: Path
