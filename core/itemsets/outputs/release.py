@@ -1,0 +1,144 @@
+"""Writing the sanitised baskets in the shape of the file they came from.
+
+Real and added baskets go through the same code, so that neither spacing nor the order of items tells
+them apart.
+"""
+
+import csv
+import gzip
+import hashlib
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import VeilmatchError
+from ...files import atomic_write
+from ...tables import write_spreadsheet
+from ...tables.problems import counted
+from ..baskets import Baskets, Itemsets
+from ..hiding import Extension
+from ..shapes.names import item_key, natural_key
+from ..shapes.reader import name_columns
+from ..shapes.source import BasketFile, Layout, Shape
+from .ids import invent_ids
+
+
+@dataclass(frozen=True, eq=False)
+class Release:
+    """The baskets to publish, in order. `outside` counts the added IDs that stand out."""
+
+    baskets: Baskets
+    ids: list[str] | None
+    outside: int = 0
+
+
+def arrange(file: BasketFile, extension: Extension, renumber: bool = False) -> Release:
+    """Shuffle the added baskets in, under fitting IDs, or with `renumber` under 1, 2, 3 and so on."""
+    if file.ids is None or renumber:
+        baskets = extension.release(file.baskets)
+        numbers = None if file.ids is None else list(map(str, range(1, len(baskets) + 1)))
+        return Release(baskets, numbers)
+    # One answer always gets the same IDs, since two exports that differed would give the added ones away.
+    chance = np.random.default_rng(list(hashlib.sha256(extension.order.tobytes()).digest()))
+    real = file.ids.tolist()
+    new = invent_ids(real, len(extension.added), chance)
+    ids = real + [new.ids[place] for place in chance.permutation(len(new.ids))]
+    keys = list(map(natural_key, ids))
+    if not new.outside and all(a <= b for a, b in pairwise(keys[: len(real)])):
+        order = np.array(sorted(range(len(ids)), key=keys.__getitem__))
+    else:
+        # Real IDs may follow some order of their own, which the added ones would break.
+        order = chance.permutation(len(ids))
+    rows = Itemsets.joined(file.baskets.rows, extension.added).take(order)
+    return Release(Baskets(rows, file.baskets.names), [ids[row] for row in order.tolist()], new.outside)
+
+
+def release_notes(layout: Layout, outside: int) -> list[str]:
+    """What the steward should know about the file before sharing it."""
+    notes = []
+    if layout.dropped:
+        notes.append(
+            f"The export leaves out {name_columns(layout.dropped)}. Blanks there would expose the added "
+            "baskets, and copies would give real customers false purchases."
+        )
+    if outside:
+        notes.append(
+            f"The real IDs leave too few gaps, so the IDs of {counted(outside, 'added basket')} come after "
+            "the last real one, and are easy to cut off. Renumbering all baskets prevents that."
+        )
+    return notes
+
+
+def write_release(path: Path, file: BasketFile, extension: Extension, renumber: bool = False) -> list[str]:
+    """A workbook if the name ends in .xlsx, and otherwise text, gzipped if it ends in .gz. Returns notes."""
+    if not extension.verification.hidden:
+        raise VeilmatchError(
+            "A sensitive itemset is still frequent, so nothing was exported. Hide again with other settings."
+        )
+    release, layout = arrange(file, extension, renumber), file.layout
+    rows = _rows(release, layout)
+    header = _header(release, layout) if layout.has_header else None
+    if path.suffix.lower() == ".xlsx":
+        write_spreadsheet(path, header, rows)
+    elif path.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods"):
+        raise VeilmatchError(f"Veilmatch cannot write {path.suffix} files. End the name in .xlsx or .csv.")
+    else:
+        _write_text(path, chain([header] if header else [], rows), layout)
+    return release_notes(layout, release.outside)
+
+
+def _header(release: Release, layout: Layout) -> list[str]:
+    if layout.shape is not Shape.ROWS or layout.between:
+        return list(layout.header)
+    stem, known = layout.header[-1].rstrip("0123456789"), len(layout.header)
+    last = layout.header[-1].removeprefix(stem)
+    extra = range(1, _width(release, layout) - known + 1)
+    return [*layout.header, *(f"{stem}{int(last) + step}" if last else "" for step in extra)]
+
+
+def _width(release: Release, layout: Layout) -> int:
+    return max(layout.width, int(release.baskets.rows.lengths.max()) + (release.ids is not None))
+
+
+def _rows(release: Release, layout: Layout) -> Iterator[list[str]]:
+    baskets = release.baskets
+    width = _width(release, layout) if layout.width and not layout.between else 0
+    places = {item_key(name): place for place, name in enumerate(layout.header)}
+    columns = [places[item_key(name)] for name in baskets.names] if layout.shape is Shape.ONE_HOT else []
+    for row in range(len(baskets)):
+        own_id = [] if release.ids is None else [release.ids[row]]
+        if layout.shape is Shape.ONE_HOT:
+            cells = [layout.blank] * len(layout.header)
+            for item in baskets.rows[row]:
+                cells[columns[item]] = layout.tick
+            if layout.id_place is not None:
+                cells[layout.id_place] = own_id[0]
+            yield cells
+            continue
+        items = baskets.named(baskets.rows[row])
+        if layout.shape is Shape.ORDERS:
+            yield from ([item, *own_id] if layout.id_place else [*own_id, item] for item in items)
+        elif layout.between:
+            yield [*own_id, layout.between.join(items) + layout.end]
+        else:
+            yield [*own_id, *items, *[layout.blank] * (width - len(own_id) - len(items))]
+
+
+def _write_text(path: Path, rows: Iterator[Sequence[str]], layout: Layout) -> None:
+    with (
+        atomic_write(path) as file,
+        gzip.GzipFile("", "wb", 6, file, mtime=0)
+        if path.suffix.lower() == ".gz"
+        else nullcontext(file) as packed,
+    ):
+        text = io.TextIOWrapper(packed, layout.encoding, newline="")
+        if layout.shape is Shape.FIMI:
+            text.writelines(f"{line}\n" for [line] in rows)
+        else:
+            csv.writer(text, delimiter=layout.delimiter).writerows(rows)
+        text.detach()
