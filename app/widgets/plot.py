@@ -47,11 +47,11 @@ class Plot(Card):
         self.item.setMouseEnabled(False, False)
         self.item.hideButtons()
 
-        top = row(self.save_button)
-        top.insertWidget(0, self.heading, 1)
+        self.tools = row(self.save_button)
+        self.tools.insertWidget(0, self.heading, 1)
         self.body.setContentsMargins(12, 8, 12, 8)
         self.body.setSpacing(2)
-        self.body.addLayout(top)
+        self.body.addLayout(self.tools)
         self.body.addWidget(self.view, 1)
         self.body.addWidget(self.how_to_read)
 

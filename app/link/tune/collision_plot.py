@@ -1,0 +1,114 @@
+"""The chance of finding a pair, over the distances that the sample showed."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+
+from ....core.linkage.lsh import collision_probability
+from ....core.linkage.options import MAX_THRESHOLD, Rule
+from ....core.linkage.survey import BINS, EDGES
+from ...shell.context import Context
+from ...shell.theme import Colours
+from ...widgets.amounts import compact, roughly, share
+from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend
+from .outlook import Outlook
+
+FLOOR = -0.5  # log10 of the count at the foot of the bars, so that a single pair shows.
+TOP = 1.06
+
+
+class CollisionPlot(LivePlot):
+    threshold_picked = Signal(float)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context,
+            "Which pairs will be found",
+            "Pairs left of ϑ are kept. Drag ϑ so that the likely partners lie to its left.",
+            "Difference between two records (0 is identical)",
+            "Chance found",
+        )
+        self._outlook: Outlook | None = None
+        self.pairs = self.add(pg.PlotCurveItem(stepMode="center", fillLevel=0, pen=None))
+        self.partners = self.add(pg.PlotCurveItem(stepMode="center", fillLevel=0))
+        self.beyond = self.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
+        self.curve = self.add(pg.PlotCurveItem(antialias=True))
+        self.line = self.add(pg.InfiniteLine(angle=90))
+        self.point = self.add(pg.ScatterPlotItem(size=11, antialias=True))
+        self.tag = self.add(pg.TextItem())
+        self.item.setRange(xRange=(0, 1), yRange=(0, TOP), padding=0)
+        self.item.showAxis("right")
+        self.item.getAxis("left").setTicks([[(step / 4, f"{step / 4:.0%}") for step in range(5)]])
+        self.item.getAxis("bottom").setTicks([[(step / 10, f"{step / 10:g}") for step in range(11)]])
+        self.view.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def draw(self, outlook: Outlook) -> None:
+        earlier, self._outlook = self._outlook, outlook
+        if (
+            not earlier
+            or earlier.survey is not outlook.survey
+            or earlier.options.rule != outlook.options.rule
+        ):
+            self._draw_sample(outlook)
+        tuning = outlook.tuning
+        self.curve.setData(EDGES, collision_probability(EDGES, tuning.k, tuning.groups))
+        self.beyond.setRegion((tuning.threshold, 1))
+        self.line.setValue(tuning.threshold)
+        self.point.setData([tuning.threshold], [tuning.recall])
+        self.tag.setText(f"ϑ = {tuning.threshold:.2f}")
+        self.tag.setAnchor((-0.06 if tuning.threshold < 0.2 else 1.06, 0.5))
+        self.tag.setPos(tuning.threshold, 0.72 if abs(tuning.recall - 0.72) > 0.1 else 0.45)
+
+    def pick(self, x: float, y: float) -> None:
+        self.threshold_picked.emit(float(np.clip(round(x, 2), 0, MAX_THRESHOLD)))
+
+    def step(self, right: int, up: int) -> None:
+        if self._outlook:
+            self.pick(self._outlook.tuning.threshold + (right + up) / BINS, 0)
+
+    def describe(self, x: float, y: float) -> str:
+        if not self._outlook:
+            return ""
+        tuning, distance = self._outlook.tuning, round(x, 2)
+        within = self._outlook.survey.pairs_within(distance, self._outlook.options.rule)
+        chance = share(float(collision_probability(distance, tuning.k, tuning.groups)))
+        return (
+            f"About {roughly(within)} pairs differ by {distance:.2f} or less.\n"
+            f"A pair that differs by {distance:.2f} is compared with a chance of {chance}."
+        )
+
+    def recolour(self, table: Colours) -> None:
+        self.pairs.setBrush(faded(table.grey, 0.45))
+        self.partners.setBrush(faded(table.green, 0.75))
+        self.partners.setPen(None)
+        self.beyond.setBrush(faded(table.surface, 0.45))
+        self.curve.setPen(table.blue, width=2)
+        self.line.setPen(table.vermilion, width=2)
+        self.point.setPen(table.surface, width=1.5)
+        self.point.setBrush(table.vermilion)
+        self.tag.setColor(table.text)
+        self.tag.fill = pg.mkBrush(faded(table.surface, 0.85))
+        axis, font = self.item.getAxis("right"), self.how_to_read.font()
+        axis.setPen(table.outline)
+        axis.setTextPen(table.muted)
+        axis.setTickFont(font)
+        axis.setLabel("Pairs", color=table.muted, **{"font-size": f"{font.pointSizeF()}pt"})
+        entries = (
+            ("━", table.blue, "Chance found"),
+            ("■", table.green, "Likely partners"),
+            ("■", table.grey, "All pairs, estimated from a sample"),
+        )
+        set_legend(self, entries, table.muted)
+
+    def _draw_sample(self, outlook: Outlook) -> None:
+        survey = outlook.survey
+        pairs = survey.lenient_pairs if outlook.options.rule is Rule.LEARNED else survey.pairs
+        highest = math.log10(max(pairs.max(), 10))
+        for item, counts in ((self.pairs, pairs), (self.partners, np.minimum(survey.partners, pairs))):
+            item.setData(EDGES, (np.log10(np.maximum(counts, 10**FLOOR)) - FLOOR) / (highest - FLOOR))
+        ticks = decade_ticks(0, highest, compact, 5)
+        self.item.getAxis("right").setTicks(
+            [[((at - FLOOR) / (highest - FLOOR), text) for at, text in ticks]]
+        )

@@ -1,0 +1,215 @@
+"""The Tune page's settings, in plain words."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QLayout,
+    QSlider,
+    QSpinBox,
+    QWidget,
+)
+
+from ....core.linkage.options import MAX_GROUPS, MAX_K, MAX_THRESHOLD, Matching, Rule
+from ...widgets.amounts import compact, duration, share
+from ...widgets.basics import STRETCH, Card, button, captioned, column, label, row
+from .outlook import Outlook
+
+WIDTH = 366
+SPIN_WIDTH = 84
+DELTAS = (0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+MATCHINGS = {
+    Matching.ONE_TO_ONE: "At most one each",
+    Matching.ONE_TO_MANY: "One in A, several in B",
+    Matching.ALL: "Any number",
+}
+RULES = {Rule.LEARNED: "Learned weights", Rule.JACCARD: "ϑ alone (the paper's rule)"}
+
+THRESHOLD_HELP = (
+    "How different two records may be and still be considered: 0 is identical, 1 is nothing in common. "
+    "With learned weights a generous ϑ costs only time, since each pair is then judged field by field. "
+    "The table shows what a tighter or a looser one would do."
+)
+DELTA_HELP = (
+    "To save time, the search skips most pairs. This is the chance that it skips a pair whose difference is "
+    "exactly ϑ. Closer pairs, as most true ones are, are missed far less often. A smaller chance takes longer."
+)
+K_HELP = (
+    "Records are compared only if they share a key, made of K hashes. A larger K means fewer comparisons, "
+    "but needs more groups. Automatic picks the quickest, or compares all pairs if that is quicker still."
+)
+GROUPS_HELP = (
+    "Each group is another chance for two records to share a key. More groups find more pairs and take longer. "
+    "Automatic uses the fewest that keep the chance of a miss within δ."
+)
+MATCHING_HELP = (
+    "At most one each: nobody appears twice in a file. One in A, several in B: A lists people once and B may "
+    "repeat them, as with a register and visits. Any number: both files may repeat people."
+)
+RULE_HELP = (
+    "Learned weights work out from your files how much each field tells, choose a cut-off and estimate the "
+    "errors. The paper's rule links pairs just for lying within ϑ, and gives no estimates."
+)
+
+
+class Trade(QWidget):
+    """What the present ϑ costs and keeps, beside a tighter and a looser one."""
+
+    HEADINGS = ("", "Likely partners", "Pairs to score", "Time")
+    ROWS = ("Tighter", "Now", "Looser")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("What a tighter or looser ϑ would do")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(1)
+        self.cells = [
+            [label(look="strong" if name == "Now" else "muted", wrap=False) for _ in self.HEADINGS]
+            for name in self.ROWS
+        ]
+        for line, cells in enumerate(
+            [[label(text, "small", wrap=False) for text in self.HEADINGS], *self.cells]
+        ):
+            for place, cell in enumerate(cells):
+                cell.setAlignment(Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft)
+                grid.addWidget(cell, line, place)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnMinimumWidth(3, 56)
+
+    def draw(self, outlook: Outlook) -> None:
+        tunings = outlook.tighter, outlook.tuning, outlook.looser
+        for name, cells, tuning in zip(self.ROWS, self.cells, tunings, strict=True):
+            kept = outlook.survey.partners_within(tuning.threshold)
+            texts = (
+                f"{name} {tuning.threshold:.2f}",
+                "none seen" if kept is None else share(kept),
+                compact(tuning.expected_pairs),
+                "too big" if tuning.problem else duration(tuning.predicted_seconds),
+            )
+            for cell, text in zip(cells, texts, strict=True):
+                cell.setText(text)
+
+
+class Controls(Card):
+    """`edited` gives the name of a field of LinkOptions and its new value."""
+
+    edited = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Settings")
+        self.setMinimumWidth(WIDTH)
+        self.body.setSpacing(4)
+        self._inputs: list[QWidget] = []
+
+        self.threshold = QDoubleSpinBox(maximum=MAX_THRESHOLD, singleStep=0.01)
+        self.threshold_slider = QSlider(
+            Qt.Orientation.Horizontal, maximum=round(100 * MAX_THRESHOLD), pageStep=5
+        )
+        self.suggest = button("", lambda: self.edited.emit("threshold", None), "link")
+        self.reason = label(look="small")
+        self.trade = Trade()
+        self._add_slider(
+            "Largest difference allowed (ϑ)", THRESHOLD_HELP, self.threshold_slider, self.threshold
+        )
+        self._report(self.threshold, "threshold", lambda value: round(value, 2))
+        self._report(self.threshold_slider, "threshold", lambda value: value / 100)
+        self._add(column(row(self.suggest, STRETCH), self.reason, self.trade, gap=3), STRETCH)
+
+        self.delta = QDoubleSpinBox(minimum=0.01, maximum=99, suffix="%")
+        self.delta_slider = QSlider(Qt.Orientation.Horizontal, maximum=len(DELTAS) - 1, pageStep=3)
+        self._add_slider("Chance of missing a pair at ϑ (δ)", DELTA_HELP, self.delta_slider, self.delta)
+        self._report(self.delta, "delta", lambda value: round(value / 100, 6))
+        self._report(self.delta_slider, "delta", DELTAS.__getitem__)
+
+        self.k, self.k_is_automatic = self._add_automatic("Hashes per key (K)", K_HELP, "k", MAX_K)
+        self.groups, self.groups_are_automatic = self._add_automatic(
+            "Groups (Λ)", GROUPS_HELP, "groups", MAX_GROUPS
+        )
+        self.guarantee = label(look="small")
+        self._add(self.guarantee, STRETCH)
+        self.matching = self._add_choice("Partners", MATCHING_HELP, "matching", MATCHINGS)
+        self.rule = self._add_choice("Decide by", RULE_HELP, "rule", RULES)
+        for words in (self.reason, self.guarantee):
+            # Two lines always, or the sliders would jump under the mouse as the words change.
+            words.ensurePolished()
+            words.setMinimumHeight(2 * words.fontMetrics().lineSpacing() + 2)
+            words.setAlignment(Qt.AlignmentFlag.AlignTop)
+
+    def draw(self, outlook: Outlook) -> None:
+        options, tuning = outlook.options, outlook.tuning
+        blockers = [QSignalBlocker(each) for each in self._inputs]
+        self.threshold.setValue(tuning.threshold)
+        self.threshold_slider.setValue(round(100 * tuning.threshold))
+        self.delta.setValue(100 * options.delta)
+        self.delta_slider.setValue(min(range(len(DELTAS)), key=lambda at: abs(DELTAS[at] - options.delta)))
+        for spin, value in ((self.k, tuning.k), (self.groups, tuning.groups)):
+            spin.setSpecialValueText("" if tuning.k else "none")
+            spin.setMinimum(1 if tuning.k else 0)
+            spin.setValue(min(value, spin.maximum()) if tuning.k else 0)
+        self.k_is_automatic.setChecked(options.k is None)
+        self.groups_are_automatic.setChecked(options.groups is None)
+        self.matching.setCurrentIndex(list(MATCHINGS).index(options.matching))
+        self.rule.setCurrentIndex(list(RULES).index(options.rule))
+        for blocker in blockers:
+            blocker.unblock()
+
+        suggested = f"{outlook.suggestion.threshold:.2f}"
+        is_suggested = options.threshold is None
+        if is_suggested and self.suggest.hasFocus():
+            self.threshold_slider.setFocus()
+        self.suggest.setText(
+            f"{suggested} is suggested" if is_suggested else f"Use the suggested {suggested}"
+        )
+        self.suggest.setEnabled(not is_suggested)
+        self.reason.setText(outlook.reason)
+        self.guarantee.setText(outlook.guarantee)
+        self.trade.draw(outlook)
+
+    def _add(self, *parts: QWidget | QLayout | None) -> None:
+        for part in parts:
+            if part is STRETCH:
+                self.body.addStretch(1)
+            else:
+                self.body.addLayout(column(part))
+
+    def _add_slider(self, caption: str, explanation: str, slider: QSlider, spin: QDoubleSpinBox) -> None:
+        spin.setAccessibleName(f"{caption}, as a number")
+        spin.setFixedWidth(SPIN_WIDTH)
+        spin.setKeyboardTracking(False)
+        self._add(captioned(caption, slider, explanation), row(slider, spin))
+
+    def _add_automatic(
+        self, caption: str, explanation: str, name: str, most: int
+    ) -> tuple[QSpinBox, QCheckBox]:
+        spin = QSpinBox(maximum=most, keyboardTracking=False)
+        spin.setFixedWidth(SPIN_WIDTH)
+        automatic = QCheckBox("Automatic")
+        automatic.setAccessibleName(f"{caption}: choose automatically")
+        automatic.toggled.connect(
+            lambda is_on: self.edited.emit(name, None if is_on else max(spin.value(), 1))
+        )
+        self._inputs.append(automatic)
+        self._report(spin, name, lambda value: max(value, 1))
+        self._add(row(captioned(caption, spin, explanation), automatic, spin))
+        return spin, automatic
+
+    def _add_choice(self, caption: str, explanation: str, name: str, options: Mapping[Any, str]) -> QComboBox:
+        box = QComboBox(minimumWidth=210)
+        box.addItems(list(options.values()))
+        box.currentIndexChanged.connect(lambda index: self.edited.emit(name, list(options)[index]))
+        self._inputs.append(box)
+        self._add(row(captioned(caption, box, explanation), box))
+        return box
+
+    def _report(
+        self, control: QSlider | QSpinBox | QDoubleSpinBox, name: str, convert: Callable[[Any], Any]
+    ) -> None:
+        control.valueChanged.connect(lambda value: self.edited.emit(name, convert(value)))
+        self._inputs.append(control)

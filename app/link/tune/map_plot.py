@@ -1,0 +1,107 @@
+"""The time of every choice of K and Λ, and which choices find enough."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QColor
+
+from ....core.linkage.curves import TimeMap, time_map
+from ....core.linkage.lsh import collision_probability
+from ....core.linkage.options import MAX_GROUPS, MAX_K
+from ...shell.context import Context
+from ...shell.theme import Colours, colours
+from ...widgets.amounts import compact, duration, share
+from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend
+from .outlook import Outlook
+from .runtime_plot import K_LABEL, K_TICKS
+
+TOP = math.log10(MAX_GROUPS)
+GROUPS_STEP = 1.25
+LEGEND_STOPS = (0, 1 / 3, 2 / 3, 1)
+# From light to dark as well as from yellow to blue, so that it reads without colour vision.
+SHADES = pg.ColorMap(LEGEND_STOPS, [QColor(name) for name in ("#fbf0a6", "#7fcdb4", "#2b8cbe", "#26347c")])
+
+
+class MapPlot(LivePlot):
+    blocking_picked = Signal(int, int)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context,
+            "Time for each K and Λ",
+            "Choices below the line miss too much. Click to set both.",
+            K_LABEL,
+            "Groups (Λ)",
+        )
+        self._outlook: Outlook | None = None
+        self._map: TimeMap | None = None
+        self._levels = 0.0, 1.0
+        self.image = self.add(pg.ImageItem(axisOrder="col-major", lut=SHADES.getLookupTable(nPts=256)))
+        self.too_few = self.add(pg.PlotCurveItem(fillLevel=-1))
+        self.contour = self.add(pg.PlotCurveItem(antialias=True))
+        self.point = self.add(pg.ScatterPlotItem(size=12, antialias=True))
+        self.tag = self.add(pg.TextItem(anchor=(1, 1)))
+        self.tag.setPos(MAX_K + 0.5, 0)
+        self.item.setRange(xRange=(0.5, MAX_K + 0.5), yRange=(0, TOP), padding=0)
+        self.item.getAxis("bottom").setTicks([K_TICKS])
+        self.item.getAxis("left").setTicks([decade_ticks(0, TOP, compact)])
+
+    def draw(self, outlook: Outlook) -> None:
+        earlier, self._outlook = self._outlook, outlook
+        tuning = outlook.tuning
+        found = self._map = time_map(outlook.survey, tuning.threshold, tuning.delta)
+        if not earlier or earlier.survey is not outlook.survey:
+            times = np.log10(found.seconds)
+            self._levels = float(times.min()), float(np.quantile(times, 0.97))
+            self.image.setImage(times, levels=self._levels)
+            self.image.setRect(QRectF(0.5, 0, MAX_K, TOP))
+            self.recolour(colours())
+        needed = np.minimum(np.log10(found.groups_needed), 2 * TOP)
+        edge = np.r_[0.5, found.k, MAX_K + 0.5], np.r_[needed[0], needed, 1.5 * needed[-1] - 0.5 * needed[-2]]
+        self.too_few.setData(*edge)
+        self.contour.setData(*edge)
+        self.point.setData([tuning.k], [math.log10(tuning.groups)])
+        self.point.setVisible(tuning.k > 0)
+        self.tag.setText(f"Finds under {share(1 - tuning.delta)}")
+
+    def pick(self, x: float, y: float) -> None:
+        self.blocking_picked.emit(*_blocking_at(x, y))
+
+    def step(self, right: int, up: int) -> None:
+        if self._outlook:
+            tuning = self._outlook.tuning
+            groups = max(
+                round(tuning.groups * GROUPS_STEP**up), tuning.groups + up, key=lambda each: up * each
+            )
+            self.pick(tuning.k + right, math.log10(max(groups, 1)))
+
+    def describe(self, x: float, y: float) -> str:
+        if not self._outlook or not self._map:
+            return ""
+        k, groups = _blocking_at(x, y)
+        seconds = float(np.interp(groups, self._map.groups, self._map.seconds[k - 1]))
+        recall = float(collision_probability(self._outlook.tuning.threshold, k, groups))
+        return (
+            f"K = {k}, Λ = {groups:,}: about {duration(seconds)}.\nFinds {share(recall)} of the pairs at ϑ."
+        )
+
+    def recolour(self, table: Colours) -> None:
+        self.too_few.setPen(None)
+        self.too_few.setBrush(faded(table.surface, 0.68))
+        self.contour.setPen(table.text, width=2)
+        self.point.setBrush(table.vermilion)
+        self.point.setPen("white", width=2)
+        self.tag.setColor(table.text)
+        self.tag.setFont(self.how_to_read.font())
+        low, high = self._levels
+        entries = (
+            ("■", SHADES.mapToQColor(stop).name(), duration(10 ** (low + stop * (high - low))))
+            for stop in LEGEND_STOPS
+        )
+        set_legend(self, entries, table.muted)
+
+
+def _blocking_at(x: float, y: float) -> tuple[int, int]:
+    return int(np.clip(round(x), 1, MAX_K)), round(10 ** float(np.clip(y, 0, TOP)))

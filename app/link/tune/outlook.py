@@ -1,0 +1,74 @@
+"""What the Tune page says about a choice of options. No Qt here."""
+
+from dataclasses import dataclass, replace
+
+from ....core.linkage.options import MAX_THRESHOLD, PAPER_THRESHOLD, LinkOptions, Rule
+from ....core.linkage.survey import Survey
+from ....core.linkage.tuning import Suggestion, Tuning, suggest_threshold, tune
+from ...widgets.amounts import duration, share
+
+NUDGE = 0.05
+MOST_PARTNERS = 0.9
+PAPER_SUGGESTION = Suggestion(PAPER_THRESHOLD, "The paper's value. Every pair within ϑ may become a link.")
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """The tuning that the options lead to, between those for a tighter and a looser ϑ."""
+
+    survey: Survey
+    options: LinkOptions
+    suggestion: Suggestion
+    tighter: Tuning
+    tuning: Tuning
+    looser: Tuning
+
+    @classmethod
+    def of(cls, survey: Survey, options: LinkOptions) -> "Outlook":
+        suggestion = suggest_threshold(survey, options) if options.rule is Rule.LEARNED else PAPER_SUGGESTION
+        chosen = suggestion.threshold if options.threshold is None else options.threshold
+        thresholds = max(round(chosen - NUDGE, 4), 0), chosen, min(round(chosen + NUDGE, 4), MAX_THRESHOLD)
+        tunings = (tune(survey, replace(options, threshold=threshold)) for threshold in thresholds)
+        return cls(survey, options, suggestion, *tunings)
+
+    @property
+    def headline(self) -> str:
+        if self.tuning.problem:
+            return "These settings cannot be run."
+        seconds = self.tuning.predicted_seconds
+        time = "under a second" if seconds < 1 else f"about {duration(seconds)}"
+        options = self.options
+        is_suggested = (
+            options.threshold is options.k is options.groups is None and options.rule is Rule.LEARNED
+        )
+        opening = "The settings below were chosen for your files, so you can just press Next. " * is_suggested
+        return f"{opening}The search should take {time} on this computer."
+
+    @property
+    def reason(self) -> str:
+        if self.options.threshold is None:
+            return self.suggestion.reason
+        return "Set by you. A larger ϑ finds people whose records differ more, and takes longer."
+
+    @property
+    def guarantee(self) -> str:
+        if self.tuning.k == 0:
+            return "Comparing all pairs is quickest here, so every pair within ϑ is found."
+        return f"Finds at least {share(self.tuning.recall)} of the pairs at ϑ, and more of the closer ones."
+
+    @property
+    def warning(self) -> str | None:
+        """What is unwise about settings that can be run."""
+        tuning = self.tuning
+        if tuning.recall < 1 - tuning.delta - 1e-9:
+            return (
+                f"With K = {tuning.k} and Λ = {tuning.groups:,}, only {share(tuning.recall)} of the pairs at ϑ "
+                f"are found, not {share(1 - tuning.delta)}. Raise Λ, or let it follow automatically."
+            )
+        kept = self.survey.partners_within(tuning.threshold)
+        if kept is not None and kept < MOST_PARTNERS and tuning.threshold < self.suggestion.threshold:
+            return (
+                f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the likely partners. "
+                "Raise it, unless you want only near-exact matches."
+            )
+        return None

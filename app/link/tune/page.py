@@ -1,0 +1,85 @@
+"""The Tune page: settings on the left, and three plots that follow them."""
+
+from dataclasses import replace
+from typing import Any
+
+from ....core.linkage.survey import Survey
+from ....workers.linking import survey
+from ...shell.context import Context
+from ...shell.page import Page
+from ...widgets.basics import STRETCH, column, holding, row
+from ...widgets.messages import Messages
+from ..model import LinkModel
+from .collision_plot import CollisionPlot
+from .controls import Controls
+from .map_plot import MapPlot
+from .outlook import Outlook
+from .runtime_plot import RuntimePlot
+
+SAMPLING = "Veilmatch looks at a sample of pairs from your files, to suggest settings and predict the time."
+
+
+class TunePage(Page):
+    def __init__(self, context: Context, model: LinkModel) -> None:
+        super().__init__(context, "Tune the search", SAMPLING, "tune-and-review#tune")
+        self.model = model
+        self.outlook: Outlook | None = None
+        self.controls = Controls()
+        self.collisions = CollisionPlot(context)
+        self.runtime = RuntimePlot(context)
+        self.map = MapPlot(context)
+        self.advice = Messages()  # Over the plots, so that no control moves when one appears.
+        self.controls.edited.connect(self._edit)
+        self.collisions.threshold_picked.connect(lambda threshold: self._change(threshold=threshold))
+        self.runtime.k_picked.connect(lambda k: self._change(k=k, groups=None))
+        self.map.blocking_picked.connect(lambda k, groups: self._change(k=k, groups=groups))
+
+        lower = row(gap=10)
+        plots = column(gap=10)
+        plots.addWidget(self.collisions, 1)
+        plots.addLayout(lower, 1)
+        plots.addWidget(self.advice)
+        for plot in (self.runtime, self.map):
+            lower.addWidget(plot, 1)
+        layout = row(self.controls, gap=10)
+        layout.addLayout(plots, 1)
+        self.content = holding(layout)
+        self.waiting = holding(column(STRETCH))
+        self.body.addWidget(self.content, 1)
+        self.body.addWidget(self.waiting)
+
+    def enter(self) -> None:
+        self._draw()
+        if not self.model.survey:
+            self.task.start(survey, self.model.link_request, self._take_survey)
+
+    def blocker(self) -> str | None:
+        if not self.outlook:
+            return "The sample has to be taken first."
+        return "Change the settings so that the search can run." if self.outlook.tuning.problem else None
+
+    def _take_survey(self, found: Survey) -> None:
+        self.model.set_survey(found)
+        self._draw()
+
+    def _edit(self, name: str, value: object) -> None:
+        self._change(**{name: value})
+
+    def _change(self, **changes: Any) -> None:
+        options = replace(self.model.options, **changes)
+        if options != self.model.options:
+            self.model.set_options(options)
+            self._draw()
+
+    def _draw(self) -> None:
+        model = self.model
+        outlook = self.outlook = Outlook.of(model.survey, model.options) if model.survey else None
+        self.content.setVisible(bool(outlook))
+        self.waiting.setVisible(not outlook)
+        self.lead.setText(outlook.headline if outlook else SAMPLING)
+        if outlook:
+            for part in (self.controls, self.collisions, self.runtime, self.map):
+                part.draw(outlook)
+            problem = outlook.tuning.problem
+            self.advice.post("settings", "error" if problem else "warning", problem or outlook.warning)
+        self.changed.emit()

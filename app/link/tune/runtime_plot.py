@@ -1,0 +1,145 @@
+"""E[RT] against K, split into hashing and comparing."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
+
+from ....core.arrays import Floats, Integers
+from ....core.linkage.curves import runtime_curve
+from ....core.linkage.options import MAX_K
+from ...shell.context import Context
+from ...shell.theme import Colours, colours
+from ...widgets.amounts import compact, duration
+from ...widgets.basics import button
+from ...widgets.live_plot import LivePlot, dashed, decade_ticks, faded, set_legend
+from .outlook import Outlook
+
+K_LABEL = "Hashes per key (K)"
+K_TICKS = [(k, str(k)) for k in range(2, MAX_K + 1, 2)]
+DECADES_BELOW, DECADES_ABOVE = 1.3, 2.5  # How much of the curve is shown around its lowest point.
+ROUND_SECONDS = (1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 60, 600, 7200, 86400, 864_000, 8_640_000)
+
+
+class Costs(NamedTuple):
+    """In seconds or in the paper's operations."""
+
+    k: Integers
+    groups: Integers
+    hashing: Floats
+    comparing: Floats
+    best_k: int
+    all_pairs: float
+
+    @classmethod
+    def of(cls, outlook: Outlook, in_seconds: bool) -> "Costs":
+        survey = outlook.survey
+        curve = runtime_curve(survey, outlook.tuning.threshold, outlook.tuning.delta)
+        if in_seconds:
+            parts = curve.hashing_seconds, curve.comparing_seconds
+            return cls(curve.k, curve.groups, *parts, curve.best_k, curve.all_pairs_seconds)
+        parts = curve.hashes, curve.unique_collisions
+        best_k = int(curve.k[np.add(*parts).argmin()])
+        return cls(curve.k, curve.groups, *parts, best_k, survey.rows_a * survey.rows_b)
+
+
+class RuntimePlot(LivePlot):
+    k_picked = Signal(int)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context,
+            "Time for each K",
+            "Lower is quicker; ★ marks the best K. Click any K to use it.",
+            K_LABEL,
+        )
+        self.in_seconds = True
+        self.costs: Costs | None = None
+        self._outlook: Outlook | None = None
+        self.units = button("Paper's units", self._switch_units, "link")
+        self.units.setAccessibleName("Switch between seconds and the paper's units")
+        self.tools.insertWidget(1, self.units)
+        self.chosen = self.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
+        self.all_pairs = self.add(pg.InfiniteLine(angle=0))
+        self.all_pairs_tag = self.add(pg.TextItem(anchor=(1, 0.9)))
+        self.hashing, self.comparing, self.total = (
+            self.add(pg.PlotCurveItem(antialias=True)) for _ in range(3)
+        )
+        self.points = self.add(pg.ScatterPlotItem(size=5, pen=None, antialias=True))
+        self.best = self.add(pg.ScatterPlotItem(size=17, symbol="star", antialias=True))
+        self.item.setXRange(0.5, MAX_K + 0.5, padding=0)
+        self.item.getAxis("bottom").setTicks([K_TICKS])
+        self.item.getAxis("left").setWidth(52)
+
+    def draw(self, outlook: Outlook) -> None:
+        self._outlook = outlook
+        costs = self.costs = Costs.of(outlook, self.in_seconds)
+        total, all_pairs = _log(costs.hashing + costs.comparing), math.log10(costs.all_pairs)
+        self.hashing.setData(costs.k, _log(costs.hashing))
+        self.comparing.setData(costs.k, _log(costs.comparing))
+        self.total.setData(costs.k, total)
+        self.points.setData(costs.k, total)
+        self.best.setData([costs.best_k], total[costs.k == costs.best_k])
+        self.all_pairs.setValue(all_pairs)
+        self.all_pairs_tag.setPos(MAX_K + 0.5, all_pairs)
+        self.all_pairs_tag.setText("All pairs (in use)" if outlook.tuning.k == 0 else "All pairs")
+        self.chosen.setRegion((outlook.tuning.k - 0.5, outlook.tuning.k + 0.5))
+
+        low = min(total.min() - DECADES_BELOW, all_pairs - 0.3)
+        high = max([min(total.max(), total.min() + DECADES_ABOVE), *total[costs.k == outlook.tuning.k]]) + 0.3
+        self.item.setYRange(low, high, padding=0)
+        ticks = _time_ticks(low, high) if self.in_seconds else decade_ticks(max(low, 0), high, compact)
+        self.item.getAxis("left").setTicks([ticks])
+
+    def pick(self, x: float, y: float) -> None:
+        if self.costs:
+            self.k_picked.emit(int(np.clip(round(x), 1, self.costs.k[-1])))
+
+    def step(self, right: int, up: int) -> None:
+        if self._outlook:
+            self.pick(self._outlook.tuning.k + right + up, 0)
+
+    def describe(self, x: float, y: float) -> str:
+        costs, at = self.costs, round(x) - 1
+        if not costs or not 0 <= at < len(costs.k):
+            return ""
+        words = duration if self.in_seconds else compact
+        return (
+            f"K = {costs.k[at]} needs Λ = {costs.groups[at]:,}.\n"
+            f"Hashing: {words(costs.hashing[at])}. Comparing: {words(costs.comparing[at])}."
+        )
+
+    def recolour(self, table: Colours) -> None:
+        self.chosen.setBrush(faded(table.vermilion, 0.16))
+        self.all_pairs.setPen(dashed(table.grey))
+        self.all_pairs_tag.setColor(table.muted)
+        self.all_pairs_tag.setFont(self.how_to_read.font())
+        self.hashing.setPen(dashed(table.orange, 2))
+        self.comparing.setPen(table.blue, width=2)
+        self.total.setPen(table.text, width=1.5)
+        self.points.setBrush(table.text)
+        self.best.setBrush(table.vermilion)
+        self.best.setPen(table.surface)
+        total = "Total" if self.in_seconds else "All operations"
+        entries = ("╍", table.orange, "Hashing"), ("━", table.blue, "Comparing"), ("●", table.text, total)
+        set_legend(self, entries, table.muted)
+
+    def _switch_units(self) -> None:
+        self.in_seconds = not self.in_seconds
+        self.units.setText("Paper's units" if self.in_seconds else "Seconds")
+        self.heading.setText("Time for each K" if self.in_seconds else "E[RT] for each K")
+        self.recolour(colours())
+        if self._outlook:
+            self.draw(self._outlook)
+
+
+def _log(values: Floats) -> Floats:
+    return np.log10(np.maximum(values, 1e-12))
+
+
+def _time_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    ticks = [(math.log10(seconds), duration(seconds)) for seconds in ROUND_SECONDS]
+    shown = [tick for tick in ticks if low <= tick[0] <= high]
+    return shown[:: 1 + len(shown) // 7]
