@@ -1,0 +1,18 @@
+"""From a table's columns to the fields that are encoded."""
+
+from .ids import ROW_NUMBERS
+from .mapping import NAME_KEY, DateOrder, FieldMapping, LeftOut, Mapping, Part, Source
+from .profile import Placeholder, Profile
+
+__all__ = [
+    "NAME_KEY",
+    "ROW_NUMBERS",
+    "DateOrder",
+    "FieldMapping",
+    "LeftOut",
+    "Mapping",
+    "Part",
+    "Placeholder",
+    "Profile",
+    "Source",
+]

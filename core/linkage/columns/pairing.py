@@ -1,0 +1,197 @@
+"""Guessing the fields of one file, or of two whose columns must be paired."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from ..scheme import Kind
+from .candidates import (
+    LEAST_ROWS_TO_JUDGE,
+    Candidate,
+    combine,
+    gather,
+    make_mapping,
+    own_name_parts,
+    with_meaning,
+)
+from .dates import read_date
+from .headings import Meaning, words_of
+from .likeness import shared_marks
+from .mapping import LeftOut, Mapping, Part
+from .profile import Profile
+
+LEAST_SHARED_IDENTIFIERS = 0.1
+MOST_COLUMNS_COMPARED = 10_000  # Pairs of columns. Beyond it only headings are compared.
+_DATES = {Meaning.BIRTH_DATE, Meaning.DATE}
+_NAMES = {Meaning.FULL_NAME, Meaning.NAME}
+_PLACES = (Meaning.TOWN, Meaning.REGION, Meaning.POSTCODE)
+
+Side = list[Candidate]
+
+
+def guess_one(profiles: Sequence[Profile], id_column: str) -> Mapping:
+    """The fields that a custodian proposes to a partner whose file is not at hand."""
+    candidates, left_out = gather(profiles, id_column, 0)
+    left_out += [
+        LeftOut(0, c.lead.name, "it looks like an ID; add it if the other file has the same numbers")
+        for c in candidates
+        if c.looks_like_id
+    ]
+    return make_mapping([[c] for c in candidates if not c.looks_like_id], left_out, [])
+
+
+def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
+    (a, left_a), (b, left_b) = (gather(profiles[side], id_columns[side], side) for side in (0, 1))
+    for one, other in ((a, b), (b, a)):
+        _meet_full_name(one, other)
+        _meet_year(one, other)
+    _meet_addresses(a, b)
+    pairs, notes, reasons = [], [], {}
+    for x, y in _best_pairs(a, b):
+        if reason := _why_useless(x, y):
+            reasons[x] = reasons[y] = reason
+            continue
+        pairs.append(_settle_date_order(x, y))
+        a.remove(x)
+        b.remove(y)
+        if not heading_likeness(x.heading, x.meaning, y) and x.heading and y.heading:
+            notes.append(f"“{x.heading}” and “{y.heading}” were paired because their values look alike.")
+    unpaired = [
+        LeftOut(side, profile.name, reasons.get(candidate, "the other file has no column like it"))
+        for side, candidates in enumerate((a, b))
+        for candidate in candidates
+        for profile in candidate.profiles
+    ]
+    return make_mapping(pairs, sorted([*left_a, *left_b, *unpaired], key=lambda column: column.side), notes)
+
+
+def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) -> float:
+    """3 for the same heading, about 2 for the same meaning, about 1 for a similar heading, else 0."""
+    ours, theirs = "".join(words_of(heading)), "".join(words_of(other.heading))
+    meanings = {meaning, other.meaning}
+    if ours and ours == theirs and (len(meanings) == 1 or not meanings.isdisjoint({None, *_NAMES, *_DATES})):
+        return 3
+    similarity = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
+    if meaning and len(meanings) == 1:
+        return 2 + 0.4 * similarity - 0.3 * bool(other.qualifier)
+    if meanings in (_DATES, _NAMES):
+        return 1.2 + 0.4 * similarity
+    is_inside = min(len(ours), len(theirs)) >= 4 and (ours in theirs or theirs in ours)
+    return similarity if None in meanings and (similarity >= 0.8 or is_inside) else 0
+
+
+def _meet_full_name(parted: Side, whole: Side) -> None:
+    full = with_meaning(whole, Meaning.FULL_NAME, Meaning.NAME)
+    if not full or len(own_name_parts(whole, False)) == 2 or with_meaning(parted, Meaning.FULL_NAME):
+        return
+    name = min(full, key=lambda candidate: (candidate.meaning is Meaning.NAME, len(candidate.qualifier)))
+    parts = own_name_parts(parted, with_middle=name.lead.words > 2.25)
+    if len(parts) >= 2:
+        combine(parted, parts, Meaning.FULL_NAME, Kind.NAME)
+        combine(whole, [name], Meaning.FULL_NAME, Kind.NAME)
+    elif parts and name.meaning is Meaning.FULL_NAME:
+        part = Part.GIVEN if parts[0].meaning is Meaning.FIRST_NAME else Part.FAMILY
+        whole[whole.index(name)] = replace(name, meaning=parts[0].meaning, part=part)
+
+
+def _meet_year(dated: Side, other: Side) -> None:
+    """A file that has only the year meets the year of the other's date."""
+    years, dates = with_meaning(other, Meaning.YEAR), with_meaning(dated, Meaning.BIRTH_DATE, Meaning.DATE)
+    if years and dates and not with_meaning(dated, Meaning.YEAR) and not with_meaning(other, *_DATES):
+        dated[dated.index(dates[0])] = replace(dates[0], meaning=Meaning.YEAR, part=Part.YEAR)
+        other[other.index(years[0])] = replace(years[0], kind=Kind.DATE)
+
+
+def _meet_addresses(a: Side, b: Side) -> None:
+    """Where the files cut an address up differently, each side's pieces become one field."""
+    pieces = [with_meaning(side, Meaning.HOUSE_NUMBER, Meaning.ADDRESS) for side in (a, b)]
+    if not all(with_meaning(side, Meaning.ADDRESS) for side in (a, b)):
+        return
+
+    def is_inside(piece: Candidate, others: Side) -> bool:
+        return sum(piece.lead.sketch.found_in(other.lead.sketch) for other in others) > 0.25
+
+    kept = []
+    for own, others, side, other_side in zip(pieces, pieces[::-1], (a, b), (b, a), strict=True):
+        lacking = [place for place in _PLACES if not with_meaning(other_side, place)]
+        places = [c for c in with_meaning(side, *lacking) if is_inside(c, others) and not is_inside(c, own)]
+        # A piece that the other file simply lacks would only add differences.
+        kept.append([c for c in own if len(own) <= len(others) or is_inside(c, others)] or own)
+        kept[-1] += places
+    if len(kept[0]) != len(kept[1]):
+        for side, parts in zip((a, b), kept, strict=True):
+            combine(side, parts, Meaning.ADDRESS, Kind.TEXT)
+
+
+def _best_pairs(a: Side, b: Side) -> list[tuple[Candidate, Candidate]]:
+    if len(a) * len(b) > MOST_COLUMNS_COMPARED:
+        by_label = {(y.meaning, y.qualifier) if y.meaning else y.lead.name: y for y in b}
+        return [
+            (x, y)
+            for x in a
+            if (y := by_label.pop((x.meaning, x.qualifier) if x.meaning else x.lead.name, None))
+        ]
+    scored = [
+        (score + 0.1 * (len(a) == len(b) and i == j), -i, -j)
+        for i, x in enumerate(a)
+        for j, y in enumerate(b)
+        if (score := _score(x, y))
+    ]
+    pairs: dict[Candidate, Candidate] = {}
+    for _, i, j in sorted(scored, reverse=True):
+        if a[-i] not in pairs and b[-j] not in pairs.values():
+            pairs[a[-i]] = b[-j]
+    return list(pairs.items())
+
+
+def _score(x: Candidate, y: Candidate) -> float:
+    """0 if the two should not be paired."""
+    by_heading = heading_likeness(x.heading, x.meaning, y)
+    is_whole = all(len(c.profiles) == 1 and c.part is Part.WHOLE for c in (x, y))
+    by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else 0.5
+    is_unnamed = not (x.lead.heading and y.lead.heading)
+    if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < 2:
+        return 0
+    if by_heading >= 1.6 and not is_unnamed:
+        return by_heading + by_values
+    if by_heading:
+        return min(by_heading, 0.3 if is_unnamed else 2) + by_values if by_values >= 0.2 else 0
+    if not is_whole:
+        return 0
+    if is_unnamed:
+        return by_values if by_values >= 0.35 else 0
+    # Two headings that disagree are overruled only by values that could hardly agree by chance.
+    is_rich = min(x.lead.distinct, y.lead.distinct) >= LEAST_ROWS_TO_JUDGE or x.kind is not Kind.CODE
+    is_small_number = all(value.isdecimal() and len(value) < 4 for value in x.lead.sample)
+    shared = max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks))
+    if x.meaning and y.meaning and not {x.meaning, y.meaning} & {Meaning.NAME, Meaning.TITLE}:
+        return 0
+    is_convincing = is_rich and not is_small_number and x.lead.distinct > 2 and shared >= 0.15
+    return by_values if is_convincing and by_values >= 0.5 else 0
+
+
+def _why_useless(x: Candidate, y: Candidate) -> str:
+    if (x.looks_like_id or y.looks_like_id) and len(x.lead.marks) and len(y.lead.marks):
+        is_shared = shared_marks(x.lead.marks, y.lead.marks) >= LEAST_SHARED_IDENTIFIERS
+        return "" if is_shared else "it looks like an ID, and the two files have different ones"
+    is_judged = min(x.lead.filled, y.lead.filled) >= LEAST_ROWS_TO_JUDGE
+    if is_judged and Kind.CATEGORY in (x.kind, y.kind) and x.lead.sketch.shared_words(y.lead.sketch) < 0.1:
+        return "the two files use different codes for it; recode one to use it"
+    return ""
+
+
+def _settle_date_order(x: Candidate, y: Candidate) -> tuple[Candidate, Candidate]:
+    """Where a column's own values leave the order open, the dates of the other file may not."""
+
+    def settled(open_one: Candidate, other: Candidate) -> Candidate:
+        orders = open_one.lead.date_orders
+        if len(orders) < 2 or len(other.lead.date_orders) != 1 or len(other.profiles) > 1:
+            return open_one
+        known = other.lead.sketch.words.keys()
+        met = {order: len({read_date(v, order) for v in open_one.lead.sample} & known) for order in orders}
+        best, rival = sorted(orders, key=met.__getitem__, reverse=True)
+        if met[best] < 2 * met[rival] + 2:
+            return open_one
+        return replace(open_one, profiles=(replace(open_one.lead, date_orders=(best,)),))
+
+    return settled(x, y), settled(y, x)

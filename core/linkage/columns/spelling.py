@@ -1,0 +1,92 @@
+"""One spelling for values that different programs write differently.
+
+No rule here may depend on the other file: custodians who never meet must arrive at the same text.
+"""
+
+import re
+from collections.abc import Iterable
+
+from ..normalise import normalise
+from .mapping import Part
+
+_SEX_WORDS = {
+    "m": "m male man boy männlich maennlich mann homme masculin h hombre masculino maschio mannelijk м муж 男",
+    "f": """f female woman girl w weiblich frau femme féminin mujer femenino feminino femmina v vrouw k
+        kvinna ж жен 女""",
+}
+_SEXES = {word: sex for sex, words in _SEX_WORDS.items() for word in normalise(words).split()}
+_DECIMAL = re.compile(r"([-+]?\d+)(?:\.0+|,00?|([.,]\d*[1-9])0*)")
+_HOUSE_NUMBER = re.compile(r"^\d+[a-z]?(?:[-/]\d+[a-z]?)?\b|\b\d+ ?[a-z]?(?:[-/]\d+[a-z]?)?$", re.IGNORECASE)
+_PARTICLES = frozenset(
+    [
+        "van",
+        "von",
+        "de",
+        "der",
+        "den",
+        "del",
+        "della",
+        "di",
+        "da",
+        "dos",
+        "du",
+        "la",
+        "le",
+        "ter",
+        "ten",
+        "al",
+        "el",
+        "bin",
+        "st",
+    ]
+)
+_HONORIFICS = frozenset(["mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "jr", "sr", "ii", "iii"])
+
+
+def plain_number(value: str) -> str:
+    """1234.0 as 1234, and 12,50 as 12.5."""
+    number = _DECIMAL.fullmatch(value)
+    return number[1] + (number[2] or "").replace(",", ".") if number else value
+
+
+def plain_code(value: str) -> str:
+    """Without the leading zeros, which a spreadsheet may have dropped from the other file."""
+    value = plain_number(value)
+    return value.lstrip("0") or value[:1]
+
+
+def sex_of(value: str) -> str | None:
+    return _SEXES.get(normalise(value))
+
+
+def are_sexes(counted: Iterable[tuple[str, int]]) -> bool:
+    """Whether values, each with its count, are mostly words for both sexes."""
+    shares = {"m": 0, "f": 0, None: 0}
+    for value, count in counted:
+        shares[sex_of(value)] += count
+    return shares["m"] + shares["f"] > 4 * shares[None]
+
+
+def take_part(value: str, part: Part) -> str:
+    if part in (Part.GIVEN, Part.FAMILY):
+        return _split_name(value)[part is Part.FAMILY]
+    if part in (Part.NUMBER, Part.STREET):
+        number = _HOUSE_NUMBER.search(value)
+        if part is Part.NUMBER:
+            return number[0] if number else ""
+        return _HOUSE_NUMBER.sub("", value, count=1).strip(" ,")
+    return value
+
+
+def _split_name(value: str) -> tuple[str, str]:
+    """The given names and the family name of "Ada van Dam" or "van Dam, Ada"."""
+    before, after = (
+        [word for word in side.split() if word.rstrip(".").lower() not in _HONORIFICS]
+        for side in value.partition(",")[::2]
+    )
+    if after:
+        return " ".join(after), " ".join(before)
+    start = len(before) - 1
+    while start > 1 and before[start - 1].lower() in _PARTICLES:
+        start -= 1
+    return " ".join(before[:start]), " ".join(before[start:])
