@@ -29,22 +29,19 @@ def read_truth(path: Path, ids_a: Column, ids_b: Column) -> Truth:
         raise VeilmatchError(f"{path.name} has one column. A truth file needs two: id_a and id_b.")
     named = {column[0].lower().replace(" ", "_"): column for column in columns}
     row_of_a, row_of_b = ({value: row for row, value in enumerate(ids.tolist())} for ids in (ids_a, ids_b))
-    orders = (
-        [(named["id_a"], named["id_b"])]
-        if {"id_a", "id_b"} <= named.keys()
-        else [columns[:2], columns[1::-1]]
-    )
+    pair = (named["id_a"], named["id_b"]) if {"id_a", "id_b"} <= named.keys() else columns[:2]
     rows = max(
-        (np.array([_rows(first, row_of_a), _rows(second, row_of_b)]) for first, second in orders),
+        (np.array([_rows(first, row_of_a), _rows(second, row_of_b)]) for first, second in (pair, pair[::-1])),
         key=lambda rows: np.count_nonzero(rows.min(axis=0) >= 0),
     )
     is_known = rows.min(axis=0) >= 0
-    if not is_known.any():
+    has_header = rows[:, 0].max() < 0
+    unknown = int(np.count_nonzero(~is_known) - has_header)
+    if unknown and not is_known.any():
         raise VeilmatchError(
             f"No row of {path.name} has an ID from each of the two files. It needs the columns id_a and "
             "id_b, with the same IDs as the files being linked (for encoded files, their tokens)."
         )
-    unknown = int(np.count_nonzero(~is_known[1:]) + (not is_known[0] and rows[:, 0].max() >= 0))
     note = f"{path.name}: left out {counted(unknown, 'pair')} with an ID that is not in the files."
     return Truth(rows[0, is_known], rows[1, is_known], (note,) if unknown else ())
 

@@ -1,0 +1,111 @@
+import base64
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.linkage.exchange.encoded_file import (
+    check_pair,
+    is_encoded_file,
+    read_encoded,
+    write_encoded,
+)
+from veilmatch.core.linkage.exchange.settings import read_settings, write_settings
+from veilmatch.core.linkage.exchange.tokens import token_column
+from veilmatch.core.linkage.scheme import Encoded, Field, Kind, Scheme, Style
+
+NAME, TOWN = Field("name", Kind.NAME, "name", 128, 4), Field("town", Kind.TEXT, "town", 64, 2)
+SCHEME = Scheme((NAME, TOWN))
+
+
+def encoded_file(path, scheme=SCHEME, fingerprint="aaaa"):
+    write_encoded(path, Encoded(scheme, np.ones((5, scheme.words), np.uint64)), fingerprint)
+    return read_encoded(path)
+
+
+def clkhash_file(path, clks):
+    path.write_text(json.dumps({"clks": [base64.b64encode(clk).decode() for clk in clks]}))
+    return read_encoded(path)
+
+
+def test_rows_are_shuffled_under_fresh_tokens_and_take_little_room(tmp_path):
+    filters = np.arange(3000, dtype=np.uint64).reshape(-1, 3)
+    first, again = (write_encoded(tmp_path / name, Encoded(SCHEME, filters), "aaaa") for name in "12")
+    read = read_encoded(tmp_path / "1")
+    rows = read.encoded.filters[:, 0] // 3
+    assert abs(np.corrcoef(rows, np.arange(1000))[0, 1]) < 0.25
+    assert read.source.ids.tolist() == token_column(first[1][rows]).tolist()
+    assert read.source.encoding_id == first[0] != again[0]
+    assert not set(first[1]) & set(again[1])
+    assert (tmp_path / "1").stat().st_size < filters.nbytes + 8 * 1000 + 700
+
+
+@pytest.mark.parametrize(
+    ("scheme", "difference"),
+    [
+        (Scheme((NAME,)), "only one has “town”"),
+        (Scheme((TOWN, NAME)), "another order"),
+        (Scheme((NAME, replace(TOWN, hashes=3))), "they differ for “town”"),
+        (Scheme((NAME, TOWN), Style.RECORD, noise=0.05), "the other whole-record filters with 5% noise"),
+    ],
+)
+def test_another_secret_and_other_settings_are_both_named(tmp_path, scheme, difference):
+    a, b = encoded_file(tmp_path / "a"), encoded_file(tmp_path / "b", scheme, "bbbb")
+    with pytest.raises(
+        VeilmatchError, match=f"a and b .* different secrets.*\n.*field settings.*{difference}"
+    ):
+        check_pair(a, b)
+
+
+def test_a_copy_is_the_same_file_twice(tmp_path):
+    a = encoded_file(tmp_path / "a")
+    (tmp_path / "copy").write_bytes((tmp_path / "a").read_bytes())
+    check_pair(a, encoded_file(tmp_path / "b"))
+    with pytest.raises(VeilmatchError, match="same file, given twice"):
+        check_pair(a, read_encoded(tmp_path / "copy"))
+
+
+def test_filters_that_do_not_fit_their_settings_are_refused(tmp_path):
+    write_encoded(tmp_path / "a", Encoded(SCHEME, np.ones((5, 2), np.uint64)), "aaaa")
+    with pytest.raises(VeilmatchError, match="damaged"):
+        read_encoded(tmp_path / "a")
+
+
+@pytest.mark.parametrize("change", [{"bits": 0}, {"bits": 10**9}, {"hashes": -1}])
+def test_settings_that_no_kernel_could_use_are_refused(tmp_path, change):
+    write_settings(tmp_path / "fields.json", Scheme((replace(NAME, **change),)))
+    with pytest.raises(VeilmatchError, match="damaged"):
+        read_settings(tmp_path / "fields.json")
+
+
+def test_clkhash_filters_keep_their_bits_and_are_known_by_row_number(tmp_path):
+    clks = [bytes([0x80] + [0] * 8 + [3]), b"\xff" * 10]
+    read = clkhash_file(tmp_path / "a.json", clks)
+    assert is_encoded_file(tmp_path / "a.json")
+    assert read.source.ids.tolist() == ["1", "2"]
+    assert read.encoded.scheme == Scheme((), Style.RECORD, 80)
+    assert np.bitwise_count(read.encoded.filters).tolist() == [[1, 2], [64, 16]]
+    with pytest.raises(VeilmatchError, match="differ in length"):
+        check_pair(read, clkhash_file(tmp_path / "b.json", [b"\xff" * 8]))
+    with pytest.raises(VeilmatchError, match="different programs"):
+        check_pair(read, encoded_file(tmp_path / "b.vmenc"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"clks": []}', "no records"),
+        ('{"clks": ["AAAA", "AA==", "AAAA"]}', "row 2 differ in length"),
+        ('{"clks": [""]}', "0 bits"),
+        ('{"clks": ["AAAA", "AA', "damaged"),
+        ('{"clks": ["A*AA"]}', "damaged"),
+        ('{"clks": [7]}', "damaged"),
+        ('{"version": 3}', "not a clkhash file"),
+    ],
+)
+def test_a_bad_clkhash_file_is_explained(tmp_path, text, message):
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(VeilmatchError, match=message):
+        read_encoded(tmp_path / "a.json")

@@ -1,0 +1,32 @@
+import numpy as np
+
+from veilmatch.core.linkage.exchange.privacy import find_exposures
+from veilmatch.core.linkage.scheme import Encoded, Field, Kind, Scheme, Style
+
+RANDOM = np.random.default_rng(0)
+VALUES = {
+    "sex": RANDOM.integers(0, 3, 5000),  # Zero is a blank.
+    "surname": RANDOM.zipf(1.3, 5000),
+    "birthday": RANDOM.integers(1, 366, 5000),
+    "number": np.arange(5000),
+    "empty": np.zeros(5000, int),
+}
+FIELDS = tuple(Field(name, Kind.TEXT, name, 64, 2) for name in VALUES)
+FILTERS = np.column_stack(list(VALUES.values())).astype(np.uint64)
+
+
+def test_few_values_and_skewed_values_are_warned_of_but_even_ones_are_not():
+    sex, surname = find_exposures(Encoded(Scheme(FIELDS), FILTERS))
+    assert (sex.field, surname.field) == ("sex", "surname")
+    assert "only 2 different values" in sex.message
+    assert "whole-record filters" in surname.message
+
+
+def test_whole_record_filters_are_exposed_only_if_whole_records_repeat():
+    assert not find_exposures(Encoded(Scheme(FIELDS, Style.RECORD, 5 * 64), FILTERS))
+    [exposure] = find_exposures(Encoded(Scheme(FIELDS[:1], Style.RECORD, 64), FILTERS[:, :1]))
+    assert "Add a field" in exposure.message
+
+
+def test_a_handful_of_rows_has_no_frequencies_to_go_by():
+    assert not find_exposures(Encoded(Scheme(FIELDS), FILTERS[:4]))

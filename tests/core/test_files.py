@@ -1,0 +1,94 @@
+import errno
+import os
+import stat
+
+import pytest
+
+from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.files import atomic_write, file_sha256, protect_inputs, staged
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.is_file() and path.read_text() for path in folder.rglob("*")}
+
+
+def test_a_full_disk_keeps_the_earlier_file(tmp_path):
+    (tmp_path / "out.csv").write_text("earlier")
+    with (
+        pytest.raises(VeilmatchError, match=r"out\.csv: No space left"),
+        atomic_write(tmp_path / "out.csv") as file,
+    ):
+        file.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert contents(tmp_path) == {"out.csv": "earlier"}
+
+
+def test_the_longest_name_can_be_written(tmp_path):
+    path = tmp_path / ("x" * (255 if os.name == "posix" else 60))
+    with staged(path) as [draft], atomic_write(draft) as file:
+        file.write(b"whole")
+    assert path.read_text() == "whole"
+
+
+def test_staged_files_appear_together_in_new_folders(tmp_path):
+    with staged(tmp_path / "one", tmp_path / "new" / "two") as drafts:
+        for draft in drafts:
+            draft.write_text(draft.name)
+        assert not (tmp_path / "one").exists()
+    assert contents(tmp_path) == {"one": "one", "new": False, os.path.join("new", "two"): "two"}  # noqa: PTH118
+
+
+def test_an_interruption_leaves_no_staged_file_or_folder(tmp_path):
+    (tmp_path / "one").write_text("earlier")
+    with pytest.raises(KeyboardInterrupt), staged(tmp_path / "one", tmp_path / "new" / "two") as drafts:
+        drafts[0].write_text("later")
+        raise KeyboardInterrupt
+    assert contents(tmp_path) == {"one": "earlier"}
+
+
+def test_a_precious_file_that_appears_meanwhile_is_kept(tmp_path):
+    key = tmp_path / "key"
+    with (
+        pytest.raises(VeilmatchError, match="never overwritten"),
+        staged(tmp_path / "other", key, precious=[key]) as drafts,
+    ):
+        for draft in drafts:
+            draft.write_text("ours")
+        key.write_text("theirs")
+    assert contents(tmp_path) == {"key": "theirs"}
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [(["a", "folder/../a"], "same name"), (["folder"], "is a folder"), (["file/a"], "Could not write a")],
+)
+def test_impossible_places_are_refused_before_any_work(tmp_path, names, message):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "file").touch()
+    with pytest.raises(VeilmatchError, match=message):
+        staged(*(tmp_path / name for name in names)).__enter__()
+
+
+@posix_only
+def test_a_private_file_stays_private_when_replaced(tmp_path):
+    path = tmp_path / "out.csv"
+    path.touch(0o600)
+    with atomic_write(path) as file:
+        file.write(b"later")
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+@posix_only
+def test_an_input_is_protected_under_another_name(tmp_path):
+    (tmp_path / "input").touch()
+    (tmp_path / "alias").symlink_to(tmp_path / "input")
+    protect_inputs([tmp_path / "new"], [tmp_path / "input", tmp_path / "gone", None])
+    with pytest.raises(VeilmatchError, match="one of the input files"):
+        protect_inputs([tmp_path / "input"], [tmp_path / "alias"])
+
+
+def test_hashing_a_missing_file_names_it(tmp_path):
+    with pytest.raises(VeilmatchError, match=r"Could not read gone\.csv"):
+        file_sha256(tmp_path / "gone.csv")
