@@ -37,16 +37,8 @@ def staged(*paths: Path, precious: Collection[Path] = ()) -> Iterator[list[Path]
     A worker may write the drafts, and leaves nothing behind if it is killed. Missing folders are made.
     A `precious` file is never overwritten, and only its owner can read it.
     """
-    if len({os.path.realpath(path) for path in paths}) < len(paths):
-        raise VeilmatchError("Two of the files to be written have the same name. Give each its own.")
     with ExitStack() as cleanup:
-        drafts = []
-        for path in paths:
-            with _writing(path):
-                _check_free(path, path in precious)
-                nearest = next(folder for folder in path.absolute().parents if folder.exists())
-                folder = tempfile.TemporaryDirectory(".part", ".veilmatch-", nearest, True)
-                drafts.append(Path(cleanup.enter_context(folder), path.name))
+        drafts = _make_drafts(paths, precious, cleanup)
         yield drafts
         for path in paths:
             with _writing(path):
@@ -57,6 +49,12 @@ def staged(*paths: Path, precious: Collection[Path] = ()) -> Iterator[list[Path]
                 if path in precious:
                     draft.chmod(OWNER_ONLY)
                 _put_in_place(draft, path)
+
+
+def check_writable(*paths: Path, precious: Collection[Path] = ()) -> None:
+    """Refuse now what `staged` would refuse, so that no long job is run in vain."""
+    with ExitStack() as cleanup:
+        _make_drafts(paths, precious, cleanup)
 
 
 def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
@@ -83,6 +81,19 @@ def reading(path: Path) -> Iterator[BinaryIO]:
 def file_sha256(path: Path) -> str:
     with reading(path) as file:
         return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+
+
+def _make_drafts(paths: Collection[Path], precious: Collection[Path], cleanup: ExitStack) -> list[Path]:
+    if len({os.path.realpath(path) for path in paths}) < len(paths):
+        raise VeilmatchError("Two of the files to be written have the same name. Give each its own.")
+    drafts = []
+    for path in paths:
+        with _writing(path):
+            _check_free(path, path in precious)
+            nearest = next(folder for folder in path.absolute().parents if folder.exists())
+            folder = tempfile.TemporaryDirectory(".part", ".veilmatch-", nearest, ignore_cleanup_errors=True)
+            drafts.append(Path(cleanup.enter_context(folder), path.name))
+    return drafts
 
 
 def _check_free(path: Path, is_precious: bool) -> None:

@@ -34,6 +34,8 @@ _NAMES = {
     "result": "a result file",
     "link-project": "a linkage project",
     "hide-project": "a hiding project",
+    "clusters": "a list of clusters",
+    "cluster-job": "a note of a cluster job",
 }
 
 
@@ -74,6 +76,12 @@ def stored_kind(path: Path) -> str | None:
     """The tag of the Veilmatch format that a file claims to be, if any."""
     tag, _ = _read_label(path)
     return tag if tag in _NAMES else None
+
+
+def refuse_stored(path: Path) -> None:
+    """Refuse one of Veilmatch's own files where a table of records is wanted."""
+    if tag := stored_kind(path):
+        raise VeilmatchError(f"{path.name} is {_NAMES[tag]}, not a table. Choose the file with the records.")
 
 
 def write_stored(path: Path, format: Format, content: object) -> None:

@@ -15,6 +15,7 @@ from ..core.linkage.scheme import Encoded
 from ..core.tables.problems import refuse
 from .monitor import Monitor
 from .pool import WorkerPool
+from .reading import InputFile
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,10 @@ class SavedEncoding:
 class OpenResultRequest:
     result_path: Path
     map_path: Path
+
+
+def source_of(file: InputFile) -> Source:
+    return Source(file.path, file.sha256, file.ids, file.table)
 
 
 def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> tuple[Exposure, ...]:

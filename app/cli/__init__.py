@@ -2,6 +2,9 @@
 
 import click
 
+from .demo import demo
+from .link import link
+from .parties import encode, fields, resolve, secret
 from .running import CommandGroup
 
 
@@ -16,6 +19,10 @@ def cli(context: click.Context) -> None:
         from ..window import main as open_window
 
         context.exit(open_window() or 0)
+
+
+for command in (demo, link, secret, fields, encode, resolve):
+    cli.add_command(command)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -30,6 +31,22 @@ workers_option = click.option(
     metavar="N",
     help="Processes to use. [default: one per core]",
 )
+
+
+@dataclass
+class Summary:
+    """What a command says once it has succeeded, so that a failure prints its one message and no more."""
+
+    facts: list[list[tuple[str, str]]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    closing: list[str] = field(default_factory=list)
+
+    def show(self) -> None:
+        for note in self.notes:
+            click.echo(f"Note: {note}", err=True)
+        width = max((len(label) for group in self.facts for label, _ in group), default=0)
+        groups = [[f"{label:{width}}  {value}" for label, value in group] for group in self.facts]
+        click.echo("\n\n".join(map("\n".join, [*groups, self.closing])))
 
 
 class CommandGroup(click.Group):

@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.files import atomic_write, file_sha256, protect_inputs, staged
+from veilmatch.core.files import atomic_write, check_writable, file_sha256, protect_inputs, staged
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
 
@@ -68,7 +68,7 @@ def test_impossible_places_are_refused_before_any_work(tmp_path, names, message)
     (tmp_path / "folder").mkdir()
     (tmp_path / "file").touch()
     with pytest.raises(VeilmatchError, match=message):
-        staged(*(tmp_path / name for name in names)).__enter__()
+        check_writable(*(tmp_path / name for name in names))
 
 
 @posix_only

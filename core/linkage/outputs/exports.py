@@ -13,7 +13,7 @@ from ...errors import VeilmatchError
 from ...tables.table import Column, Table, Texts
 from ..exchange.results import Resolved, write_result
 from ..exchange.source import Source
-from .columns import flag_column, number_column, write_table
+from .columns import counting_column, flag_column, number_column, write_table
 from .linkage import Linkage
 from .summary import write_summary
 
@@ -76,7 +76,12 @@ def resolved_table(resolved: Resolved, own: Source | None) -> Table:
             f"{name} is not the file that was encoded, or has changed since, and its records are known only "
             "by row number. Choose the file exactly as it was."
         )
-    ids = table[resolved.id_column] if resolved.id_column in table.names else own.ids
+    if not resolved.id_column:
+        ids = counting_column("row", len(table))
+    elif resolved.id_column in table.names and resolved.id_column != own.ids.name:
+        ids = table[resolved.id_column]
+    else:
+        ids = own.ids
     row_of = {value: row for row, value in enumerate(ids.tolist())}
     rows = [row_of.get(value, -1) for value in resolved.ids.tolist()]
     if len(row_of) < len(ids):

@@ -24,7 +24,9 @@ def outcome_facts(linkage: Linkage) -> Lines:
         ]
     how = result.options.balance if selection.cutoff == result.default_selection.cutoff else "set by hand"
     cutoff = (
-        f"score {selection.cutoff:.2f} ({how})" if result.is_learned else f"similarity {selection.cutoff:.2f}"
+        f"score {selection.cutoff:z.2f} ({how})"
+        if result.is_learned
+        else f"similarity {selection.cutoff:.2f}"
     )
     facts.append(("Cut-off", cutoff))
     if tied := np.count_nonzero(result.links.tied[linkage.kept]):

@@ -1,0 +1,62 @@
+"""The `link` command."""
+
+from pathlib import Path
+
+import click
+
+from ...core.linkage.options import PAPER_OPTIONS, Balance, LinkOptions, Matching
+from .options import Reading, reading_options, style_options
+from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
+
+
+@click.command(short_help="Link two tables, or two encoded files.")
+@click.argument("a", type=INPUT_FILE)
+@click.argument("b", type=INPUT_FILE)
+@click.option("--out", type=OUTPUT_FOLDER, required=True, metavar="DIR", help="The folder to write to.")
+@click.option("--threshold", type=float, metavar="ϑ", help="The largest difference allowed.")
+@click.option("--delta", type=float, metavar="δ", help="The chance of missing a pair at ϑ. [default: 0.1]")
+@click.option("--k", type=int, metavar="K", help="Hashes per blocking key.")
+@click.option("--groups", type=int, metavar="Λ", help="Blocking groups.")
+@click.option("--matching", type=click.Choice([m.value for m in Matching]), help="[default: one-to-one]")
+@click.option("--balance", type=click.Choice([b.value for b in Balance]), help="Which errors to avoid most.")
+@style_options
+@click.option("--secret", type=INPUT_FILE, metavar="KEY", help="A secret file. [default: a random secret]")
+@click.option("--seed", type=int, metavar="N", help="Drives sampling and permutations. [default: 0]")
+@click.option("--truth", type=INPUT_FILE, metavar="CSV", help="Known true pairs, to measure the links by.")
+@workers_option
+@reading_options
+def link(
+    a: Path,
+    b: Path,
+    out: Path,
+    preset: str | None,
+    whole_record: bool,
+    noise: float,
+    matching: str | None,
+    balance: str | None,
+    secret: Path | None,
+    truth: Path | None,
+    workers: int | None,
+    reading: Reading,
+    **numbers: float | None,
+) -> None:
+    """Link A and B: two tables, two .vmenc files or two clkhash files.
+
+    Writes matches.csv, report.json and report.html; for encoded files, also for_a.csv and for_b.csv
+    to send back to the custodians. Whatever is not given is chosen from the data.
+
+    --id, --sheet, --encoding, --delimiter and --date-order apply to both tables, or to A and then B
+    if given twice.
+    """
+    from .linking import LinkRun, run_link
+    from .tables import Design
+
+    if preset and balance:
+        raise click.UsageError("--preset paper links every pair within ϑ, so leave out --balance.")
+    chosen = {**numbers, "matching": matching and Matching(matching), "balance": balance and Balance(balance)}
+    defaults = vars(PAPER_OPTIONS if preset else LinkOptions())
+    options = LinkOptions(**defaults | {name: value for name, value in chosen.items() if value is not None})
+    run = LinkRun(a, b, out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
+    with running(workers) as (pool, monitor):
+        summary = run_link(run, pool, monitor)
+    summary.show()

@@ -1,0 +1,107 @@
+"""The steps of `veilmatch link`, from two files to a folder of results."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+
+from ...core.errors import VeilmatchError
+from ...core.files import check_writable, protect_inputs
+from ...core.linkage.evaluation import evaluate
+from ...core.linkage.exchange.encoded_file import is_encoded_file
+from ...core.linkage.exchange.secret import new_secret, read_secret
+from ...core.linkage.exchange.source import Source
+from ...core.linkage.options import LinkOptions
+from ...core.linkage.outputs.exports import Export, Output
+from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_facts
+from ...core.linkage.outputs.linkage import Linkage
+from ...core.linkage.scheme import Encoded, Style
+from ...core.stored import refuse_stored
+from ...workers.encoding import EncodeRequest, encode
+from ...workers.exporting import ExportRequest, TruthRequest, export, load_truth
+from ...workers.linking import LinkRequest, Searcher, link, survey
+from ...workers.monitor import Monitor
+from ...workers.parties import open_encoded
+from ...workers.pool import WorkerPool
+from .options import Reading
+from .running import Summary
+from .tables import Design, describe_fields, prepare_tables
+
+OUTPUTS = {Export.PAIRS: "matches.csv", Export.SUMMARY: "report.json", Export.AUDIT: "report.html"}
+RESULTS = {Export.RESULT_A: "for_a.csv", Export.RESULT_B: "for_b.csv"}
+
+Sides = tuple[tuple[Source, ...], list[Encoded]]
+
+
+@dataclass(frozen=True)
+class LinkRun:
+    a: Path
+    b: Path
+    out: Path
+    options: LinkOptions = LinkOptions()  # noqa: RUF009
+    reading: Reading = Reading()  # noqa: RUF009
+    design: Design = Design()  # noqa: RUF009
+    secret: Path | None = None
+    truth: Path | None = None
+
+
+def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Summary:
+    are_encoded = _are_encoded(run)
+    names = OUTPUTS | RESULTS if are_encoded else OUTPUTS
+    outputs = tuple(Output(kind, run.out / name) for kind, name in names.items())
+    protect_inputs([output.path for output in outputs], [run.a, run.b, run.secret, run.truth])
+    check_writable(*(output.path for output in outputs))
+
+    summary = Summary()
+    (a, b), filters = _open(run, pool, monitor) if are_encoded else _encode(run, summary, pool, monitor)
+    truth = load_truth(TruthRequest(run.truth, a.ids, b.ids), pool, monitor) if run.truth else None
+    scheme, request = filters[0].scheme, LinkRequest(filters[0], filters[1], run.options)
+    surveyed = survey(request, pool, monitor)
+    result = link(replace(request, survey=surveyed), pool, monitor, searcher)
+    del filters, request
+
+    selection = result.default_selection
+    evaluation = evaluate(result, selection, truth.rows_a, truth.rows_b) if truth else None
+    linkage = Linkage(a, b, scheme, result, selection, surveyed, evaluation)
+    export(ExportRequest(linkage, outputs), pool, monitor)
+    summary.facts += [search_facts(linkage), outcome_facts(linkage)]
+    summary.facts += [accuracy_facts(evaluation)] if evaluation else []
+    summary.notes += [*(truth.notes if truth else ()), *result.notices]
+    summary.closing.append(f"Wrote {', '.join(names.values())} in {run.out}")
+    if are_encoded:
+        summary.closing.append(
+            f"Send for_a.csv only to the custodian of {run.a.name}, and for_b.csv only to that of {run.b.name}."
+        )
+    return summary
+
+
+def _are_encoded(run: LinkRun) -> bool:
+    is_encoded = [is_encoded_file(path) for path in (run.a, run.b)]
+    if any(is_encoded) and not all(is_encoded):
+        table, encoded = (run.b, run.a) if is_encoded[0] else (run.a, run.b)
+        refuse_stored(table)
+        raise VeilmatchError(
+            f"{encoded.name} is an encoded file, but {table.name} is not. Give two tables, or two encoded files."
+        )
+    return all(is_encoded)
+
+
+def _open(run: LinkRun, pool: WorkerPool, monitor: Monitor) -> Sides:
+    if run.secret:
+        raise click.UsageError("Encoded files are linked without the secret, so leave out --secret.")
+    if run.reading != Reading() or run.design.style is Style.RECORD:
+        raise click.UsageError("These files are encoded already, so leave out the options for tables.")
+    files = open_encoded((run.a, run.b), pool, monitor)
+    return tuple(file.source for file in files), [file.encoded for file in files]
+
+
+def _encode(run: LinkRun, summary: Summary, pool: WorkerPool, monitor: Monitor) -> Sides:
+    secret = read_secret(run.secret) if run.secret else new_secret()
+    tables = prepare_tables((run.a, run.b), run.reading, run.design, pool, monitor)
+    summary.facts.append(describe_fields(tables))
+    summary.notes += tables.notes
+    if tables.sources[0].sha256 == tables.sources[1].sha256 and len(run.reading.sheet) < 2:
+        summary.notes.append("A and B are the same table, so each record is linked to itself.")
+    scheme = tables.prepared.scheme
+    requests = (EncodeRequest(values, scheme, secret) for values in tables.prepared.values)
+    return tables.sources, [encode(request, pool, monitor) for request in requests]

@@ -1,0 +1,129 @@
+"""The custodians' commands: secret, fields, encode and resolve."""
+
+from pathlib import Path
+
+import click
+
+from .options import Reading, reading_options, style_options
+from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
+
+
+@click.command(short_help="Make the secret that both custodians share.")
+@click.option("--out", type=OUTPUT_FILE, required=True, metavar="KEY", help="Never overwritten.")
+def secret(out: Path) -> None:
+    """Make a random 256-bit secret, for both custodians and nobody else."""
+    from ...core.linkage.exchange.secret import create_secret, fingerprint
+
+    click.echo(f"Wrote {out} (fingerprint {fingerprint(create_secret(out))}).")
+    click.echo("Give it to the other custodian by a safe route. Never send it to the linkage unit.")
+
+
+@click.command(short_help="Propose the fields to link on.")
+@click.argument("table", type=INPUT_FILE)
+@click.option("--out", type=OUTPUT_FILE, required=True, metavar="FIELDS.json", help="The settings to write.")
+@style_options
+@reading_options
+def fields(
+    table: Path, out: Path, preset: str | None, whole_record: bool, noise: float, reading: Reading
+) -> None:
+    """Choose field settings from TABLE, for both custodians to encode with. They hold no data values."""
+    from ...core.files import check_writable, protect_inputs, staged
+    from ...core.linkage.exchange.settings import write_settings
+    from .tables import Design, describe_fields, prepare_tables
+
+    design = Design.of(preset, whole_record, noise)
+    protect_inputs([out], [table])
+    check_writable(out)
+    with running() as (pool, monitor), staged(out) as [draft]:
+        tables = prepare_tables([table], reading, design, pool, monitor)
+        write_settings(draft, tables.prepared.scheme)
+    Summary([describe_fields(tables)], tables.notes, [f"Wrote {out}. Send it to the other custodian."]).show()
+
+
+@click.command(short_help="Encode a table for the linkage unit.")
+@click.argument("table", type=INPUT_FILE)
+@click.option(
+    "--fields", "settings", type=INPUT_FILE, required=True, metavar="FIELDS.json", help="The shared settings."
+)
+@click.option("--secret", "key", type=INPUT_FILE, required=True, metavar="KEY", help="The shared secret.")
+@click.option("--out", type=OUTPUT_FILE, required=True, metavar="NAME.vmenc", help="The file to send.")
+@click.option(
+    "--ids", type=OUTPUT_FILE, required=True, metavar="IDS.csv", help="The ID map to keep. Never overwritten."
+)
+@click.option(
+    "--field",
+    "chosen",
+    multiple=True,
+    metavar="NAME=COLUMN",
+    help="Say which column supplies a field; join several with +. Repeatable.",
+)
+@workers_option
+@reading_options
+def encode(
+    table: Path,
+    settings: Path,
+    key: Path,
+    out: Path,
+    ids: Path,
+    chosen: tuple[str, ...],
+    workers: int | None,
+    reading: Reading,
+) -> None:
+    """Encode TABLE as a file for the linkage unit, and an ID map that stays with you."""
+    from ...core.files import check_writable, protect_inputs
+    from ...core.linkage.exchange.privacy import PSEUDONYMISED
+    from ...core.linkage.exchange.secret import read_secret
+    from ...core.linkage.exchange.settings import read_settings
+    from ...workers import encoding, parties
+    from .tables import Design, describe_fields, prepare_tables
+
+    scheme, shared_secret = read_settings(settings), read_secret(key)
+    protect_inputs([out, ids], [table, settings, key])
+    check_writable(out, ids, precious=[ids])
+    with running(workers) as (pool, monitor):
+        tables = prepare_tables([table], reading, Design(scheme=scheme, chosen=chosen), pool, monitor)
+        [values], [source], [id_column] = tables.prepared.values, tables.sources, tables.id_columns
+        encoded = encoding.encode(encoding.EncodeRequest(values, scheme, shared_secret), pool, monitor)
+        exposures = parties.assess_exposure(encoded, pool, monitor)
+        request = parties.SaveEncodingRequest(encoded, shared_secret, source, id_column, out, ids)
+        saved = parties.save_encoding(request, pool, monitor)
+    facts = [
+        ("Records", f"{saved.records:,}"),
+        ("Encoding ID", saved.encoding_id),
+        ("Fingerprint of the secret", saved.fingerprint),
+    ]
+    advice = [
+        f"Send {out} to the linkage unit, and never to the other custodian.",
+        f"Keep {ids}: you need it to open the result. Never send it, or the secret, to the linkage unit.",
+        PSEUDONYMISED,
+    ]
+    notes = [*tables.notes, *(exposure.message for exposure in exposures)]
+    Summary([describe_fields(tables), facts], notes, advice).show()
+
+
+@click.command(short_help="Turn a result into your own IDs.")
+@click.argument("result", type=INPUT_FILE)
+@click.option("--ids", type=INPUT_FILE, required=True, metavar="IDS.csv", help="The ID map from encode.")
+@click.option(
+    "--out", type=OUTPUT_FILE, required=True, metavar="CSV", help="A name ending in .xlsx gives a workbook."
+)
+@click.option("--table", type=INPUT_FILE, metavar="TABLE", help="Write this table, with a link_id column.")
+@click.option("--spreadsheet", is_flag=True, help="Write CSV in which no value can act as a formula.")
+@reading_options
+def resolve(
+    result: Path, ids: Path, out: Path, table: Path | None, spreadsheet: bool, reading: Reading
+) -> None:
+    """Turn the RESULT that the linkage unit sent you into your own id,link_id."""
+    from ...core.tables.problems import refuse
+    from ...workers.exporting import ExportResolvedRequest, export_resolved
+    from ...workers.parties import OpenResultRequest, open_result, source_of
+    from .tables import read_tables
+
+    with running() as (pool, monitor):
+        resolved, own = open_result(OpenResultRequest(result, ids), pool, monitor), None
+        if table:
+            [file] = read_tables([table], reading, pool, monitor)
+            refuse(file.problems)
+            own = source_of(file)
+        export_resolved(ExportResolvedRequest(resolved, out, spreadsheet, own), pool, monitor)
+    click.echo(f"{resolved.linked_records:,} of your {resolved.records:,} records are linked. Wrote {out}")

@@ -1,0 +1,162 @@
+"""From tables named on the command line to the values that are encoded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+
+from ...core.errors import VeilmatchError
+from ...core.linkage.columns import ROW_NUMBERS, DateOrder, Mapping
+from ...core.linkage.columns import Source as FieldSource
+from ...core.linkage.columns.ids import find_column
+from ...core.linkage.exchange.settings import MAX_NOISE
+from ...core.linkage.exchange.source import Source
+from ...core.linkage.scheme import Kind, Scheme, Style
+from ...core.stored import refuse_stored
+from ...core.tables import ReadOptions
+from ...core.tables.problems import listed, refuse
+from ...workers import reading as jobs
+from ...workers.monitor import Monitor
+from ...workers.pool import WorkerPool
+from .options import Reading
+
+
+@dataclass(frozen=True)
+class Design:
+    """A partner's `scheme`, with any `--field` choices; or the style for a new one."""
+
+    style: Style = Style.FIELDS
+    noise: float = 0.0
+    scheme: Scheme | None = None
+    chosen: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, preset: str | None, whole_record: bool, noise: float) -> "Design":
+        if not 0 <= noise <= MAX_NOISE:
+            raise click.UsageError(f"--noise must be between 0 and {MAX_NOISE}.")
+        if noise and not whole_record:
+            raise click.UsageError("--noise needs --whole-record.")
+        if preset and whole_record:
+            raise click.UsageError("--preset paper has one filter per field, so leave out --whole-record.")
+        return cls(Style.PAPER if preset else Style.RECORD if whole_record else Style.FIELDS, noise)
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """All that is still needed of the tables, which are large and are let go."""
+
+    sources: tuple[Source, ...]
+    id_columns: tuple[str, ...]
+    mapping: Mapping
+    prepared: jobs.Prepared
+    notes: list[str]
+
+
+def read_tables(
+    paths: Sequence[Path], reading: Reading, pool: WorkerPool, monitor: Monitor
+) -> tuple[jobs.InputFile, ...]:
+    if reading.row_numbers and reading.id_column:
+        raise click.UsageError("Give --id or --row-numbers, not both.")
+    for path in paths:
+        refuse_stored(path)
+    choices = [
+        jobs.FileChoice(
+            path,
+            ReadOptions(sheet, encoding, _delimiter(delimiter), reading.header),
+            ROW_NUMBERS if reading.row_numbers else id_column,
+        )
+        for path, id_column, sheet, encoding, delimiter in zip(
+            paths,
+            _each("--id", reading.id_column, len(paths)),
+            _each("--sheet", reading.sheet, len(paths)),
+            _each("--encoding", reading.encoding, len(paths)),
+            _each("--delimiter", reading.delimiter, len(paths)),
+            strict=True,
+        )
+    ]
+    return jobs.read_files(jobs.ReadRequest(tuple(choices)), pool, monitor)
+
+
+def prepare_tables(
+    paths: Sequence[Path], reading: Reading, design: Design, pool: WorkerPool, monitor: Monitor
+) -> Tables:
+    orders = _each("--date-order", reading.date_order, len(paths))
+    files = read_tables(paths, reading, pool, monitor)
+    mapping = jobs.guess_fields(
+        jobs.GuessRequest(_without(reading.ignore, files), design.scheme), pool, monitor
+    )
+    for choice in design.chosen if all(map(len, files)) else ():
+        mapping = _with_choice(mapping, choice, files[0])
+    mapping = _completed(mapping, orders, reading.blank)
+    request = jobs.PrepareRequest(files, mapping, design.scheme, design.style, design.noise)
+    prepared = jobs.prepare_fields(request, pool, monitor)
+    sources = tuple(Source(file.path, file.sha256, file.ids) for file in files)
+    id_columns = tuple(file.id_column for file in files)
+    return Tables(sources, id_columns, mapping, prepared, jobs.remarks(files, mapping, prepared))
+
+
+def describe_fields(tables: Tables) -> list[tuple[str, str]]:
+    """Which columns went into what, since nobody saw a preview."""
+    lines = [("IDs", " ↔ ".join(name or "row numbers" for name in tables.id_columns))]
+    for field in tables.mapping.fields:
+        columns = " ↔ ".join(" + ".join(source.columns) or "(blank)" for source in field.sources)
+        lines.append((f"Field {field.name}", f"{columns} ({field.kind})"))
+    return lines
+
+
+def _each(option: str, values: tuple[str, ...], tables: int) -> Sequence[str | None]:
+    if len(values) > tables:
+        raise click.UsageError(f"{option} can be given once for each table, and no more.")
+    return values * (tables // len(values)) if values else [None] * tables
+
+
+def _delimiter(text: str | None) -> str | None:
+    if text in ("tab", r"\t"):
+        return "\t"
+    if text is not None and (len(text) != 1 or text in '"\r\n'):
+        raise click.UsageError("--delimiter takes one character, such as ; or the word tab.")
+    return text
+
+
+def _without(ignored: tuple[str, ...], files: tuple[jobs.InputFile, ...]) -> tuple[jobs.InputFile, ...]:
+    found = [{name: find_column(file.table.names, name) for name in ignored} for file in files]
+    if unknown := [f"“{name}”" for name in ignored if not any(columns[name] for columns in found)]:
+        problems = [problem for file in files for problem in file.problems]
+        refuse([*problems, f"No column is named {listed(unknown)}. Check what follows --ignore."])
+    return tuple(
+        replace(file, profiles=tuple(p for p in file.profiles if p.name not in columns.values()))
+        for file, columns in zip(files, found, strict=True)
+    )
+
+
+def _with_choice(mapping: Mapping, choice: str, file: jobs.InputFile) -> Mapping:
+    """Apply one `--field NAME=COLUMN+COLUMN`."""
+    wanted, has_sign, text = choice.partition("=")
+    names = [field.name for field in mapping.fields]
+    name = find_column(names, wanted.strip())
+    if not has_sign or name is None:
+        raise VeilmatchError(f"--field takes NAME=COLUMN, where NAME is one of the fields: {listed(names)}.")
+    parts = [text] if text in file.table.names else filter(None, map(str.strip, text.split("+")))
+    columns = tuple(find_column(file.table.names, part) or part for part in parts)
+    blanks = tuple(blank for profile in file.profiles if profile.name in columns for blank in profile.blanks)
+    sources = (FieldSource(columns, blanks=blanks),)
+    return Mapping(
+        tuple(replace(field, sources=sources) if field.name == name else field for field in mapping.fields),
+        tuple(column for column in mapping.left_out if column.column not in columns),
+        tuple(note for note in mapping.notes if f"“{name}”" not in note),
+    )
+
+
+def _completed(mapping: Mapping, orders: Sequence[str | None], blanks: tuple[str, ...]) -> Mapping:
+    def completed(source: FieldSource, order: str | None, kind: Kind) -> FieldSource:
+        fallback = DateOrder(order) if order and kind is Kind.DATE else None
+        return replace(source, date_order=source.date_order or fallback, blanks=source.blanks + blanks)
+
+    fields = (
+        replace(
+            f, sources=tuple(completed(s, order, f.kind) for s, order in zip(f.sources, orders, strict=True))
+        )
+        for f in mapping.fields
+    )
+    return replace(mapping, fields=tuple(fields))
