@@ -1,0 +1,1 @@
+"""Running the search on a Spark cluster, through Livy."""

@@ -1,0 +1,125 @@
+"""A note on disk for each session that may exist, so that none is forgotten after a crash."""
+
+import secrets
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ...core.errors import VeilmatchError
+from ...core.stored import Format, read_stored, write_stored
+from .connection import Connection, Refused, Unreachable
+from .profile import Profile, home_folder
+from .session import Ended, Session
+
+NOTES = Format("cluster-job", 1, "Delete it.")
+
+
+@dataclass(frozen=True)
+class Note:
+    """`fingerprint` tells whether a later run asks for the very same job."""
+
+    session: str
+    profile: Profile
+    fingerprint: str
+
+    def is_on(self, profile: Profile) -> bool:
+        return all(
+            getattr(self.profile, key) == getattr(profile, key) for key in ("url", "user", "proxy_user")
+        )
+
+
+class Claim:
+    """A note that this run holds. The system frees its lock if the program dies."""
+
+    def __init__(self, note: Note) -> None:
+        self.note = note
+        self.path = _folder() / f"{note.session}.vmjob"
+        self._lock = FileLock(self.path.with_suffix(".lock"), timeout=0)
+        self._lock.acquire()
+
+    def close(self) -> None:
+        self._lock.release()
+        if not self.path.exists():
+            self.path.with_suffix(".lock").unlink(missing_ok=True)
+
+    def forget(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+
+def leftovers() -> list[Note]:
+    """The sessions that earlier runs could not delete."""
+    return [claim.note for claim in _unheld()]
+
+
+def forget_leftovers(profile: Profile) -> None:
+    for claim in _unheld():
+        if claim.note.is_on(profile):
+            claim.forget()
+
+
+def stop_leftovers(connection: Connection, keep: str | None = None) -> int:
+    """Delete this cluster's leftover sessions, but for a live one with the fingerprint `keep`. Counts them."""
+    stopped = 0
+    for claim in _unheld():
+        if claim.note.is_on(connection.profile):
+            session = Session(connection, claim.note.session)
+            if session.find():
+                with suppress(Ended):
+                    if claim.note.fingerprint == keep and session.state():
+                        continue
+                if not session.delete():
+                    continue
+                stopped += 1
+            claim.forget()
+    return stopped
+
+
+@contextmanager
+def held_session(connection: Connection, fingerprint: str) -> Iterator[Session]:
+    """The session that was left with this job, or a new one to `create`. It is deleted on the way out.
+
+    Only when the cluster is out of reach, or no longer lets us in, is it left for the next run.
+    """
+    with closing(_claims(connection.profile, fingerprint)) as claims:
+        claim = next(claims)
+        session = Session(connection, claim.note.session)
+        session.may_exist = claim.path.exists()
+        write_stored(claim.path, NOTES, claim.note)
+        is_kept = False
+        try:
+            yield session
+        except (Unreachable, Refused) as error:
+            is_kept = session.may_exist and (isinstance(error, Unreachable) or error.status == 401)
+            if is_kept:
+                error.args = (f"{error} The job may still be running there: run it again to pick it up.",)
+            raise
+        finally:
+            if not is_kept and session.delete():
+                claim.forget()
+
+
+def _claims(profile: Profile, fingerprint: str) -> Generator[Claim]:
+    for claim in _unheld():
+        if fingerprint and claim.note.fingerprint == fingerprint and claim.note.is_on(profile):
+            yield claim
+    with closing(Claim(Note(f"veilmatch-{secrets.token_hex(8)}", profile, fingerprint))) as claim:
+        yield claim
+
+
+def _unheld() -> Iterator[Claim]:
+    for path in sorted(_folder().glob("*.vmjob")):
+        try:
+            claim = Claim(read_stored(path, NOTES, Note))
+        except (Timeout, VeilmatchError):  # A run in progress holds it, or has just removed it.
+            continue
+        with closing(claim):
+            yield claim
+
+
+def _folder() -> Path:
+    folder = home_folder() / "cluster-jobs"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

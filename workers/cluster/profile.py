@@ -1,0 +1,161 @@
+"""How to reach a cluster, and the list of those that the user has saved."""
+
+import ipaddress
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from ...core.errors import VeilmatchError
+from ...core.stored import Format, read_stored, write_stored
+
+PROFILES = Format("clusters", 1, "Delete it, and add your clusters again.")
+KEYRING_SERVICE = "Veilmatch cluster"
+MAX_EXECUTORS = 10_000
+
+PLAIN_HTTP_WARNING = (
+    "This address is plain HTTP to another machine, so anyone on the network between can read your "
+    "password or token and the encoded records."
+)
+STATEMENTS_WARNING = (
+    "Unless the administrator has turned on Livy's access control, any user of the cluster can read "
+    "statements and their output."
+)
+
+
+class Strategy(StrEnum):
+    ST1 = "st1"  # One shuffle; a pair is compared in every block that holds it.
+    ST2 = "st2"  # A second shuffle makes the pairs unique first.
+
+
+class Authentication(StrEnum):
+    NONE = "none"
+    BASIC = "basic"
+    TOKEN = "token"
+    KERBEROS = "kerberos"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    """Holds no password. What is blank or None is left to the cluster."""
+
+    url: str
+    name: str = ""
+    authentication: Authentication = Authentication.NONE
+    user: str = ""
+    ca_file: str = ""
+    proxy_user: str = ""
+    queue: str = ""
+    executors: int | None = None
+    executor_memory: str = ""
+    python: str = ""
+    allow_plain_http: bool = False
+    allow_statements: bool = False  # Filters may travel inside statements if the server takes no uploads.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "url", _checked_url(self.url))
+        object.__setattr__(self, "executor_memory", _checked_memory(self.executor_memory))
+        if self.authentication is Authentication.BASIC and not self.user:
+            raise VeilmatchError("Signing in with a password needs a user name. Give yours.")
+        if self.executors is not None and not 1 <= self.executors <= MAX_EXECUTORS:
+            raise VeilmatchError(f"The number of executors must be between 1 and {MAX_EXECUTORS:,}.")
+
+    @property
+    def label(self) -> str:
+        return self.name or self.url
+
+    @property
+    def needs_password(self) -> bool:
+        """A token counts as a password."""
+        return self.authentication in (Authentication.BASIC, Authentication.TOKEN)
+
+
+def is_this_computer(url: str) -> bool:
+    with suppress(ValueError):
+        host = urlsplit(url.strip()).hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    return False
+
+
+def is_exposed(url: str) -> bool:
+    """Whether what is sent to this address crosses a network unencrypted."""
+    return url.strip().lower().startswith("http://") and not is_this_computer(url)
+
+
+def _checked_url(url: str) -> str:
+    example = "Give Livy's address as your administrator wrote it, such as https://livy.example.org:8998."
+    try:
+        parts = urlsplit(url.strip())
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_valid = False
+    if not is_valid or re.search(r"\s", url.strip()):
+        raise VeilmatchError(f"That is not a web address. {example}")
+    if "@" in parts.netloc or parts.query:
+        raise VeilmatchError(
+            "Leave any user name, password or token out of the address, and give it separately."
+        )
+    # People paste the address of Livy's own web page, or of its list of sessions.
+    return f"{parts.scheme}://{parts.netloc}{re.sub(r'(/ui|/sessions)?/*$', '', parts.path, count=1)}"
+
+
+def _checked_memory(memory: str) -> str:
+    if not memory.strip():
+        return ""
+    if match := re.fullmatch(r"([1-9][0-9]*) *([mg])i?b?", memory.strip().lower()):
+        return match[1] + match[2]
+    raise VeilmatchError("Give the memory as a whole number with its unit, such as 4g or 512m.")
+
+
+@dataclass(frozen=True)
+class _Saved:
+    profiles: tuple[Profile, ...]
+
+
+def home_folder() -> Path:
+    return platformdirs.user_config_path("Veilmatch", appauthor=False)
+
+
+def saved_profiles() -> tuple[Profile, ...]:
+    path = home_folder() / "clusters.vmclusters"
+    return read_stored(path, PROFILES, _Saved).profiles if path.exists() else ()
+
+
+def save_profiles(profiles: tuple[Profile, ...]) -> None:
+    home_folder().mkdir(parents=True, exist_ok=True)
+    write_stored(home_folder() / "clusters.vmclusters", PROFILES, _Saved(profiles))
+
+
+def stored_password(profile: Profile) -> str | None:
+    """The keyring may ask the user to unlock it, so keep these three calls off the window's thread."""
+    import keyring.errors
+
+    with suppress(keyring.errors.KeyringError):
+        return keyring.get_password(KEYRING_SERVICE, _account(profile))
+    return None
+
+
+def store_password(profile: Profile, password: str) -> bool:
+    """False if this computer has no keyring."""
+    import keyring.errors
+
+    with suppress(keyring.errors.KeyringError):
+        keyring.set_password(KEYRING_SERVICE, _account(profile), password)
+        return True
+    return False
+
+
+def forget_password(profile: Profile) -> None:
+    import keyring.errors
+
+    with suppress(keyring.errors.KeyringError):
+        keyring.delete_password(KEYRING_SERVICE, _account(profile))
+
+
+def _account(profile: Profile) -> str:
+    # Tied to the address, so that a changed profile never sends the password to another server.
+    return f"{profile.user or profile.authentication} at {profile.url}"

@@ -1,0 +1,164 @@
+"""What executors do. `job` is a bundle's description in JSON; only keys and row numbers are shuffled."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Iterable, Iterator, NamedTuple
+
+import numpy as np
+
+from ....core.linkage.search import plain
+from ....core.linkage.search.plan import (
+    VECTOR_WORDS,
+    Blocks,
+    Found,
+    Metric,
+    Pass,
+    TooManyPairs,
+    distinct,
+    merge,
+    unpack,
+)
+from .bundle import load
+from .layout import Census, gather, remainders, route, take_census
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Entries = tuple[int, tuple[int, bytes, bytes]]  # A cell; then a side, its keys and its rows.
+
+SAMPLE_ROWS = (2_000, 100_000)
+SAMPLE_STEP = 32
+PAIRS_AT_ONCE = 1 << 20
+
+
+class Strip(NamedTuple):
+    """The rows from `start` to `stop` of one side of a pass, to be keyed for one batch of groups."""
+
+    number: int
+    groups: range
+    side: int
+    start: int
+    stop: int
+
+
+class Outcome(NamedTuple):
+    """`pairs` is None if there were too many."""
+
+    pairs: bytes | None
+    comparisons: int
+    is_compiled: bool
+
+
+@lru_cache(maxsize=1)
+def kernels() -> Any:
+    """The compiled kernels, if this executor has a numba that can build them. Outcomes say which ran."""
+    try:
+        from ....core.linkage.search import fast
+
+        filters, rows = np.ones((1, VECTOR_WORDS), np.uint64), np.zeros(1, np.int32)
+        [keys] = fast.block_keys(filters, rows, Pass(rows, rows, rows, 1, 1, 0), range(1))
+        metric = Metric((0, VECTOR_WORDS), 0.5)
+        pairs = fast.compare_blocks(filters, filters, fast.form_blocks(keys, rows, keys, rows), metric, 1)
+        fast.compare_pairs(filters, filters, pairs, metric)
+    except Exception:
+        return plain
+    return fast
+
+
+def census(job: str, batch: tuple[int, range]) -> Iterator[Census]:
+    (number, groups), (a, b, plan) = batch, load(job)
+    each = plan.passes[number]
+    keys = _keys(a, _sample(each.rows_a), each, groups), _keys(b, _sample(each.rows_b), each, groups)
+    for group, keys_a, keys_b in zip(groups, *keys):
+        yield take_census((number, group), keys_a, keys_b, len(each.rows_a), len(each.rows_b))
+
+
+def emit_keys(job: str, layout: Any, shuffled: Any, strip: Strip) -> Iterator[Entries]:
+    """The map phase of both strategies (Algorithm 1). `layout` is broadcast; `shuffled` counts bytes."""
+    data = load(job)
+    each = data.plan.passes[strip.number]
+    filters, all_rows = (data.b, each.rows_b) if strip.side else (data.a, each.rows_a)
+    strip_rows = all_rows[strip.start : strip.stop]
+    for group, group_keys in zip(strip.groups, _keys(filters, strip_rows, each, strip.groups)):
+        for cell, keys, rows in route(
+            layout.value.groups[strip.number, group], strip.side, group_keys, strip_rows
+        ):
+            shuffled.add(keys.nbytes + rows.nbytes)
+            yield cell, (strip.side, keys.tobytes(), rows.tobytes())
+
+
+def task_of(layout: Any, cell: int) -> int:
+    return int(layout.value.task_of_cell[cell])
+
+
+def compare_in_blocks(job: str, received: Iterable[Entries]) -> list[Outcome]:
+    """The reduce phase of St1 (Algorithm 2)."""
+    a, b, plan = load(job)
+    found = (
+        Found(kernels().compare_blocks(a, b, blocks, plan.metric, plan.max_pairs), blocks.comparisons)
+        for blocks in _blocks(received)
+    )
+    return [_outcome(found, plan.max_pairs)]
+
+
+def emit_pairs(tasks: int, shuffled: Any, received: Iterable[Entries]) -> Iterator[tuple[int, bytes]]:
+    """The first reduce phase of St2 (Algorithm 3). A row of A, and so a pair, always goes to the same task."""
+    for blocks in _blocks(received):
+        for pairs in plain.block_pairs(blocks, PAIRS_AT_ONCE):
+            shuffled.add(pairs.nbytes)
+            for task, chosen in gather(remainders(unpack(pairs)[0], tasks)):
+                yield task, pairs[chosen].tobytes()
+
+
+def compare_once(job: str, received: Iterable[tuple[int, bytes]]) -> list[Outcome]:
+    """The second reduce phase of St2 (Algorithm 4)."""
+    a, b, plan = load(job)
+    pairs = distinct(_joined((content for _, content in received), np.uint64))
+    chunks = np.split(pairs, range(PAIRS_AT_ONCE, len(pairs), PAIRS_AT_ONCE))
+    found = (Found(kernels().compare_pairs(a, b, chunk, plan.metric), len(chunk)) for chunk in chunks)
+    return [_outcome(found, plan.max_pairs)]
+
+
+def _keys(filters: NDArray[np.uint64], rows: NDArray[np.int32], each: Pass, groups: range) -> Any:
+    if not each.k:
+        return np.zeros((len(groups), len(rows)), np.uint32)
+    return kernels().block_keys(filters, rows, each, groups)
+
+
+def _sample(rows: NDArray[np.int32]) -> NDArray[np.int32]:
+    size = int(np.clip(len(rows) // SAMPLE_STEP, *SAMPLE_ROWS))
+    return rows[np.sort(np.random.default_rng(len(rows)).choice(len(rows), min(size, len(rows)), False))]
+
+
+def _blocks(received: Iterable[Entries]) -> Iterator[Blocks]:
+    cells: dict[int, list[list[bytes]]] = defaultdict(lambda: [[], [], [], []])
+    for cell, (side, keys, rows) in received:
+        cells[cell][2 * side].append(keys)
+        cells[cell][2 * side + 1].append(rows)
+    while cells:
+        _, columns = cells.popitem()
+        yield kernels().form_blocks(*map(_joined, columns, (np.uint32, np.int32) * 2))
+
+
+def _joined(pieces: Iterable[bytes], dtype: Any) -> NDArray[Any]:
+    whole = bytearray()  # Writable, so it can be sorted in place, and kernels compile for one array type.
+    for piece in pieces:
+        whole += piece
+    return np.frombuffer(whole, dtype)
+
+
+def _outcome(found: Iterable[Found], max_pairs: int) -> Outcome:
+    parts: list[Found] = []
+    held = 0
+    try:
+        for part in found:
+            parts.append(part)
+            held += len(part.pairs)
+            if held > max_pairs:
+                parts, held = [merge(parts, max_pairs)], 0
+        whole = merge(parts, max_pairs)
+    except TooManyPairs:
+        return Outcome(None, 0, kernels() is not plain)
+    return Outcome(whole.pairs.tobytes(), whole.comparisons, kernels() is not plain)
