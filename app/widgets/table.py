@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -79,6 +79,8 @@ class RowsModel(QAbstractTableModel):
 
 class BigTable(QTableView):
     """Sorts in the background on a click in the header, or on S for the current column."""
+
+    sorted = Signal()
 
     def __init__(self, context: Context, name: str, empty_text: str = "Nothing to show.") -> None:
         super().__init__()
@@ -163,6 +165,7 @@ class BigTable(QTableView):
             self.rows.order = rows
             self.clearSelection()
             self.viewport().update()
+            self.sorted.emit()
 
         self.sorting.run(order, show)
 

@@ -1,0 +1,49 @@
+"""Marking where two spellings of one value differ."""
+
+from difflib import SequenceMatcher
+from html import escape
+from itertools import groupby
+from typing import NamedTuple
+
+LONGEST_SHOWN = 160
+LEAST_LIKENESS = 0.45
+
+
+class Piece(NamedTuple):
+    text: str
+    differs: bool
+
+
+def compare(left: str, right: str) -> tuple[list[Piece], list[Piece]]:
+    """Each value cut into the pieces that the other shares and those it lacks. Case does not count."""
+    left, right = _shortened(left), _shortened(right)
+    if not left or not right:
+        return [Piece(left, False)], [Piece(right, False)]
+    # Folding letter by letter keeps the positions: "ß" would otherwise become two.
+    matcher = SequenceMatcher(None, [c.casefold() for c in left], [c.casefold() for c in right], False)
+    differs = [True] * len(left), [True] * len(right)
+    # Letters that unrelated values share by chance would only be noise.
+    if matcher.ratio() >= LEAST_LIKENESS:
+        for start_left, start_right, size in matcher.get_matching_blocks():
+            differs[0][start_left : start_left + size] = [False] * size
+            differs[1][start_right : start_right + size] = [False] * size
+    return _pieces(left, differs[0]), _pieces(right, differs[1])
+
+
+def as_html(pieces: list[Piece], background: str) -> str:
+    """Differences are bold and underlined as well as coloured, so they show without colour vision."""
+    mark = f'<span style="background-color:{background}"><b><u>{{}}</u></b></span>'
+    text = "".join(
+        mark.format(escape(piece.text)) if piece.differs else escape(piece.text) for piece in pieces
+    )
+    return f'<span style="white-space:pre-wrap">{text}</span>'
+
+
+def _shortened(value: str) -> str:
+    value = " ".join(value.split())
+    return value if len(value) <= LONGEST_SHOWN else value[:LONGEST_SHOWN] + "…"
+
+
+def _pieces(value: str, differs: list[bool]) -> list[Piece]:
+    runs = groupby(zip(value, differs, strict=True), key=lambda marked: marked[1])
+    return [Piece("".join(letter for letter, _ in run), is_different) for is_different, run in runs]

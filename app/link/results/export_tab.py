@@ -1,0 +1,147 @@
+"""Choosing what to export, and writing it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
+
+from ....core.files import protect_inputs
+from ....core.linkage.evaluation import evaluate
+from ....core.linkage.outputs.exports import Export, Output
+from ....core.linkage.outputs.linkage import Linkage
+from ....core.tables.problems import listed
+from ....workers.exporting import ExportRequest, export
+from ....workers.monitor import Monitor
+from ....workers.pool import WorkerPool
+from ...shell.context import Context
+from ...widgets.basics import STRETCH, Card, captioned, label, row
+from .outcome import Outcome
+from .tab import Tab
+
+
+class Offer(NamedTuple):
+    """A file name with no ending takes that of the chosen format."""
+
+    title: str
+    meaning: str
+    files: dict[Export, str]
+    is_usual: bool = False
+
+
+PAIRS = Offer("Linked pairs", "Both IDs of each link, with its score.", {Export.PAIRS: "matches"}, True)
+AUDIT = Offer(
+    "Audit report", "How the links were made. It holds no IDs or values.", {Export.AUDIT: "audit.html"}, True
+)
+SUMMARY = Offer("Figures", "The settings and counts, for other programs.", {Export.SUMMARY: "report.json"})
+FOR_TABLES = (
+    PAIRS,
+    Offer(
+        "Each side's matched IDs",
+        "One list for each file, of its records that have a partner.",
+        {Export.IDS_A: "matched_a", Export.IDS_B: "matched_b"},
+        True,
+    ),
+    Offer(
+        "Pairs with their values",
+        "Both records side by side. It holds personal data.",
+        {Export.PAIRS_WITH_VALUES: "matches_with_values"},
+    ),
+    Offer(
+        "Both files with link IDs",
+        "Copies with a column to join on. They hold personal data.",
+        {Export.TABLE_A: "linked_a", Export.TABLE_B: "linked_b"},
+    ),
+    AUDIT,
+    SUMMARY,
+)
+FOR_ENCODED = (
+    Offer(
+        "The custodians' results",
+        "Send each custodian their own file, and never the other's.",
+        {Export.RESULT_A: "for_a.csv", Export.RESULT_B: "for_b.csv"},
+        True,
+    ),
+    PAIRS._replace(meaning="Both tokens of each link, with its score. Keep it to yourself.", is_usual=False),
+    AUDIT,
+    SUMMARY,
+)
+FORMATS = {  # The ending, and whether cells are made safe for a spreadsheet.
+    "CSV, exact (for other programs)": (".csv", False),
+    "CSV for a spreadsheet": (".csv", True),
+    "Excel workbook": (".xlsx", True),
+}
+FORMAT_HELP = (
+    "Exact CSV holds each value just as it was read. To open the files in Excel, choose a workbook: it keeps "
+    "leading zeros and accents. Neither spreadsheet format lets a value run as a formula."
+)
+
+
+class ExportTab(Tab):
+    changed = Signal()
+
+    def __init__(self, context: Context, outcome: Outcome) -> None:
+        super().__init__(context, outcome)
+        a, b = outcome.sources
+        self.offers = FOR_ENCODED if a.table is None else FOR_TABLES
+        self.boxes = {offer.title: QCheckBox(offer.title, checked=offer.is_usual) for offer in self.offers}
+        self._names = [label(look="small") for _ in self.offers]
+        grid = QGridLayout(horizontalSpacing=20, verticalSpacing=6)
+        for line, (offer, names) in enumerate(zip(self.offers, self._names, strict=True)):
+            box = self.boxes[offer.title]
+            box.setAccessibleDescription(offer.meaning)
+            box.toggled.connect(self.changed)
+            for place, part in enumerate((box, label(offer.meaning, "muted"), names)):
+                grid.addWidget(part, line, place)
+        grid.setColumnStretch(1, 3)
+        grid.setColumnStretch(2, 2)
+        self.format = QComboBox()
+        self.format.addItems(list(FORMATS))
+        self.format.currentIndexChanged.connect(self.draw)
+        formats = row(row(captioned("Format of tables", self.format, FORMAT_HELP), self.format))
+        formats.addStretch(20)
+        sides = label(f"A is {a.path.name}, and B is {b.path.name}. Your decisions are included.", "muted")
+        self.body.addWidget(Card("", grid, formats, sides))
+        self.body.addLayout(row(STRETCH), 1)
+
+    @property
+    def chosen(self) -> list[Offer]:
+        return [offer for offer in self.offers if self.boxes[offer.title].isChecked()]
+
+    def draw(self) -> None:
+        for offer, names in zip(self.offers, self._names, strict=True):
+            names.setText(", ".join(map(self._file_name, offer.files.values())))
+
+    def ask(self) -> Callable[[WorkerPool, Monitor], tuple[Path, ...]] | None:
+        """Ask where to write, and return the work that does it; None if the user thinks better of it."""
+        prompts, outcome = self.context.prompts, self.outcome
+        folder = prompts.choose_folder("Choose a folder for the exported files")
+        if not folder:
+            return None
+        _, for_spreadsheet = FORMATS[self.format.currentText()]
+        outputs = tuple(
+            Output(kind, folder / self._file_name(name), for_spreadsheet)
+            for offer in self.chosen
+            for kind, name in offer.files.items()
+        )
+        inputs = tuple(outcome.model.input_paths)
+        protect_inputs([output.path for output in outputs], inputs)
+        existing = [output.path.name for output in outputs if output.path.exists()]
+        detail = f"{folder} already holds {listed(existing)}."
+        if existing and not prompts.ask("Replace what is there?", detail, ["Replace"]):
+            return None
+        result, selection, truth = outcome.result, outcome.selection, outcome.truth
+        linkage = Linkage(*outcome.sources, outcome.scheme, result, selection, outcome.model.survey)
+
+        def write(pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
+            evaluation = evaluate(result, selection, truth.rows_a, truth.rows_b) if truth else None
+            return export(
+                ExportRequest(replace(linkage, evaluation=evaluation), outputs, inputs), pool, monitor
+            )
+
+        return write
+
+    def _file_name(self, name: str) -> str:
+        return name if "." in name else name + FORMATS[self.format.currentText()][0]

@@ -1,0 +1,77 @@
+"""Every link, to sort and search."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from ....core.arrays import Bools, Integers
+from ....core.linkage.result import LinkResult, Selection
+from ....workers.monitor import Monitor
+from ....workers.pool import WorkerPool
+from ...shell.context import Context
+from ...widgets.basics import label, row
+from .outcome import Outcome
+from .pairs_tab import PairsTab
+from .text_arrays import rows_containing
+
+
+def _tied(result: LinkResult, selection: Selection) -> Integers:
+    kept = result.kept(selection)
+    return kept[result.links.tied[kept]]
+
+
+def _left_out(result: LinkResult, selection: Selection) -> Integers:
+    return np.delete(np.arange(len(result.links)), result.kept(selection))
+
+
+def _decided(result: LinkResult, selection: Selection) -> Integers:
+    return np.array(sorted(selection.accepted | selection.rejected), np.int64)
+
+
+LISTS: dict[str, tuple[Callable[[LinkResult, Selection], Integers], str]] = {
+    "Linked": (LinkResult.kept, "No pair is linked at this cut-off."),
+    "Ties": (_tied, "No link has a rival that fits as well."),
+    "Not linked": (_left_out, "Every pair that was found is linked."),
+    "Decided by you": (_decided, "You have not accepted or rejected any pair."),
+}
+
+
+class LinksTab(PairsTab):
+    def __init__(self, context: Context, outcome: Outcome) -> None:
+        super().__init__(context, outcome, "Links", 46)
+        self.task = context.task(self)
+        self.which = QComboBox(accessibleName="Which pairs to list")
+        self.which.addItems(list(LISTS))
+        prompt = "Find an ID or a value" if outcome.values else "Find an ID"
+        self.search = QLineEdit(placeholderText=prompt, accessibleName=prompt, clearButtonEnabled=True)
+        self.count = label(look="muted", wrap=False)
+        self.which.currentIndexChanged.connect(self.enter)
+        self.search.textChanged.connect(self.enter)
+        self.above.addLayout(row(self.which, self.search, self.count))
+
+    def enter(self) -> None:
+        """A pair stays listed when it is decided, until the list is next asked for."""
+        outcome, selection, text = self.outcome, self.outcome.selection, self.search.text().strip()
+        choose, empty_text = LISTS[self.which.currentText()]
+
+        def find(pool: WorkerPool, monitor: Monitor) -> Integers:
+            links, found = choose(outcome.result, selection), outcome.result.links
+            if not text:
+                return links
+            in_a, in_b = (_records_with(outcome, side, text, monitor) for side in (0, 1))
+            return links[in_a[found.rows_a[links]] | in_b[found.rows_b[links]]]
+
+        def show(links: Integers) -> None:
+            self.list_links(links, "No pair in this list holds that text." if text else empty_text)
+            self.count.setText(f"{len(links):,}")
+
+        self.task.run(find, show)
+
+
+def _records_with(outcome: Outcome, side: int, text: str, monitor: Monitor) -> Bools:
+    has_text = rows_containing(outcome.sources[side].ids, text)
+    for column in outcome.values[side] if outcome.values else ():
+        monitor.check()
+        has_text |= rows_containing(column, text)
+    return has_text

@@ -1,0 +1,141 @@
+"""The Results page: headline figures over a tab for each thing to do with them."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from ....core.errors import VeilmatchError
+from ....core.linkage.result import Selection
+from ....core.tables.problems import listed
+from ...shell.context import Context
+from ...shell.page import Page
+from ...widgets.amounts import duration
+from ...widgets.basics import column, empty
+from ..model import LinkModel
+from .cutoff_tab import CutoffTab
+from .export_tab import ExportTab
+from .links_tab import LinksTab
+from .outcome import Outcome
+from .review_tab import ReviewTab
+from .summary import Summary
+from .tab import Tab
+from .truth_tab import TruthTab
+
+NOTHING_FOUND = (
+    "No two records are alike enough to link. If you expected links, check that the fields are paired "
+    "correctly, or go back to Tune and allow a larger difference (ϑ)."
+)
+
+
+class ResultsView(QWidget):
+    """All that belongs to one result. A new result gets a new view."""
+
+    def __init__(self, context: Context, outcome: Outcome) -> None:
+        super().__init__()
+        self.outcome = outcome
+        outcome.setParent(self)
+        self.summary = Summary(outcome)
+        self.cutoff = CutoffTab(context, outcome)
+        self.links = LinksTab(context, outcome)
+        self.review = ReviewTab(context, outcome)
+        self.truth = TruthTab(context, outcome)
+        self.export = ExportTab(context, outcome)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Parts of the results")
+        titles = "Cut-off", "Links", "Review", "Check against true pairs", "Export"
+        for tab, title in zip(
+            (self.cutoff, self.links, self.review, self.truth, self.export), titles, strict=True
+        ):
+            self.tabs.addTab(tab, title)
+        self.tabs.currentChanged.connect(self.enter)
+        outcome.changed.connect(self._draw)
+        layout = column(self.summary, gap=4)
+        layout.addWidget(self.tabs, 1)
+        self.setLayout(layout)
+
+    @property
+    def tab(self) -> Tab:
+        tab = self.tabs.currentWidget()
+        assert isinstance(tab, Tab)
+        return tab
+
+    def enter(self) -> None:
+        self.tab.enter()
+        self._draw()
+
+    def _draw(self) -> None:
+        self.summary.draw()
+        self.tab.draw()
+
+
+class ResultsPage(Page):
+    def __init__(self, context: Context, model: LinkModel) -> None:
+        super().__init__(context, "Results", "", "tune-and-review#results")
+        self.model = model
+        self._build()
+
+    def enter(self) -> None:
+        outcome = self.view.outcome
+        if self.model.result is not outcome.result or self.model.values is not outcome.values:
+            self._build()
+        self.view.truth.resume()
+        self.view.enter()
+
+    def next_text(self) -> str:
+        return "Export…" if self.view.tab is self.view.export else "Next: export"
+
+    def blocker(self) -> str | None:
+        is_exporting = self.view.tab is self.view.export
+        return "Tick at least one thing to export." if is_exporting and not self.view.export.chosen else None
+
+    def proceed(self) -> None:
+        if self.view.tab is not self.view.export:
+            self.view.tabs.setCurrentWidget(self.view.export)
+            return
+        try:
+            if write := self.view.export.ask():
+                self.messages.clear("exported")
+                self.task.run(write, partial(self._report_export, self.model.selection))
+        except VeilmatchError as error:
+            self.messages.post("task", "error", str(error))
+
+    def is_worth_waiting_for(self) -> bool:
+        return self.task.is_busy
+
+    def drop(self, paths: Sequence[Path]) -> None:
+        self.view.tabs.setCurrentWidget(self.view.truth)
+        self.view.truth.load(paths[0])
+
+    def _build(self) -> None:
+        result = self.model.result
+        assert result
+        empty(self.body)
+        self._exported: Selection | None = None
+        self.view = ResultsView(self.context, Outcome(self.model, result))
+        self.body.addWidget(self.view)
+        self.view.outcome.changed.connect(self._follow)
+        self.view.tabs.currentChanged.connect(self.changed)
+        self.view.export.changed.connect(self.changed)
+        self.lead.setText(
+            f"Searched {result.rows_a:,} records of A against {result.rows_b:,} of B in "
+            f"{duration(result.search_seconds)}. You can export the links as they stand."
+        )
+        self.messages.clear()
+        notices = result.notices or ([] if len(result.links) else [NOTHING_FOUND])
+        self.messages.post("notices", "warning", " ".join(notices))
+
+    def _follow(self) -> None:
+        if "exported" in self.messages and self._exported != self.model.selection:
+            self.messages.post("exported", "info", "The links have changed since you exported them.")
+        self.changed.emit()
+
+    def _report_export(self, selection: Selection, paths: tuple[Path, ...]) -> None:
+        self._exported = selection
+        folder = paths[0].parent
+        text = f"Wrote {listed([path.name for path in paths])} to {folder}."
+        self.messages.post(
+            "exported", "success", text, ("Open the folder", partial(self.context.prompts.reveal, folder))
+        )
+        self._follow()

@@ -1,0 +1,50 @@
+"""The headline figures of a result."""
+
+from PySide6.QtWidgets import QWidget
+
+from ...widgets.amounts import roughly
+from ...widgets.basics import Figure, row, tooltip
+from .outcome import Outcome
+
+ESTIMATE_HELP = (
+    "Worked out from the scores, without knowing the truth. The real number may be half or twice this."
+)
+TIES_HELP = (
+    "Links where another record fits about as well. Veilmatch picked one; you can decide under Review."
+)
+
+
+class Summary(QWidget):
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__()
+        self._outcome = outcome
+        self.setAccessibleName("Summary")
+        self.links = Figure("links")
+        self.false_links = Figure("false links among them (estimate)")
+        self.missed_links = Figure("true pairs missed (estimate)")
+        self.ties = Figure("links with an undecided tie")
+        self.ties.setToolTip(tooltip(TIES_HELP))
+        layout = row(gap=10)
+        for figure in (self.links, self.false_links, self.missed_links, self.ties):
+            layout.addWidget(figure, 1)
+        self.setLayout(layout)
+        for figure in (self.false_links, self.missed_links):
+            if outcome.result.is_learned:
+                figure.setToolTip(tooltip(ESTIMATE_HELP))
+            else:
+                figure.caption.setText(figure.caption.text().partition(" (")[0])
+                figure.setToolTip(tooltip("The paper's rule gives no estimates. Learned weights do."))
+
+    def draw(self) -> None:
+        outcome = self._outcome
+        estimate, selection = outcome.result.estimate(outcome.selection), outcome.selection
+        self.links.value.setText(f"{estimate.links:,}")
+        decided = f"; you accepted {len(selection.accepted):,} and rejected {len(selection.rejected):,}"
+        is_reviewed = bool(selection.accepted or selection.rejected)
+        self.links.caption.setText(("link" if estimate.links == 1 else "links") + decided * is_reviewed)
+        for figure, guess in (
+            (self.false_links, estimate.false_links),
+            (self.missed_links, estimate.missed_links),
+        ):
+            figure.value.setText("not estimated" if guess is None else f"about {roughly(guess)}")
+        self.ties.value.setText(f"{outcome.open_ties():,}")

@@ -1,0 +1,121 @@
+"""Checking the links against known true pairs."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from ....core.linkage.evaluation import Evaluation, evaluate
+from ....core.linkage.outputs.truth import Truth
+from ....workers.exporting import TruthRequest, load_truth
+from ...shell.context import Context
+from ...widgets.amounts import roughly
+from ...widgets.basics import STRETCH, Card, button, label, row
+from ...widgets.messages import Messages
+from ...widgets.progress import Busy
+from .outcome import Outcome
+from .tab import Tab
+
+KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.gz)"
+INVITATION = (
+    "Optional. If you know the true pairs, as in a trial, choose or drop a file that lists them all in two "
+    "columns, id_a and id_b. It only measures the links, and never changes them."
+)
+MEASURES = {
+    "Pairs completeness (PC)": "The share of the true pairs that were linked. Also called recall.",
+    "Precision": "The share of the links that are right.",
+    "F1": "The two above in one figure; 1 is perfect.",
+    "False links": "Links that are not in the file.",
+    "Missed links": "True pairs that were not linked.",
+    "Reduction ratio (RR)": "The share of all possible comparisons that the search saved.",
+    "Pairs quality (PQ)": "Right links per comparison made. It measures effort, not accuracy.",
+}
+
+
+class TruthTab(Tab):
+    def __init__(self, context: Context, outcome: Outcome) -> None:
+        super().__init__(context, outcome)
+        self.loading, self.measuring = context.task(self), context.task(self)
+        self.evaluation: Evaluation | None = None
+        self.messages = Messages()
+        self.about = label(INVITATION, "muted")
+        self.choose = button("Choose true pairs…", self._ask)
+        self.forget = button("Remove", self._forget, "link")
+        self.loading.failed.connect(lambda text: self.messages.post("truth", "error", text))
+        self.figures = {name: label(look="strong", wrap=False) for name in MEASURES}
+        self.meanings = {name: label(meaning, "muted") for name, meaning in MEASURES.items()}
+        grid = QGridLayout(horizontalSpacing=24, verticalSpacing=8)
+        for line, name in enumerate(MEASURES):
+            self.figures[name].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            for place, part in enumerate((label(name, wrap=False), self.figures[name], self.meanings[name])):
+                grid.addWidget(part, line, place)
+        grid.setColumnStretch(2, 1)
+        self.measures = Card("", grid)
+        top = row(self.choose, gap=12)
+        top.addWidget(self.about, 1)
+        top.addLayout(row(Busy(self.loading), self.forget))
+        self.body.addLayout(top)
+        self.body.addWidget(self.messages)
+        self.body.addWidget(self.measures)
+        self.body.addLayout(row(STRETCH), 1)
+
+    def resume(self) -> None:
+        """Read the file that the project names, if it has not been read."""
+        if self.outcome.model.truth and not self.outcome.truth:
+            self.load(self.outcome.model.truth)
+
+    def load(self, path: Path) -> None:
+        def take(truth: Truth) -> None:
+            self.outcome.model.set_truth(path)
+            self.outcome.truth = truth
+            self.messages.post("truth", "warning", " ".join(truth.notes))
+            self.outcome.changed.emit()
+
+        a, b = self.outcome.sources
+        self.messages.clear()
+        self.loading.start(load_truth, TruthRequest(path, a.ids, b.ids), take)
+
+    def draw(self) -> None:
+        result, selection, truth = self.outcome.result, self.outcome.selection, self.outcome.truth
+        self.forget.setVisible(self.outcome.model.truth is not None)
+        self._show(None)
+        if truth:
+            self.measuring.run(lambda *_: evaluate(result, selection, truth.rows_a, truth.rows_b), self._show)
+
+    def _show(self, found: Evaluation | None) -> None:
+        self.evaluation, path = found, self.outcome.model.truth
+        self.measures.setVisible(found is not None)
+        if not found or not path:
+            self.about.setText("Measuring…" if self.outcome.truth else INVITATION)
+            return
+        self.about.setText(
+            f"{path.name} has {found.true_pairs:,} true pairs, of which {found.right_links:,} are linked."
+        )
+        figures = (
+            f"{found.pairs_completeness:.4f}",
+            f"{found.precision:.4f}",
+            f"{found.f1:.4f}",
+            f"{found.false_links:,}",
+            f"{found.true_pairs - found.right_links:,}",
+            f"{found.reduction_ratio:.4f}",
+            f"{found.pairs_quality:.3g}",
+        )
+        for words, figure in zip(self.figures.values(), figures, strict=True):
+            words.setText(figure)
+        estimate = self.outcome.result.estimate(self.outcome.selection)
+        for name, guess in (("False links", estimate.false_links), ("Missed links", estimate.missed_links)):
+            if guess is not None:
+                self.meanings[name].setText(f"{MEASURES[name]} The estimate was {roughly(guess)}.")
+
+    def _ask(self) -> None:
+        if path := self.context.prompts.open_file("Choose the true pairs", KINDS):
+            self.load(path)
+
+    def _forget(self) -> None:
+        self.loading.cancel()
+        self.measuring.cancel()
+        self.outcome.model.set_truth(None)
+        self.outcome.truth = None
+        self.messages.clear()
+        self.choose.setFocus()
+        self.outcome.changed.emit()
