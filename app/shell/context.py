@@ -14,6 +14,7 @@ from .settings import Settings
 class Context(QObject):
     help_requested = Signal(str)  # A page of docs/, perhaps with an anchor: "privacy#what-leaves".
     project_requested = Signal(Path)
+    fresh_start_requested = Signal(object)  # Carries a call to make once the tab in view is empty.
     recent_changed = Signal()
 
     def __init__(self, pool: WorkerPool, settings: Settings, prompts: Prompts, log: Path) -> None:

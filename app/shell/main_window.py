@@ -53,6 +53,7 @@ class MainWindow(QMainWindow):
         self.tab_bar.currentChanged.connect(self._refresh)
         context.help_requested.connect(self.open_help)
         context.project_requested.connect(self.open_project)
+        context.fresh_start_requested.connect(lambda then: self.project.new(then))
         context.recent_changed.connect(self._list_recent)
         self._list_recent()
         self._refresh()

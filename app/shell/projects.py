@@ -21,8 +21,14 @@ class Project:
     def is_modified(self) -> bool:
         return self.tab.revision() not in (None, self._saved_revision)
 
-    def new(self) -> None:
-        self.when_safe(self._clear)
+    def new(self, then: Callable[[], object] = lambda: None) -> None:
+        def clear() -> None:
+            self.tab.clear_project()
+            self.tab.restart()
+            self._settle_on(None, None)
+            then()
+
+        self.when_safe(clear)
 
     def open(self, path: Path) -> None:
         def restore(loaded: Any) -> None:
@@ -69,11 +75,6 @@ class Project:
             then()
 
         self.tab.project_task.run(self.tab.saver(path), saved)
-
-    def _clear(self) -> None:
-        self.tab.clear_project()
-        self.tab.restart()
-        self._settle_on(None, None)
 
     def _settle_on(self, path: Path | None, revision: int | None) -> None:
         self.path, self._saved_revision = path, revision

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from ... import resources
@@ -80,6 +80,7 @@ def apply_theme(appearance: str) -> None:
     sheet = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8")).substitute(
         asdict(table),
         icons=(resources.FOLDER / "icons").as_posix(),
+        fixed=f'"{QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()}"',
         small=f"{font.pointSizeF() * 0.9:.1f}pt",
         large=f"{font.pointSizeF() * 1.1:.1f}pt",
         huge=f"{font.pointSizeF() * 1.6:.1f}pt",

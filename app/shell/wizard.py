@@ -103,15 +103,19 @@ class Wizard(QWidget):
         """Drop every page, since they draw the earlier model, and open the first unfinished step."""
         if self.current:
             self.page.leave()
-        for page in self.pages.values():
+        self.current = ""
+        self.drop_other_pages()
+        steps = self.steps()
+        is_new = self.revision() is None
+        self._show(steps[0 if is_new else min(self._done(), len(steps) - 1)])
+
+    def drop_other_pages(self) -> None:
+        for name in set(self.pages) - {self.current}:
+            page = self.pages.pop(name)
             page.changed.disconnect(self.refresh)
             self._stack.removeWidget(page)
             page.busy.deleteLater()
             page.deleteLater()
-        self.pages, self.current = {}, ""
-        steps = self.steps()
-        is_new = self.revision() is None
-        self._show(steps[0 if is_new else min(self._done(), len(steps) - 1)])
 
     def go_to(self, name: str) -> None:
         if name != self.current and self._may_leave():

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QSizePolicy,
     QToolButton,
     QToolTip,
     QVBoxLayout,
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 TextLook = Literal[
-    "", "heading", "title", "strong", "muted", "small", "figure", "success", "warning", "error"
+    "", "heading", "title", "strong", "muted", "small", "figure", "file", "success", "warning", "error"
 ]
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None
@@ -71,6 +72,15 @@ def row(*parts: Part, gap: int = 8) -> QHBoxLayout:
 
 def column(*parts: Part, gap: int = 8) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, gap)
+
+
+def evenly(*widgets: QWidget, gap: int = 10) -> QHBoxLayout:
+    """Side by side, in equal widths."""
+    layout = row(gap=gap)
+    for widget in widgets:
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
+        layout.addWidget(widget, 1)
+    return layout
 
 
 def holding(layout: QLayout) -> QWidget:

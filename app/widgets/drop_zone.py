@@ -22,6 +22,7 @@ class DropZone(QFrame):
     def __init__(self, prompts: Prompts, title: str, hint: str, kinds: str, purpose: str = "input") -> None:
         super().__init__()
         self._ask = lambda: prompts.open_file(title, kinds, purpose)
+        self._hint, self._resting_look = hint, "drop"
         self.setProperty("look", "drop")
         self.setAcceptDrops(True)
         self.title = label(title, "title")
@@ -38,15 +39,23 @@ class DropZone(QFrame):
         if path := self._ask():
             self.chosen.emit(path)
 
+    def show_file(self, facts: str | None) -> None:
+        """Say what was chosen, or with None that nothing is."""
+        self.hint.setText(f"✓ {facts}" if facts else self._hint)
+        self.browse.setText("Choose another…" if facts else "Choose a file…")
+        self._resting_look = "card" if facts else "drop"
+        set_look(self.hint, "" if facts else "muted")
+        set_look(self, self._resting_look)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if len(dropped_files(event)) == 1:
             set_look(self, "dropping")
             event.acceptProposedAction()
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
-        set_look(self, "drop")
+        set_look(self, self._resting_look)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        set_look(self, "drop")
+        set_look(self, self._resting_look)
         event.acceptProposedAction()
         self.chosen.emit(dropped_files(event)[0])

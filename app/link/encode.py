@@ -1,0 +1,150 @@
+"""The page that encodes the records, and says what the filters reveal."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from ...core.errors import VeilmatchError
+from ...core.linkage.exchange.privacy import CHOICES, Choice
+from ...core.linkage.exchange.secret import create_secret, read_secret
+from ...core.linkage.exchange.settings import describe_style
+from ...core.linkage.explanation import filter_names
+from ..shell.context import Context
+from ..shell.page import Page
+from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, evenly, label, row
+from ..widgets.choices import Choices
+from ..widgets.messages import Messages
+from ..widgets.progress import Bar
+from .encoding import Encoding, encode_tables
+from .model import LinkModel, Role
+from .secret import SECRET_KINDS, describe_secret
+
+CROWDED_FILL = 0.5
+FILL_HELP = (
+    "Each value sets a few bits in a row of bits, its filter. Similar values set many of the same bits. "
+    "A filter that is more than half full starts to look like every other, so Veilmatch sizes each to stay "
+    "well under that."
+)
+
+
+class EncodePage(Page):
+    def __init__(self, context: Context, model: LinkModel) -> None:
+        super().__init__(
+            context,
+            "Encode the records",
+            "Values become patterns of bits, made with a secret. Similar values stay similar, so typing errors still match.",
+            "link-records#encode",
+        )
+        self._model = model
+        self.styles = Choices(
+            "Kind of filter",
+            {each: (each.title, f"{each.protects} {each.costs}") for each in CHOICES},
+            columns=3,
+        )
+        self.styles.chosen.connect(self._choose_style)
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(14)
+        self._grid.setVerticalSpacing(5)
+        self._grid.setColumnStretch(2, 1)
+        title = row(
+            label("How full the filters are", "title", wrap=False), HelpButton("Fill", FILL_HELP), STRETCH
+        )
+        self.secret = label(look="muted")
+        self.load_secret = button("Use a secret file…", self._ask_for_secret, "link")
+        self.save_secret = button("Save this secret…", self._save_secret, "link")
+        self.leaving = label(look="muted")
+        self.remarks = Messages()
+        privacy = Card("What leaves this computer", self.leaving, label("Secret", "title"), self.secret)
+        privacy.body.addLayout(column(row(self.load_secret, self.save_secret, STRETCH), STRETCH))
+        cards = evenly(Card("", title, self._grid, STRETCH), privacy)
+        self.body.addLayout(column(self.styles, cards, self.remarks, STRETCH, gap=10))
+
+    def enter(self) -> None:
+        model = self._model
+        self.styles.setVisible(model.partner_scheme is None)
+        for choice in CHOICES:
+            if (choice.style, choice.noise) == (model.style, model.noise):
+                self.styles.set_value(choice)
+        scheme = model.partner_scheme
+        self.messages.post("partner", "info", scheme and f"Your partner chose {describe_style(scheme)}.")
+        for each in (self.load_secret, self.save_secret):
+            each.setVisible(model.role is Role.BOTH)
+        kept = (
+            ""
+            if model.secret_path or model.role is not Role.BOTH
+            else " It is forgotten when you close Veilmatch."
+        )
+        self.secret.setText(describe_secret(model) + kept)
+        self._draw(model.encoding)
+        if model.encoding is None:
+            self.task.start(encode_tables, model.encoding_request, self._take)
+
+    def blocker(self) -> str | None:
+        return None if self._model.encoding else "The records are not encoded yet."
+
+    def drop(self, paths: Sequence[Path]) -> None:
+        try:
+            self._model.set_secret(read_secret(paths[0]), paths[0])
+        except VeilmatchError as error:
+            self.messages.post("secret", "error", str(error))
+        else:
+            self.messages.clear("secret")
+            self.enter()
+
+    def _take(self, encoding: Encoding) -> None:
+        self._model.set_encoding(encoding)
+        self._draw(encoding)
+
+    def _draw(self, encoding: Encoding | None) -> None:
+        empty(self._grid)
+        self.remarks.clear()
+        self.leaving.setText(self._describe_leaving(encoding))
+        if encoding is None:
+            self._grid.addWidget(label("Shown once the records are encoded.", "muted"), 0, 0, 1, 4)
+            return
+        scheme = encoding.prepared.scheme
+        fills = dict(zip(filter_names(scheme), map(max, zip(*encoding.fill, strict=True)), strict=True))
+        for line, ((name, fill), bits) in enumerate(zip(fills.items(), scheme.filter_bits, strict=True)):
+            size, share = label(f"{bits:,} bits", "muted", wrap=False), label(f"{fill:.0%}", wrap=False)
+            for each in (size, share):
+                each.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            for place, part in enumerate((label(name), size, Bar(f"Fill of {name}", fill), share)):
+                self._grid.addWidget(part, line, place)
+        crowded = [
+            f"“{name}” is more than half full, so different values will look alike. Its values are longer "
+            "than those that the settings were made for; check its columns on the Fields page."
+            for name, fill in fills.items()
+            if fill > CROWDED_FILL
+        ]
+        self.remarks.post("crowded", "warning", "\n".join(crowded))
+        level = "warning" if self._model.role is Role.CUSTODIAN else "info"
+        self.remarks.post("exposed", level, "\n".join(each.message for each in encoding.exposures))
+        self.remarks.post("values", "info", "\n".join(encoding.prepared.notes))
+
+    def _describe_leaving(self, encoding: Encoding | None) -> str:
+        if self._model.role is Role.BOTH:
+            return "Nothing, unless you run on a cluster. A cluster gets the filters, but no value, ID or secret."
+        size = f" of about {max(encoding.encoded[0].filters.nbytes / 1e6, 0.1):,.1f} MB" if encoding else ""
+        return (
+            f"One file{size}, when you send it: the filters in shuffled order, the field settings and the "
+            "secret's fingerprint. It holds no value, no ID and not the secret."
+        )
+
+    def _choose_style(self, choice: Choice) -> None:
+        self._model.set_style(choice.style, choice.noise)
+        self.enter()
+
+    def _ask_for_secret(self) -> None:
+        if path := self.context.prompts.open_file("Choose a secret", SECRET_KINDS, "shared"):
+            self.drop([path])
+
+    def _save_secret(self) -> None:
+        if path := self.context.prompts.save_file("Save the secret", "secret.key", SECRET_KINDS, "shared"):
+            try:
+                create_secret(path, self._model.secret)
+            except VeilmatchError as error:
+                self.messages.post("secret", "error", str(error))
+            else:
+                self.drop([path])

@@ -1,0 +1,49 @@
+"""The Encode step's job: from tables and fields to filters, with what the user should know of them."""
+
+from dataclasses import dataclass, field, replace
+
+from ...core.linkage.exchange.privacy import Exposure
+from ...core.linkage.scheme import Encoded
+from ...workers.encoding import EncodeRequest, encode
+from ...workers.monitor import Monitor
+from ...workers.parties import assess_exposure
+from ...workers.pool import WorkerPool
+from ...workers.reading import Prepared, PrepareRequest, prepare_fields
+
+ROWS_INSPECTED = 50_000
+
+
+@dataclass(frozen=True)
+class EncodingRequest:
+    fields: PrepareRequest
+    secret: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """`fill` has, for each file, the share of bits set in each filter."""
+
+    prepared: Prepared
+    encoded: tuple[Encoded, ...]
+    fill: tuple[list[float], ...]
+    exposures: tuple[Exposure, ...]
+
+
+def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) -> Encoding:
+    prepared = prepare_fields(request.fields, pool, monitor)
+    encoded = tuple(
+        encode(EncodeRequest(values, prepared.scheme, request.secret), pool, monitor)
+        for values in prepared.values
+    )
+    samples = [
+        replace(side, filters=side.filters[:: -(-len(side) // ROWS_INSPECTED)].copy()) for side in encoded
+    ]
+    fill = pool.map(_fill, [(sample,) for sample in samples], monitor, "Checking the filters")
+    exposures = {each.field: each for sample in samples for each in assess_exposure(sample, pool, monitor)}
+    return Encoding(prepared, encoded, tuple(fill), tuple(exposures.values()))
+
+
+def _fill(encoded: Encoded) -> list[float]:
+    from ...core.linkage.encoding import filter_fill
+
+    return [float(share) for share in filter_fill(encoded)]

@@ -1,0 +1,281 @@
+"""The state of the Link records wizard, and what each change makes stale. No Qt here."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from ... import resources
+from ...core.errors import VeilmatchError
+from ...core.linkage.columns import Mapping
+from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair
+from ...core.linkage.exchange.results import Resolved
+from ...core.linkage.exchange.secret import new_secret
+from ...core.linkage.exchange.source import Source
+from ...core.linkage.options import LinkOptions
+from ...core.linkage.result import LinkResult, Links, Selection
+from ...core.linkage.scheme import Encoded, Scheme, Style
+from ...core.linkage.survey import Survey
+from ...core.tables.table import Column
+from ...workers.linking import LinkRequest
+from ...workers.parties import SaveEncodingRequest, source_of
+from ...workers.reading import FileChoice, InputFile, Prepared, PrepareRequest, mapping_problems
+from .encoding import Encoding, EncodingRequest
+from .parcel import Parcel
+
+Item = TypeVar("Item")
+
+
+class Role(StrEnum):
+    BOTH = "both"  # Holds both files.
+    CUSTODIAN = "custodian"  # Encodes one file for a linkage unit.
+    UNIT = "unit"  # Links two encoded files.
+    RECIPIENT = "recipient"  # Opens a result from the linkage unit.
+
+
+TABLES_HELD = {Role.BOTH: 2, Role.CUSTODIAN: 1, Role.UNIT: 0, Role.RECIPIENT: 0}
+
+
+class LinkModel:
+    """Read the attributes freely; change them through the methods, which drop what depended on them."""
+
+    def __init__(self, role: Role = Role.BOTH) -> None:
+        self.revision = 0
+        self.set_role(role)
+
+    def set_role(self, role: Role) -> None:
+        """Start afresh."""
+        self.role = role
+        self.choices: tuple[FileChoice | None, ...] = (None,) * TABLES_HELD[role]
+        self.files: tuple[InputFile | None, ...] = (None,) * TABLES_HELD[role]
+        self.mapping: Mapping | None = None
+        self.style, self.noise = Style.FIELDS, 0.0
+        self.secret = new_secret()
+        self.secret_path: Path | None = None
+        self.encoding: Encoding | None = None
+
+        self.goes_second = False
+        self.partner_scheme: Scheme | None = None
+        self.settings_path: Path | None = None
+        self.parcel: Parcel | None = None
+
+        self.received: tuple[EncodedFile | None, ...] = (None, None)
+        self.pair_problem: str | None = None
+
+        self.survey: Survey | None = None
+        self.options = LinkOptions()
+        self.truth: Path | None = None
+        self.last_result: LinkResult | None = None  # Of the present filters, whatever the options.
+        self.selection = Selection(0)
+        self._decided_on: tuple[object, Links] | None = None
+
+        self.result_path: Path | None = None
+        self.map_path: Path | None = None
+        self.resolved: Resolved | None = None
+
+    def use_sample(self) -> None:
+        self.set_role(Role.BOTH)
+        self.choose(0, FileChoice(resources.PEOPLE_A))
+        self.choose(1, FileChoice(resources.PEOPLE_B))
+        self.truth = resources.PEOPLE_TRUTH
+
+    def choose(self, side: int, choice: FileChoice | None) -> None:
+        """Name a side's file, or how to read it. It is unread until `set_file`."""
+        self.choices = _with(self.choices, side, choice)
+        self.files = _with(self.files, side, None)
+        self.truth = self.mapping = None
+        self._drop_encoding()
+
+    def set_file(self, side: int, file: InputFile) -> None:
+        """Take what was read for the side's choice."""
+        self.choices = _with(self.choices, side, file.choice)
+        self.files = _with(self.files, side, file)
+        self._drop_encoding()
+
+    def set_mapping(self, mapping: Mapping | None) -> None:
+        if mapping != self.mapping:
+            self.mapping = mapping
+            self._drop_encoding()
+
+    def set_style(self, style: Style, noise: float = 0.0) -> None:
+        if (style, noise) != (self.style, self.noise):
+            self.style, self.noise = style, noise
+            self._drop_encoding()
+
+    def set_secret(self, secret: bytes, path: Path) -> None:
+        self.secret_path = path
+        if secret != self.secret:
+            self.secret = secret
+            self._drop_encoding()
+
+    def set_turn(self, goes_second: bool) -> None:
+        self.goes_second = goes_second
+        if self.partner_scheme and not goes_second:
+            self.partner_scheme = self.settings_path = self.mapping = None
+            self._drop_encoding()
+
+    def set_partner_scheme(self, scheme: Scheme, path: Path | None = None) -> None:
+        self.goes_second, self.settings_path = True, path
+        if scheme != self.partner_scheme:
+            self.partner_scheme, self.mapping = scheme, None
+            self._drop_encoding()
+
+    def set_encoding(self, encoding: Encoding) -> None:
+        self.encoding = encoding
+
+    def set_parcel(self, parcel: Parcel) -> None:
+        self.parcel = parcel
+
+    def set_received(self, side: int, file: EncodedFile) -> None:
+        self.received = a, b = _with(self.received, side, file)
+        self.truth = self.pair_problem = None
+        self._drop_encoding()
+        try:
+            if a and b:
+                check_pair(a, b)
+        except VeilmatchError as error:
+            self.pair_problem = str(error)
+
+    def set_survey(self, survey: Survey) -> None:
+        self.survey = survey
+
+    def set_options(self, options: LinkOptions) -> None:
+        """Cheap. The result is only set aside: it counts again if the options come back."""
+        if options != self.options:
+            if options.seed != self.options.seed:
+                self.survey = None
+            self.options = options
+            self.revision += 1
+
+    def set_result(self, result: LinkResult) -> None:
+        """A reviewer's decisions carry over to the same pairs of the same records."""
+        records = [source.sha256 for source in self.sources], [file.options for file in self.sound_files]
+        selection = result.default_selection
+        if self._decided_on and self._decided_on[0] == records:
+            earlier = self._decided_on[1]
+            selection = replace(
+                selection,
+                accepted=_same_pairs(self.selection.accepted, earlier, result.links),
+                rejected=_same_pairs(self.selection.rejected, earlier, result.links),
+            )
+        self.last_result, self.selection, self._decided_on = result, selection, (records, result.links)
+        self.revision += 1
+
+    def set_selection(self, selection: Selection) -> None:
+        if selection != self.selection:
+            self.selection = selection
+            self.revision += 1
+
+    def set_truth(self, path: Path | None) -> None:
+        self.truth = path
+
+    def set_returned(self, result_path: Path | None, map_path: Path | None) -> None:
+        self.result_path, self.map_path, self.resolved = result_path, map_path, None
+
+    def set_resolved(self, resolved: Resolved) -> None:
+        self.resolved = resolved
+
+    @property
+    def has_work(self) -> bool:
+        return any(self.choices) or any(self.received)
+
+    @property
+    def secret_lacks(self) -> str | None:
+        """What the custodian who goes second has still to load."""
+        wanted = {"the secret": self.secret_path, "the field settings": self.partner_scheme}
+        missing = [name for name, held in wanted.items() if not held]
+        return f"Load {' and '.join(missing)}." if self.goes_second and missing else None
+
+    @property
+    def sound_files(self) -> tuple[InputFile, ...]:
+        """The tables, once all are read and none has a problem."""
+        files = tuple(file for file in self.files if file and not file.problems)
+        return files if len(files) == len(self.files) else ()
+
+    @property
+    def has_fields(self) -> bool:
+        return bool(
+            self.sound_files and self.mapping and not mapping_problems(self.sound_files, self.mapping)
+        )
+
+    @property
+    def encoding_request(self) -> EncodingRequest:
+        assert self.mapping
+        fields = PrepareRequest(self.sound_files, self.mapping, self.partner_scheme, self.style, self.noise)
+        return EncodingRequest(fields, self.secret)
+
+    @property
+    def prepared(self) -> Prepared | None:
+        return self.encoding.prepared if self.encoding else None
+
+    @property
+    def encoded(self) -> tuple[Encoded, ...]:
+        """Each side's filters, or nothing while any is missing."""
+        if self.encoding:
+            return self.encoding.encoded
+        a, b = self.received
+        return (a.encoded, b.encoded) if a and b and not self.pair_problem else ()
+
+    @property
+    def link_request(self) -> LinkRequest:
+        a, b = self.encoded
+        return LinkRequest(a, b, self.options, self.survey)
+
+    @property
+    def result(self) -> LinkResult | None:
+        """None unless it comes from the present filters and options. The balance only moves the cut-off."""
+        made = self.last_result
+        return made if made and replace(self.options, balance=made.options.balance) == made.options else None
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Each side as exports know it."""
+        return (*(source_of(file) for file in self.files if file), *(f.source for f in self.received if f))
+
+    @property
+    def ids(self) -> tuple[Column, ...] | None:
+        """Each side's real IDs; None for the linkage unit."""
+        return tuple(file.ids for file in self.files if file) or None
+
+    @property
+    def values(self) -> tuple[tuple[Column, ...], ...] | None:
+        """For each side, a column for each of the scheme's fields; None for the linkage unit."""
+        return self.prepared.values if self.prepared else None
+
+    @property
+    def input_paths(self) -> list[Path]:
+        """Files that nothing may be saved over."""
+        others = [self.truth, self.secret_path, self.settings_path, self.result_path, self.map_path]
+        tables = [choice.path for choice in self.choices if choice]
+        return [*tables, *(file.source.path for file in self.received if file), *filter(None, others)]
+
+    def save_request(self, parcel: Parcel) -> SaveEncodingRequest:
+        """Only the custodian who goes first has anything for the partner."""
+        [file], [encoded] = self.sound_files, self.encoded
+        for_partner = (None, None) if self.goes_second else (parcel.settings, parcel.secret)
+        return SaveEncodingRequest(
+            encoded,
+            self.secret,
+            source_of(file),
+            file.id_column or None,
+            parcel.encoded,
+            parcel.id_map,
+            *for_partner,
+            inputs=tuple(self.input_paths),
+        )
+
+    def _drop_encoding(self) -> None:
+        self.encoding = self.parcel = self.survey = self.last_result = None
+        self.revision += 1
+
+
+def _with(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def _same_pairs(indices: frozenset[int], earlier: Links, later: Links) -> frozenset[int]:
+    pairs = {(earlier.rows_a[index], earlier.rows_b[index]) for index in indices}
+    near = np.flatnonzero(np.isin(later.rows_a, [row for row, _ in pairs]))
+    return frozenset(int(index) for index in near if (later.rows_a[index], later.rows_b[index]) in pairs)

@@ -1,0 +1,80 @@
+"""Turning the wizard's state into a project, and a project back into that state."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...core.errors import VeilmatchError
+from ...workers.monitor import Monitor
+from ...workers.parties import open_encoded
+from ...workers.pool import WorkerPool
+from ...workers.projects import LinkProject, ProjectInput, SaveProjectRequest, open_project
+from ...workers.reading import FileChoice, ReadRequest, read_files
+from .encoding import encode_tables
+from .model import LinkModel, Role
+
+SECRET_NOT_KEPT = (
+    "A project holds no secret. If you have already shared one, load it again on the Secret step."
+)
+
+
+@dataclass(frozen=True)
+class Reopened:
+    model: LinkModel
+    notices: list[str]
+
+
+def save_request(model: LinkModel, path: Path) -> SaveProjectRequest:
+    if model.role is Role.UNIT:
+        inputs = [
+            file and ProjectInput(FileChoice(file.source.path), file.source.sha256) for file in model.received
+        ]
+    else:
+        inputs = [
+            choice and ProjectInput(choice, file.sha256 if file else "")
+            for choice, file in zip(model.choices, model.files, strict=True)
+        ]
+    project = LinkProject(
+        role=model.role,
+        inputs=tuple(inputs),
+        mapping=model.mapping,
+        partner_scheme=model.partner_scheme,
+        style=model.style,
+        noise=model.noise,
+        options=model.options,
+        result=model.last_result,
+        selection=model.selection if model.last_result else None,
+        truth=model.truth,
+    )
+    return SaveProjectRequest(project, path, tuple(model.input_paths))
+
+
+def reopen(path: Path, pool: WorkerPool, monitor: Monitor) -> Reopened:
+    """Read the inputs again, and bring the model as far as they still allow."""
+    opened = open_project(path, pool, monitor)
+    project, notices = opened.project, list(opened.notices)
+    model = LinkModel(Role(project.role))
+    model.set_options(project.options)
+    model.set_style(project.style, project.noise)
+    if project.partner_scheme:
+        model.set_partner_scheme(project.partner_scheme)
+    choices = {side: each.choice for side, each in enumerate(project.inputs) if each}
+    try:
+        if model.role is Role.UNIT:
+            for side, choice in choices.items():
+                model.set_received(side, *open_encoded((choice.path,), pool, monitor))
+        else:
+            files = read_files(ReadRequest(tuple(choices.values())), pool, monitor)
+            for side, file in zip(choices, files, strict=True):
+                model.set_file(side, file)
+            model.set_mapping(project.mapping if model.sound_files else None)
+        if model.role is Role.BOTH and project.result and model.has_fields:
+            model.set_encoding(encode_tables(model.encoding_request, pool, monitor))
+    except VeilmatchError as error:
+        notices.append(str(error))
+    if project.result and model.encoded:
+        model.set_result(project.result)
+        model.set_selection(project.selection or project.result.default_selection)
+    model.set_truth(project.truth)
+    if model.role is Role.CUSTODIAN:
+        notices.append(SECRET_NOT_KEPT)
+    return Reopened(model, notices)

@@ -1,0 +1,167 @@
+"""The pages on which a custodian opens the result that came back, and exports their own links."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ...core.errors import VeilmatchError
+from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved
+from ...core.stored import stored_kind
+from ...core.tables.problems import refuse
+from ...workers.exporting import ExportResolvedRequest, export_resolved
+from ...workers.monitor import Monitor
+from ...workers.parties import OpenResultRequest, open_result, source_of
+from ...workers.pool import WorkerPool
+from ...workers.reading import FileChoice, ReadRequest, read_files
+from ..shell.context import Context
+from ..shell.page import Page
+from ..widgets.basics import STRETCH, Card, Figure, button, column, evenly, label, row
+from ..widgets.choices import Choices
+from ..widgets.drop_zone import DropZone
+from ..widgets.table import BigTable, TableColumn
+from .model import LinkModel
+
+CSV_KINDS = "CSV files (*.csv)"
+TABLE_KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.gz)"
+WORKBOOK, SPREADSHEET_CSV, EXACT_CSV = "workbook", "spreadsheet", "exact"
+
+
+class OpenResultPage(Page):
+    def __init__(self, context: Context, model: LinkModel) -> None:
+        super().__init__(
+            context,
+            "Open your result",
+            "The result names your records by random tokens. Your ID map turns those back into your IDs.",
+            "link-records#open-a-result",
+        )
+        self._model = model
+        prompts = context.prompts
+        self.result = DropZone(prompts, "The result", "Drop the file from the linkage unit here.", CSV_KINDS)
+        self.id_map = DropZone(
+            prompts, "Your ID map", "It was saved in keep-private when you encoded.", CSV_KINDS, "output"
+        )
+        for zone, tag in ((self.result, RESULT.tag), (self.id_map, ID_MAP.tag)):
+            zone.setMinimumHeight(240)
+            zone.chosen.connect(lambda path, tag=tag: self._take([path], tag))
+        self.body.addLayout(column(evenly(self.result, self.id_map), STRETCH))
+
+    def enter(self) -> None:
+        model = self._model
+        for zone, path in ((self.result, model.result_path), (self.id_map, model.map_path)):
+            zone.show_file(path.name if path else None)
+        self.messages.post(
+            "opened", "success", model.resolved and "The result and the ID map belong together."
+        )
+        if model.result_path and model.map_path and not model.resolved:
+            self.task.start(open_result, OpenResultRequest(model.result_path, model.map_path), self._opened)
+
+    def blocker(self) -> str | None:
+        return None if self._model.resolved else "Choose a result and its ID map."
+
+    def drop(self, paths: Sequence[Path]) -> None:
+        self._take(paths, ID_MAP.tag if self._model.result_path else RESULT.tag)
+
+    def _take(self, paths: Sequence[Path], expected: str) -> None:
+        """Each file goes to its own place, wherever it was dropped."""
+        held = {RESULT.tag: self._model.result_path, ID_MAP.tag: self._model.map_path}
+        self.messages.clear()
+        try:
+            for path in paths:
+                tag = kind if (kind := stored_kind(path)) in held else expected
+                (RESULT if tag == RESULT.tag else ID_MAP).check_label(path)
+                held[tag] = path
+        except VeilmatchError as error:
+            self.messages.post("task", "error", str(error))
+        else:
+            self._model.set_returned(*held.values())
+            self.enter()
+
+    def _opened(self, resolved: Resolved) -> None:
+        self._model.set_resolved(resolved)
+        self.enter()
+
+
+class OwnLinksPage(Page):
+    def __init__(self, context: Context, model: LinkModel) -> None:
+        super().__init__(
+            context,
+            "Export your links",
+            "Your partner's result has the same link IDs, so the two of you can join data on them without names.",
+            "link-records#open-a-result",
+        )
+        self._model = model
+        self.figures = [Figure(each) for each in ("records encoded", "have a partner", "of your records")]
+        self.table = BigTable(context, "Your links", "None of your records has a partner in the other file.")
+        self.formats = Choices(
+            "Format",
+            {
+                WORKBOOK: ("Excel workbook", "Keeps every ID as text."),
+                SPREADSHEET_CSV: ("CSV for a spreadsheet", "No cell can act as a formula."),
+                EXACT_CSV: ("CSV for a program", "Every value exactly as it is."),
+            },
+            columns=1,
+        )
+        self.with_table = button("Export my table with link IDs…", self._export_table)
+        self.task.busy_changed.connect(self.with_table.setDisabled)
+        about = label("Adds a link ID column to a copy of the table that you encoded.", "muted")
+        side = column(self.formats, Card("", about, row(self.with_table, STRETCH)), STRETCH, gap=10)
+        below = row(self.table, side, gap=10)
+        below.setStretch(0, 2)
+        below.setStretch(1, 1)
+        self.body.addLayout(evenly(*self.figures))
+        self.body.addLayout(below, 1)
+
+    def enter(self) -> None:
+        links = self._resolved
+        texts = (
+            f"{links.records:,}",
+            f"{links.linked_records:,}",
+            f"{links.linked_records / links.records:.1%}",
+        )
+        for figure, text in zip(self.figures, texts, strict=True):
+            figure.value.setText(text)
+        columns = [
+            TableColumn(links.id_column or "Record number", links.ids.__getitem__),
+            TableColumn("Link ID", links.link_ids.__getitem__),
+        ]
+        self.table.show_rows(columns, len(links.ids))
+        self.messages.clear("saved")
+
+    def next_text(self) -> str:
+        return "Export my IDs…"
+
+    def proceed(self) -> None:
+        if request := self._ask_where("matched-ids"):
+            self.task.start(export_resolved, request, self._saved)
+
+    @property
+    def _resolved(self) -> Resolved:
+        assert self._model.resolved
+        return self._model.resolved
+
+    def _export_table(self) -> None:
+        table = self.context.prompts.open_file("Choose the table that you encoded", TABLE_KINDS)
+        if table and (request := self._ask_where(f"{table.stem}-linked")):
+            self.task.run(partial(_export_with_table, request, table), self._saved)
+
+    def _ask_where(self, name: str) -> ExportResolvedRequest | None:
+        self.messages.clear("saved")
+        is_workbook = self.formats.value == WORKBOOK
+        suffix, kinds = (".xlsx", "Excel workbooks (*.xlsx)") if is_workbook else (".csv", CSV_KINDS)
+        path = self.context.prompts.save_file("Export", name + suffix, kinds)
+        return ExportResolvedRequest(self._resolved, path, self.formats.value != EXACT_CSV) if path else None
+
+    def _saved(self, path: Path) -> None:
+        reveal = ("Open the folder", partial(self.context.prompts.reveal, path.parent))
+        self.messages.post("saved", "success", f"Saved {path}", reveal)
+
+
+def _export_with_table(
+    request: ExportResolvedRequest, table: Path, pool: WorkerPool, monitor: Monitor
+) -> Path:
+    [file] = read_files(
+        ReadRequest((FileChoice(table, id_column=request.resolved.id_column),)), pool, monitor
+    )
+    refuse(file.problems)
+    return export_resolved(replace(request, own=source_of(file)), pool, monitor)

@@ -1,0 +1,113 @@
+"""The page that runs the linkage, on this computer or a cluster."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...core.linkage.result import LinkResult
+from ...core.linkage.tuning import tune
+from ...workers import local_search
+from ...workers.linking import link
+from ..shell.context import Context
+from ..shell.page import Page
+from ..widgets.basics import STRETCH, Figure, column, evenly, holding
+from ..widgets.choices import Choices
+from .model import LinkModel
+from .phases import Phases, duration
+
+if TYPE_CHECKING:
+    from ..cluster.panel import ClusterPanel
+
+HERE, CLUSTER = "here", "cluster"
+
+
+class RunPage(Page):
+    def __init__(self, context: Context, model: LinkModel) -> None:
+        super().__init__(
+            context,
+            "Run the linkage",
+            "The links are the same wherever it runs. You can cancel at any moment.",
+            "link-records#run",
+        )
+        self._model = model
+        self._predicted: dict[str, float] = {}
+        self.cluster: ClusterPanel | None = None
+        cores = f"{context.pool.size} processor cores" if context.pool.size > 1 else "one processor core"
+        self.places = Choices(
+            "Where to run",
+            {
+                HERE: ("This computer", f"Uses {cores}. Nothing leaves this machine."),
+                CLUSTER: ("A Spark cluster", "Sends the filters, but no secret or ID, through Livy."),
+            },
+        )
+        self.places.chosen.connect(self._choose_place)
+        self.figures = [
+            Figure(caption)
+            for caption in (
+                "records in A",
+                "records in B",
+                "of all pairs compared",
+                "to search on this computer",
+            )
+        ]
+        self.phases = Phases(self.task)
+        self._where = column(self.places)
+        self._settings = holding(self._where)
+        self.body.addLayout(column(evenly(*self.figures), self.phases, self._settings, STRETCH, gap=10))
+        self.task.busy_changed.connect(self._settings.setDisabled)
+
+    def enter(self) -> None:
+        model = self._model
+        a, b = map(len, model.encoded)
+        texts = [f"{a:,}", f"{b:,}", "–", "–"]
+        if model.survey:
+            tuning = tune(model.survey, model.options)
+            share = min(tuning.expected_comparisons / (a * b), 1)
+            texts[2:] = f"{float(f'{100 * share:.2g}'):g}%", duration(tuning.predicted_seconds)
+            self._predicted = {local_search.PHASE: tuning.predicted_seconds}
+        for figure, text in zip(self.figures, texts, strict=True):
+            figure.value.setText(text)
+        done = "This linkage has run with these settings. Next shows its results."
+        self.messages.post("done", "success", model.result and done, ("Run again", self._run))
+
+    def blocker(self) -> str | None:
+        return self.cluster.blocker() if self.cluster and self._is_remote and not self._model.result else None
+
+    def next_text(self) -> str | None:
+        return None if self._model.result else "Run"
+
+    def is_worth_waiting_for(self) -> bool:
+        return self.task.is_busy
+
+    def proceed(self) -> None:
+        if self._model.result:
+            self.finished.emit()
+        else:
+            self._run()
+
+    @property
+    def _is_remote(self) -> bool:
+        return self.places.value == CLUSTER
+
+    def _choose_place(self) -> None:
+        from ..cluster.panel import ClusterPanel
+
+        if self.cluster is None:
+            self.cluster = ClusterPanel(self.context)
+            self.cluster.changed.connect(self.changed)
+            self._where.addWidget(self.cluster)
+        self.cluster.setVisible(self._is_remote)
+        self.changed.emit()
+
+    def _run(self) -> None:
+        searcher = None
+        if self.cluster and self._is_remote:
+            self.messages.post("task", "error", problem := self.cluster.blocker())
+            if problem or not (searcher := self.cluster.searcher()):
+                return
+        self.phases.predicted = {} if searcher else self._predicted
+        self.messages.clear("done")
+        self.task.start(partial(link, searcher=searcher), self._model.link_request, self._finish)
+
+    def _finish(self, result: LinkResult) -> None:
+        self._model.set_result(result)
+        self.finished.emit()
