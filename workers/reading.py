@@ -6,13 +6,13 @@ from pathlib import Path
 
 from ..core.arrays import Rows
 from ..core.errors import VeilmatchError
-from ..core.linkage.columns import ROW_NUMBERS, DateOrder, FieldMapping, Mapping, Profile
+from ..core.linkage.columns import ROW_NUMBERS, DateOrder, FieldMapping, Mapping, Part, Profile, Source
 from ..core.linkage.columns.headings import is_heading
 from ..core.linkage.columns.ids import find_column, guess_id, missing_id_column, record_ids
 from ..core.linkage.columns.pairing import guess_one, guess_two
 from ..core.linkage.columns.partner import map_onto
 from ..core.linkage.columns.profile import profile_table
-from ..core.linkage.columns.values import FieldValues, field_values
+from ..core.linkage.columns.values import FieldValues, Summary, field_values, open_order, summarise
 from ..core.linkage.scheme import Kind, Scheme, Style
 from ..core.linkage.sizing import FieldSample, design_scheme
 from ..core.tables import Column, ReadOptions, Table, load_table
@@ -20,7 +20,7 @@ from ..core.tables.problems import listed, refuse
 from .monitor import Monitor
 from .pool import WorkerPool
 
-READING, GUESSING, PREPARING = "Reading", "Pairing columns", "Preparing fields"
+READING, GUESSING, CHECKING, PREPARING = "Reading", "Pairing columns", "Checking values", "Preparing fields"
 COLUMNS_NAMED = 12
 
 
@@ -55,6 +55,10 @@ class InputFile:
     def __len__(self) -> int:
         return len(self.table)
 
+    def __bool__(self) -> bool:
+        """True even with no records, so that `if file` asks only whether one was read."""
+        return True
+
     @property
     def path(self) -> Path:
         return self.choice.path
@@ -67,7 +71,7 @@ class ReadRequest:
 
 @dataclass(frozen=True)
 class GuessRequest:
-    """One file or two; or one file and a partner's `scheme`. `date_order` serves where values leave it open."""
+    """One file or two; or one file and a partner's `scheme`. `date_order` settles open dates."""
 
     files: tuple[InputFile, ...]
     scheme: Scheme | None = None
@@ -83,6 +87,11 @@ class PrepareRequest:
     scheme: Scheme | None = None
     style: Style = Style.FIELDS
     noise: float = 0.0
+
+
+@dataclass(frozen=True)
+class SummaryRequest:
+    sources: tuple[tuple[InputFile, Kind, Source], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +123,10 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
     """Raises one error that names every problem of the files and of the mapping."""
     files, fields = request.files, request.mapping.fields
     problems = [problem for file in files for problem in file.problems]
-    if not all(map(len, files)) or (faults := mapping_problems(files, request.mapping)):
-        refuse(problems + (faults if all(map(len, files)) else []))
+    if not all(map(len, files)):
+        refuse(problems)
+    if faults := mapping_problems(files, request.mapping):
+        refuse(problems + faults)
     tasks = [
         (field, side, [file.table[name] for name in field.sources[side].columns], file.row_numbers)
         for side, file in enumerate(files)
@@ -139,8 +150,17 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
     return Prepared(scheme, tuple(values), tuple(notes))
 
 
+def summarise_sources(request: SummaryRequest, pool: WorkerPool, monitor: Monitor) -> list[Summary]:
+    tasks = [
+        (kind, source, [file.table[name] for name in source.columns], file.row_numbers)
+        for file, kind, source in request.sources
+    ]
+    return pool.map(summarise, tasks, monitor, CHECKING)
+
+
 def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
-    if not any(all(source.columns for source in field.sources) for field in mapping.fields):
+    """What stands between this mapping and encoding. It is quick, whatever the files' size."""
+    if not any(source.columns for field in mapping.fields for source in field.sources):
         columns = "; ".join(f"{file.path.name} has {_some(file.table.names)}" for file in files)
         if len(files) == 2:
             cause, remedy = "The files have no columns in common", "give matching columns the same heading"
@@ -150,28 +170,41 @@ def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
         else:
             cause, remedy = "No column describes the records", "check the separator and the header"
         return [f"{cause}: {columns}. Choose the columns on the Fields page, or {remedy}."]
-    return [
-        f"{file.path.name} has no column “{name}” for the field “{field.name}”. Choose its columns again."
-        for field in mapping.fields
-        for file, source in zip(files, field.sources, strict=True)
-        for name in source.columns
-        if name not in file.table.names
-    ]
+    problems = []
+    for field in mapping.fields:
+        for file, source in zip(files, field.sources, strict=True):
+            if missing := [name for name in source.columns if name not in file.table.names]:
+                problems.append(
+                    f"{file.path.name} has no column {_some(missing)} for the field “{field.name}”. "
+                    "Choose its columns again."
+                )
+            elif not source.columns and len(files) == 2:
+                problems.append(
+                    f"Choose a column of {file.path.name} for “{field.name}”, or remove the field."
+                )
+            elif needs_date_order(file, field.kind, source):
+                problems.append(f"{file.path.name}: {open_order(_some(source.columns))}")
+    return problems
+
+
+def needs_date_order(file: InputFile, kind: Kind, source: Source) -> bool:
+    is_undecided = kind is Kind.DATE and source.date_order is None and source.part is not Part.YEAR
+    return is_undecided and any((p.name,) == source.columns and len(p.date_orders) > 1 for p in file.profiles)
 
 
 def remarks(files: Sequence[InputFile], mapping: Mapping, prepared: Prepared) -> list[str]:
     """Everything that was guessed, skipped or left out, for someone who saw no preview."""
-    left_out: dict[tuple[int, str], list[str]] = {}
+    read = (note for file in files for note in file.notes)
+    return [*read, *left_out_lines(files, mapping), *mapping.notes, *prepared.notes]
+
+
+def left_out_lines(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
+    by_reason: dict[tuple[int, str], list[str]] = {}
     for column in mapping.left_out:
-        left_out.setdefault((column.side, column.reason), []).append(column.column)
+        by_reason.setdefault((column.side, column.reason), []).append(column.column)
     return [
-        *(note for file in files for note in file.notes),
-        *(
-            f"{files[side].path.name}: left out {_some(names)} ({why})."
-            for (side, why), names in left_out.items()
-        ),
-        *mapping.notes,
-        *prepared.notes,
+        f"{files[side].path.name}: left out {_some(names)} ({why})."
+        for (side, why), names in by_reason.items()
     ]
 
 

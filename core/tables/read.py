@@ -138,7 +138,7 @@ class _Grid:
             columns = list(zip_longest(*batch, fillvalue=""))
             self._coders += [_Coder(done) for _ in range(len(columns) - len(self._coders))]
             for coder, cells in zip_longest(self._coders, columns, fillvalue=("",) * len(batch)):
-                coder.add(cells)  # type: ignore[union-attr, arg-type]
+                coder.add(cells)  # type: ignore[union-attr]
             self._widths.append(widths)
             done += len(batch)
 

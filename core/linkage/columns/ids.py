@@ -28,15 +28,14 @@ def guess_id(profiles: Sequence[Profile]) -> str:
             is_index = words[:1] in ([], ["unnamed"], ["index"], ["row"])
             if is_sound or (is_plain and profile.filled) or profile.is_unique:
                 ranked.append((3 if words == ["id"] else 1 if is_index else 2, is_sound, -place))
-        elif profile.meaning is None and profile.is_unique and _has_digits(profile):
-            if profile.is_counter or (place == 0 and profile.kind is not Kind.DATE and profile.words < 6):
-                ranked.append((0, is_sound, -place))
+        elif profile.meaning is None and _is_unique_code(profile) and (profile.is_counter or place == 0):
+            ranked.append((0, is_sound, -place))
     return profiles[-max(ranked)[2]].name if ranked else ROW_NUMBERS
 
 
-def _has_digits(profile: Profile) -> bool:
+def _is_unique_code(profile: Profile) -> bool:
     codes = sum(" " not in value and any(map(str.isdecimal, value)) for value in profile.sample)
-    return codes >= 0.9 * len(profile.sample) and profile.kind is not Kind.DATE
+    return profile.is_unique and codes >= 0.9 * len(profile.sample) and profile.kind is not Kind.DATE
 
 
 def find_column(names: Sequence[str], wanted: str) -> str | None:

@@ -60,7 +60,7 @@ def _affinity(one: Shares, other: Shares) -> float:
 
 
 def marks_of(values: Texts) -> Words:
-    """The smallest hashes of the values' endings: unlike samples, two files' marks meet if their values do."""
+    """The smallest hashes of the values' endings: unlike samples, marks meet where the values do."""
     starts, stops = values.offsets[:-1], values.offsets[1:]
     hashes = np.zeros(len(values), np.uint64)
     for back in range(1, _MARKED_BYTES + 1):

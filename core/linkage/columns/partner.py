@@ -56,8 +56,10 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
 
 
 def _meaning(field: Field) -> Meaning | None:
-    """A guessed field's key records what its maker's values showed."""
-    return _MEANINGS.get(field.key.rpartition(" ")[0]) or read_heading(field.name).meaning
+    """Where the name says little, a guessed field's key records what its maker's values showed."""
+    by_name, by_key = read_heading(field.name).meaning, _MEANINGS.get(field.key.rpartition(" ")[0])
+    is_vague = by_name in (None, Meaning.NAME) or field.kind is Kind.DATE
+    return (by_key or by_name) if is_vague else by_name
 
 
 def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> None:

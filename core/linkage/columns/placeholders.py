@@ -6,8 +6,8 @@ from ..normalise import normalise
 
 _CERTAIN = """unknown, unk, not known, not given, not stated, not recorded, not available, not applicable,
     not provided, not specified, unspecified, undefined, missing, no data, no name, n/a, n/k, #n/a, #value!,
-    #ref!, #name?, #div/0!, \\n, (null), (blank), (empty), (none), <na>, <null>, tbc, tbd, xxx, xxxx, unbekannt,
-    keine angabe, k.a., inconnu, inconnue, non renseigné, desconocido, desconocida, sconosciuto,
+    #ref!, #name?, #div/0!, \\n, (null), (blank), (empty), (none), <na>, <null>, tbc, tbd, xxx, xxxx,
+    unbekannt, keine angabe, k.a., inconnu, inconnue, non renseigné, desconocido, desconocida, sconosciuto,
     desconhecido, onbekend, okänd, ukendt, ukjent, nieznany, неизвестно, 不明, 未知"""
 CERTAIN = frozenset(word.strip() for word in _CERTAIN.split(","))
 # These are also names, or real codes.

@@ -235,7 +235,7 @@ def _check_meaning(
         return Meaning.EMAIL
     if meaning not in (None, Meaning.NAME):
         return meaning
-    first_names, surnames = _known_names()
+    first_names, _ = _known_names()
     if (
         _mean(
             normalised,

@@ -10,7 +10,7 @@ from ..normalise import normalise
 from .mapping import Part
 
 _SEX_WORDS = {
-    "m": "m male man boy männlich maennlich mann homme masculin h hombre masculino maschio mannelijk м муж 男",
+    "m": "m male man boy männlich mann homme masculin h hombre masculino maschio mannelijk м муж 男",
     "f": """f female woman girl w weiblich frau femme féminin mujer femenino feminino femmina v vrouw k
         kvinna ж жен 女""",
 }

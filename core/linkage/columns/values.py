@@ -16,6 +16,7 @@ from .mapping import DateOrder, Part, Source
 from .spelling import are_sexes, plain_code, plain_number, sex_of, take_part
 
 DATES_JUDGED = 2000
+EXAMPLES = 3
 MOST_SPELLINGS_OF_SEX = 200
 
 
@@ -25,6 +26,16 @@ class FieldValues:
 
     column: Column
     notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Summary:
+    """What a source gives, for the screen: `filled` is the share of records with a value."""
+
+    filled: float
+    examples: tuple[str, ...]
+    notes: tuple[str, ...]
+    needs_order: bool = False
 
 
 def field_values(
@@ -58,6 +69,23 @@ def field_values(
             values = _rewrite(values, lambda text: take_part(text, source.part))
         values = _respell(values, kind)
     return FieldValues(Column(name, values.codes, values.values), tuple(notes))
+
+
+def summarise(kind: Kind, source: Source, columns: Sequence[Column], row_numbers: Rows) -> Summary:
+    try:
+        made = field_values("", kind, source, columns, row_numbers)
+    except VeilmatchError:
+        return Summary(float(columns[0].is_filled().mean()), (), (), needs_order=True)
+    is_filled = made.column.is_filled()
+    examples = dict.fromkeys(made.column[row] for row in np.flatnonzero(is_filled)[:50].tolist())
+    return Summary(float(is_filled.mean()), tuple(examples)[:EXAMPLES], made.notes if columns else ())
+
+
+def open_order(label: str) -> str:
+    return (
+        f"the dates in {label} could be day first or month first, as 03/04/1980 can be 3 April or "
+        "4 March. Choose the order on the Fields page, or give --date-order dmy or --date-order mdy."
+    )
 
 
 def _clean(column: Column, blanks: Sequence[str]) -> Column:
@@ -132,9 +160,6 @@ def _dates(columns: Sequence[Column], source: Source, label: str) -> Column:
         codes = np.unique(column.codes[column.is_filled()])
         orders = plausible_orders([column.values[code] for code in codes[:: len(codes) // DATES_JUDGED + 1]])
         if len(orders) > 1 and source.part is not Part.YEAR:
-            raise VeilmatchError(
-                f"the dates in {label} could be day first or month first, as 03/04/1980 can be 3 April or "
-                "4 March. Choose the order on the Fields page, or give --date-order dmy or --date-order mdy."
-            )
+            raise VeilmatchError(open_order(label))
         order = orders[0]
     return _rewrite(column, lambda text: read_date(text, order))

@@ -1,0 +1,154 @@
+"""How one file supplies one field: a button to change it, and what comes of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
+
+from ...core.linkage.columns import DateOrder, Part, Source
+from ...core.linkage.columns.editing import source_of
+from ...core.linkage.columns.placeholders import fold
+from ...core.linkage.columns.values import Summary
+from ...core.linkage.scheme import Kind
+from ...core.tables.problems import counted
+from ...workers.reading import InputFile
+from ..shell.prompts import Prompts
+from ..widgets.basics import column, label, literal, row, set_look, tooltip
+from ..widgets.progress import Bar
+
+ORDERS = {
+    DateOrder.DMY: "Day first (31/12/1980)",
+    DateOrder.MDY: "Month first (12/31/1980)",
+    DateOrder.YMD: "Year first (1980-12-31)",
+    DateOrder.SERIAL: "Excel day numbers (29586)",
+}
+PARTS = {
+    Kind.NAME: {Part.GIVEN: "given names", Part.FAMILY: "family name"},
+    Kind.TEXT: {Part.STREET: "street"},
+    Kind.CODE: {Part.NUMBER: "house number", Part.YEAR: "year"},
+    Kind.DATE: {Part.YEAR: "year"},
+    Kind.CATEGORY: {Part.YEAR: "year"},
+}
+_PART_NAMES = {part: name for parts in PARTS.values() for part, name in parts.items()}
+
+
+class SourceCell(QWidget):
+    edited = Signal(Source)
+
+    def __init__(self, prompts: Prompts) -> None:
+        super().__init__()
+        self._prompts = prompts
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self.fill_menu)
+        self.button = QPushButton()
+        self.button.setProperty("look", "picker")
+        self.button.setMenu(self.menu)
+        self.bar = Bar("Share of records with a value")
+        self.filled = label(look="small", wrap=False)
+        self.examples = label(look="small", wrap=False)
+        self.filled.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.filled.setMinimumWidth(self.filled.fontMetrics().horizontalAdvance("100%"))
+        for widget in (self.button, self.examples):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        layout = row(gap=10)
+        layout.addWidget(self.button, 1)
+        layout.addLayout(column(row(self.bar, self.filled, gap=6), self.examples, gap=0), 1)
+        self.setLayout(layout)
+
+    def draw(self, file: InputFile, name: str, kind: Kind, source: Source, summary: Summary | None) -> None:
+        self._file, self._kind, self._source = file, kind, source
+        text = " + ".join(source.columns) or "No column"
+        if source.part is not Part.WHOLE:
+            text += f" ({_PART_NAMES[source.part]})"
+        self.button.setText(literal(text))
+        self.button.setToolTip(tooltip(text))
+        self.button.setAccessibleName(f"Columns of {file.path.name} for {name}: {text}")
+        self.bar.set_share(summary.filled if summary else 0)
+        self.filled.setText(_percent(summary.filled) if summary else "")
+        is_open = bool(summary and summary.needs_order)
+        shown = (
+            [_readable_date(value) if kind is Kind.DATE else value for value in summary.examples]
+            if summary
+            else []
+        )
+        examples = " · ".join(" ".join(value.split())[:60] for value in shown)
+        self.examples.setText("Day or month first?" if is_open else examples)
+        self.examples.setToolTip(tooltip(examples) if examples else "")
+        set_look(self.examples, "warning" if is_open else "small")
+
+    def fill_menu(self) -> None:
+        source, names = self._source, self._file.table.names
+        self.menu.clear()
+        for submenu in self.menu.findChildren(QMenu):
+            submenu.deleteLater()
+        for name in names:
+            _add(self.menu, name, partial(self._use, (name,)), name in source.columns)
+        _add(self.menu, "No column", partial(self._use, ()), not source.columns)
+        if not source.columns:
+            return
+        self.menu.addSeparator()
+        joined = self.menu.addMenu("Join with")
+        for name in (name for name in names if name not in source.columns):
+            _add(joined, name, partial(self._use, (*source.columns, name)))
+        parts = self.menu.addMenu("Take")
+        for part, caption in {Part.WHOLE: "whole value", **PARTS[self._kind]}.items():
+            _add(
+                parts,
+                f"The {caption}",
+                partial(self.edited.emit, replace(source, part=part)),
+                part is source.part,
+            )
+        if self._kind is Kind.DATE:
+            orders = self.menu.addMenu("Date order")
+            for order, caption in ORDERS.items():
+                change = partial(self.edited.emit, replace(source, date_order=order))
+                _add(orders, caption, change, order is source.date_order)
+        self._fill_blanks(self.menu.addMenu("Count as blank"))
+
+    def _fill_blanks(self, menu: QMenu) -> None:
+        source = self._source
+        found = [
+            p
+            for profile in self._file.profiles
+            if profile.name in source.columns
+            for p in profile.placeholders
+        ]
+        for text in dict.fromkeys([*(placeholder.text for placeholder in found), *source.blanks]):
+            rows = sum(placeholder.rows for placeholder in found if placeholder.text == text)
+            caption = f"{text} ({counted(rows, 'row')})" if rows else text
+            _add(menu, caption, partial(self._toggle_blank, text), text in source.blanks)
+        _add(menu, "Another value…", self._ask_blank)
+
+    def _use(self, names: tuple[str, ...]) -> None:
+        if names != self._source.columns:
+            profiles = [profile for name in names for profile in self._file.profiles if profile.name == name]
+            self.edited.emit(source_of(profiles, self._kind))
+
+    def _toggle_blank(self, text: str) -> None:
+        blanks = set(self._source.blanks) ^ {text}
+        self.edited.emit(replace(self._source, blanks=tuple(sorted(blanks))))
+
+    def _ask_blank(self) -> None:
+        text = fold(
+            self._prompts.ask_text("Count as blank", "Which value stands for “not known” here?") or ""
+        )
+        if text and text not in self._source.blanks:
+            self._toggle_blank(text)
+
+
+def _add(menu: QMenu, text: str, call: Callable[[], object], is_checked: bool | None = None) -> None:
+    action = menu.addAction(literal(text))
+    action.setCheckable(is_checked is not None)
+    action.setChecked(bool(is_checked))
+    action.triggered.connect(lambda: call())
+
+
+def _percent(share: float) -> str:
+    """100% and 0% only when they are exact."""
+    return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
+
+
+def _readable_date(digits: str) -> str:
+    return "-".join(filter(None, (digits[:4], digits[4:6], digits[6:]))).replace("x", "?")
