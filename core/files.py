@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
@@ -12,6 +13,9 @@ from typing import BinaryIO
 from .errors import VeilmatchError
 
 OWNER_ONLY = 0o600
+HEAD_BYTES = 1024
+_LABEL = re.compile(rb"veilmatch ([a-z-]+) (\d{1,6})\b")
+_PRECIOUS_TAGS = ("secret", "id-map")
 
 
 @contextmanager
@@ -20,6 +24,7 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
     draft = path.parent / f".veilmatch-{secrets.token_hex(4)}.part"
     try:
         with _writing(path):
+            _check_free(path, is_precious=False)
             with draft.open("xb") as file:
                 yield file
                 file.flush()
@@ -70,12 +75,21 @@ def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> No
 @contextmanager
 def reading(path: Path) -> Iterator[BinaryIO]:
     try:
+        if path.exists() and not path.is_file():  # Files are opened more than once, which a pipe cannot be.
+            raise VeilmatchError(f"{path} is a folder, pipe or device. Choose an ordinary file.")
         with path.open("rb") as file:
             yield file
     except OSError as error:
         raise VeilmatchError(
             f"Could not read {path.name or path}: {error.strerror}. Check the name, or choose another file."
         ) from error
+
+
+def read_label(path: Path) -> tuple[str | None, int]:
+    """The format and version that one of Veilmatch's own files states near its start."""
+    with reading(path) as file:
+        found = _LABEL.search(file.read(HEAD_BYTES))
+    return (found[1].decode(), int(found[2])) if found else (None, 0)
 
 
 def file_sha256(path: Path) -> str:
@@ -97,9 +111,9 @@ def _make_drafts(paths: Collection[Path], precious: Collection[Path], cleanup: E
 
 
 def _check_free(path: Path, is_precious: bool) -> None:
-    if path.is_dir():
-        raise VeilmatchError(f"{path} is a folder. Give the name of a file to write.")
-    if is_precious and os.path.lexists(path):
+    if path.exists() and not path.is_file():
+        raise VeilmatchError(f"{path} is a folder, pipe or device. Give the name of a file to write.")
+    if os.path.lexists(path) if is_precious else path.exists() and read_label(path)[0] in _PRECIOUS_TAGS:
         raise VeilmatchError(
             f"{path.name} already exists. A secret or an ID map is never overwritten, because files "
             "already sent depend on it. Choose another name."

@@ -7,7 +7,6 @@ the JSON points to, and the SHA-256 of all that. Reading one never runs code.
 import hashlib
 import json
 import math
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -18,14 +17,12 @@ from numpy.typing import NDArray
 
 from .arrays import Bytes
 from .errors import VeilmatchError
-from .files import atomic_write, reading
+from .files import atomic_write, read_label, reading
 
 Content = TypeVar("Content")
 
 CHECKSUM_BYTES = 32
 ALIGNMENT = 8
-HEAD_BYTES = 1024
-_LABEL = re.compile(rb"veilmatch ([a-z-]+) (\d{1,6})\b")
 _NAMES = {
     "secret": "a secret",
     "fields": "a field-settings file",
@@ -56,7 +53,7 @@ class Format:
 
     def check_label(self, path: Path) -> int:
         """The file's version. Another kind of file, or a newer version, is refused."""
-        tag, version = _read_label(path)
+        tag, version = read_label(path)
         wanted = _NAMES[self.tag]
         if tag not in _NAMES:
             raise VeilmatchError(
@@ -74,7 +71,7 @@ class Format:
 
 def stored_kind(path: Path) -> str | None:
     """The tag of the Veilmatch format that a file claims to be, if any."""
-    tag, _ = _read_label(path)
+    tag, _ = read_label(path)
     return tag if tag in _NAMES else None
 
 
@@ -134,9 +131,3 @@ def _array(data: Bytes, wanted: Any, dtype: str, shape: list[int], offset: int) 
     if np.dtype(dtype) != item_type or min(offset, *shape) < 0:
         raise ValueError("unexpected array")
     return data[offset : offset + math.prod(shape) * np.dtype(dtype).itemsize].view(dtype).reshape(shape)
-
-
-def _read_label(path: Path) -> tuple[str | None, int]:
-    with reading(path) as file:
-        found = _LABEL.search(file.read(HEAD_BYTES))
-    return (found[1].decode(), int(found[2])) if found else (None, 0)

@@ -70,7 +70,8 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     summary.closing.append(f"Wrote {', '.join(names.values())} in {run.out}")
     if are_encoded:
         summary.closing.append(
-            f"Send for_a.csv only to the custodian of {run.a.name}, and for_b.csv only to that of {run.b.name}."
+            f"Send for_a.csv only to the custodian of {run.a.name}, "
+            f"and for_b.csv only to the custodian of {run.b.name}."
         )
     return summary
 
@@ -81,7 +82,8 @@ def _are_encoded(run: LinkRun) -> bool:
         table, encoded = (run.b, run.a) if is_encoded[0] else (run.a, run.b)
         refuse_stored(table)
         raise VeilmatchError(
-            f"{encoded.name} is an encoded file, but {table.name} is not. Give two tables, or two encoded files."
+            f"{encoded.name} is an encoded file, but {table.name} is not. "
+            "Give two tables, or two encoded files."
         )
     return all(is_encoded)
 

@@ -71,7 +71,7 @@ def encode(
 ) -> None:
     """Encode TABLE as a file for the linkage unit, and an ID map that stays with you."""
     from ...core.files import check_writable, protect_inputs
-    from ...core.linkage.exchange.privacy import PSEUDONYMISED
+    from ...core.linkage.exchange.privacy import PSEUDONYMISED, exposure_remedy
     from ...core.linkage.exchange.secret import read_secret
     from ...core.linkage.exchange.settings import read_settings
     from ...workers import encoding, parties
@@ -98,6 +98,7 @@ def encode(
         PSEUDONYMISED,
     ]
     notes = [*tables.notes, *(exposure.message for exposure in exposures)]
+    notes += [exposure_remedy(scheme.style)] if exposures else []
     Summary([describe_fields(tables), facts], notes, advice).show()
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import VeilmatchError
-from ...files import reading
-from ...stored import HEAD_BYTES
+from ...files import HEAD_BYTES, reading
 from ...tables.problems import name_rows
 from ...tables.rows import read_bytes
 from ...tables.table import Column

@@ -17,7 +17,7 @@ SUGGESTED_NOISE = 0.05
 
 SAMPLE_ROWS = 100_000
 FEW_VALUES, ROWS_PER_VALUE = 12, 5
-COMMONEST, LEAST_COUNT, LEAST_SHARE, STANDS_OUT = 10, 10, 0.03, 3
+COMMONEST, LEAST_COUNT, LEAST_SHARE, STANDS_OUT = 10, 10, 0.08, 3
 
 
 @dataclass(frozen=True)
@@ -68,16 +68,18 @@ def find_exposures(encoded: Encoded) -> tuple[Exposure, ...]:
     """Count equal filters, as an attacker without the secret would."""
     scheme = encoded.scheme
     sample = encoded.filters[:: -(-len(encoded) // SAMPLE_ROWS) or 1]
-    remedy = (
-        "Add a field that tells people apart"
-        if scheme.style is Style.RECORD
-        else "Leave it out, or use whole-record filters"
-    )
     return tuple(
-        Exposure(name, f"“{name}” {finding}. {remedy}, if that matters.")
+        Exposure(name, f"“{name}” {finding}.")
         for name, (start, stop) in zip(filter_names(scheme), pairwise(scheme.word_bounds), strict=True)
         if (finding := _finding(_counts(sample[:, start:stop])))
     )
+
+
+def exposure_remedy(style: Style) -> str:
+    """What to do about any exposures, to be said once below them."""
+    if style is Style.RECORD:
+        return "To reveal less, add a field that tells people apart."
+    return "To reveal less, use whole-record filters or leave such fields out."
 
 
 def _counts(filters: Words) -> Integers:
@@ -96,8 +98,5 @@ def _finding(counts: Integers) -> str | None:
         return f"is easy to guess: it has only {values}"
     share = counts[:COMMONEST].sum() / rows
     if counts[0] >= max(LEAST_COUNT, STANDS_OUT * np.median(counts)) and share >= LEAST_SHARE:
-        return (
-            f"can be guessed for some records: its {COMMONEST} commonest values cover {share:.0%} of them, "
-            "and stand out by their counts"
-        )
+        return f"is partly guessable: its {COMMONEST} commonest values cover {share:.0%} of records"
     return None

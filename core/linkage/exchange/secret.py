@@ -4,8 +4,8 @@ import hmac
 import secrets
 from pathlib import Path
 
-from ...files import atomic_write, reading, staged
-from ...stored import HEAD_BYTES, Format
+from ...files import HEAD_BYTES, atomic_write, reading, staged
+from ...stored import Format
 
 FORMAT = Format("secret", 1, "Use your partner's copy, or make a new secret and encode both files with it.")
 SECRET_BYTES = 32

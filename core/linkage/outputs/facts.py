@@ -22,7 +22,7 @@ def outcome_facts(linkage: Linkage) -> Lines:
             ("False links (estimate)", f"about {estimate.false_links:,.0f}"),
             ("Missed links (estimate)", f"about {estimate.missed_links:,.0f}"),
         ]
-    how = result.options.balance if selection.cutoff == result.default_selection.cutoff else "set by hand"
+    how = linkage.balance or "set by hand"
     cutoff = (
         f"score {selection.cutoff:z.2f} ({how})"
         if result.is_learned

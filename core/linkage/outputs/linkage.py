@@ -10,6 +10,7 @@ from ...tables.table import Column
 from ..evaluation import Evaluation
 from ..exchange.source import Source
 from ..exchange.tokens import link_id_column
+from ..options import Balance
 from ..result import LinkResult, Selection
 from ..scheme import Scheme
 from ..survey import Survey
@@ -31,6 +32,12 @@ class Linkage:
     @property
     def sources(self) -> tuple[Source, Source]:
         return self.a, self.b
+
+    @property
+    def balance(self) -> Balance | None:
+        """The balance whose cut-off is in use; None if the cut-off was set by hand."""
+        balances = (self.result.options.balance, Balance.BALANCED, *Balance)
+        return next((b for b in balances if self.result.cutoffs[b] == self.selection.cutoff), None)
 
     @cached_property
     def kept(self) -> Integers:

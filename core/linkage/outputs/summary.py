@@ -35,6 +35,7 @@ def write_summary(path: Path, linkage: Linkage) -> None:
         "comparisons": result.comparisons,
         "retrieved": result.retrieved,
         "cutoff": selection.cutoff if math.isfinite(selection.cutoff) else None,
+        "balance": linkage.balance,
         "matches": estimate.links,
         "tied": np.count_nonzero(result.links.tied[linkage.kept]),
         "accepted": len(selection.accepted),

@@ -19,13 +19,13 @@ def test_few_values_and_skewed_values_are_warned_of_but_even_ones_are_not():
     sex, surname = find_exposures(Encoded(Scheme(FIELDS), FILTERS))
     assert (sex.field, surname.field) == ("sex", "surname")
     assert "only 2 different values" in sex.message
-    assert "whole-record filters" in surname.message
+    assert "10 commonest values cover" in surname.message
 
 
 def test_whole_record_filters_are_exposed_only_if_whole_records_repeat():
     assert not find_exposures(Encoded(Scheme(FIELDS, Style.RECORD, 5 * 64), FILTERS))
     [exposure] = find_exposures(Encoded(Scheme(FIELDS[:1], Style.RECORD, 64), FILTERS[:, :1]))
-    assert "Add a field" in exposure.message
+    assert exposure.field == "Whole record"
 
 
 def test_a_handful_of_rows_has_no_frequencies_to_go_by():
