@@ -20,9 +20,9 @@ BALANCES = {
     Balance.FEWER_MISSED: "Fewer missed links",
 }
 BALANCE_HELP = (
-    "A false link joins two different people; a missed link leaves one person's records apart. Balanced counts "
-    "both alike. Choose fewer false links where a wrong link does harm, and fewer missed links where someone "
-    "will check each one."
+    "A false link joins two different people; a missed link leaves one person's records apart. Balanced "
+    "counts both alike. Choose fewer false links where a wrong link does harm, and fewer missed links where "
+    "someone will check each one."
 )
 CUTOFF_HELP = (
     "Pairs that score at least this are linked. Changing it needs no new run, raising it never adds a link, "

@@ -2,11 +2,12 @@
 
 from html import escape
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ....core.linkage.explanation import Agreement, Explanation, FieldEvidence, explain
 from ....core.linkage.scheme import Kind, Style
+from ....core.linkage.swaps import crosswise_fields
 from ...shell.theme import Colours, colours
 from .differences import as_html, compare
 from .outcome import Outcome
@@ -18,6 +19,11 @@ SIGNS = {
     Agreement.DIFFERENT: ("≠", "error"),
     Agreement.BLANK: ("–", "muted"),
 }
+# Fixed shares keep each column in place from one pair to the next.
+WIDTHS = {"field": 20, "a": 24, "b": 24, "agreement": 23, "points": 9}
+LONGEST_ID = 40
+
+Line = dict[str, str]
 
 
 class PairView(QTextBrowser):
@@ -27,12 +33,13 @@ class PairView(QTextBrowser):
         self._link: int | None = None
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName("The pair, field by field")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(100)
-        self.document().setDocumentMargin(0)
+        self.document().setDocumentMargin(1)
 
     def show_link(self, link: int | None) -> None:
         self._link = link
-        self.setHtml("" if link is None else pair_html(self._outcome, link, colours()))
+        self.setHtml("" if link is None else _pair_html(self._outcome, link, colours()))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -40,55 +47,77 @@ class PairView(QTextBrowser):
             self.show_link(self._link)
 
 
-def pair_html(outcome: Outcome, link: int, table: Colours) -> str:
+def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
     explanation = explain(outcome.result, outcome.scheme, link)
-    has_values, has_points = outcome.values is not None, outcome.result.is_learned
-    ids = [escape(outcome.record_id(side, link)[:40]) for side in (0, 1)]
-    lines = [["Field", f"A: {ids[0]}", f"B: {ids[1]}", "Agreement", "Points"]]
-    values = _marked_values(outcome, link, table) if has_values else []
-    if outcome.scheme.style is Style.RECORD:
-        lines += [
-            [escape(f.name), *pair, "", ""] for f, pair in zip(outcome.scheme.fields, values, strict=False)
-        ]
-        values = []
-    for index, field in enumerate(explanation.fields):
-        pair = values[index] if values else ("", "")
-        lines.append([escape(field.name), *pair, _agreement(field, table), _points(field.points)])
-    shown = [0, *([1, 2] if has_values else []), 3, *([4] if has_points else [])]
+    heading = {"field": "Field", "agreement": "Agreement"}
+    lines = [
+        {"field": escape(field.name), "agreement": _agreement(field, table), "points": _points(field.points)}
+        for field in explanation.fields
+    ]
+    if outcome.result.is_learned:
+        heading["points"] = "Points"
+    if outcome.values:
+        for side, name in enumerate("ab"):
+            heading[name] = f"{name.upper()}: {escape(outcome.record_id(side, link)[:LONGEST_ID])}"
+        values = _marked_values(outcome, link, table)
+        is_whole = outcome.scheme.style is Style.RECORD
+        lines = values + lines if is_whole else [x | y for x, y in zip(values, lines, strict=True)]
 
-    rows = []
-    for number, line in enumerate(lines):
-        look = f"color:{table.muted}" if number == 0 else ""
-        cells = "".join(
-            f'<td style="{look}" align="{"right" if at == 4 else "left"}">{line[at]}</td>' for at in shown
-        )
-        rows.append(f'<tr bgcolor="{table.window if number % 2 else table.surface}">{cells}</tr>')
+    shown = [name for name in WIDTHS if name in heading]
+    total = sum(WIDTHS[name] for name in shown)
+    starts = {
+        name: f'<td width="{100 * WIDTHS[name] // total}%" align="{"right" if name == "points" else "left"}">'
+        for name in shown
+    }
+    heading = {name: _coloured(words, table.muted) for name, words in heading.items()}
+    rows = [
+        f'<tr bgcolor="{table.window if number % 2 else table.surface}">'
+        + "".join(f"{starts[name]}{line.get(name, '')}</td>" for name in shown)
+        + "</tr>"
+        for number, line in enumerate([heading, *lines])
+    ]
     rows += _totals(explanation, len(shown), table)
-    return f'<table width="100%" cellspacing="0" cellpadding="4">{"".join(rows)}</table>'
+    return f'<table width="100%" cellspacing="0" cellpadding="3">{"".join(rows)}</table>'
 
 
-def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[tuple[str, str]]:
+def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[Line]:
+    """Names that agree crosswise stay where they are, and are marked against each other."""
     assert outcome.values
-    links, marked = outcome.result.links, []
-    for field, column_a, column_b in zip(outcome.scheme.fields, *outcome.values, strict=True):
-        pair = column_a[int(links.rows_a[link])], column_b[int(links.rows_b[link])]
-        left, right = (_as_date(value) if field.kind is Kind.DATE else value for value in pair)
-        marked_left, marked_right = (as_html(pieces, table.warning_soft) for pieces in compare(left, right))
-        marked.append((marked_left, marked_right))
-    return marked
+    links, fields = outcome.result.links, outcome.scheme.fields
+    a, b = (
+        [_shown(column[int(rows[link])], field.kind) for field, column in zip(fields, columns, strict=True)]
+        for columns, rows in zip(outcome.values, (links.rows_a, links.rows_b), strict=True)
+    )
+    opposite = list(range(len(fields)))
+    for first, second in crosswise_fields(outcome.scheme):
+        if links.swapped[link, first] and links.swapped[link, second]:
+            opposite[first], opposite[second] = second, first
+    marked = [compare(a[index], b[other]) for index, other in enumerate(opposite)]
+    return [
+        {
+            "field": escape(field.name),
+            "a": as_html(marked[index][0], table.warning_soft),
+            "b": as_html(marked[opposite[index]][1], table.warning_soft),
+        }
+        for index, field in enumerate(fields)
+    ]
 
 
-def _as_date(value: str) -> str:
-    return f"{value[:4]}-{value[4:6]}-{value[6:]}" if len(value) == 8 and value.isdigit() else value
+def _shown(value: str, kind: Kind) -> str:
+    if kind is Kind.DATE and len(value) in (6, 8) and not value.strip("0123456789x"):
+        return "-".join(filter(None, (value[:4], value[4:6], value[6:]))).replace("x", "?")
+    return value
 
 
 def _agreement(field: FieldEvidence, table: Colours) -> str:
     sign, colour = SIGNS[field.agreement]
     is_graded = field.agreement in (Agreement.CLOSE, Agreement.PARTLY)
-    words = (
-        f"{field.agreement}{f' ({field.similarity:.0%})' if is_graded else ''}{', swapped' * field.swapped}"
-    )
-    return f'<span style="color:{getattr(table, colour)}; white-space:pre">{sign} {words}</span>'
+    words = f"{field.similarity:.0%} alike" if is_graded else str(field.agreement)
+    return _coloured(f"{sign} {words}{', swapped' * field.swapped}", getattr(table, colour))
+
+
+def _coloured(html: str, colour: str) -> str:
+    return f'<span style="color:{colour}">{html}</span>'
 
 
 def _points(points: float) -> str:
@@ -96,16 +125,14 @@ def _points(points: float) -> str:
 
 
 def _totals(explanation: Explanation, columns: int, table: Colours) -> list[str]:
-    def total(words: str, figure: str, look: str) -> str:
-        return (
-            f'<tr><td colspan="{columns - 1}" style="{look}">{words}</td>'
-            f'<td align="right" style="{look}">{figure}</td></tr>'
-        )
-
     if explanation.other_points is None:
         return []
-    others = "The odds before looking, and other possible partners"
+    lines = (
+        ("Starting odds, and other possible partners", explanation.other_points, f"color:{table.muted}"),
+        ("Score", explanation.score, "font-weight:600"),
+    )
     return [
-        total(others, _points(explanation.other_points), f"color:{table.muted}"),
-        total("Score", _points(explanation.score), "font-weight:600"),
+        f'<tr><td colspan="{columns - 1}" style="{look}">{words}</td>'
+        f'<td align="right" style="{look}">{_points(points)}</td></tr>'
+        for words, points, look in lines
     ]

@@ -18,6 +18,7 @@ from .pair_view import PairView
 from .tab import Tab
 from .text_arrays import sort_keys
 
+WIDEST_STATUS = "Not linked, tie"
 TIE = "Tie: another record fits about as well as this partner."
 NO_VALUES = "You hold no values, so only their agreement is shown."
 
@@ -64,6 +65,10 @@ class PairsTab(Tab):
         if not np.array_equal(links, self.links) or not len(links):
             self.links = links
             self.table.show_rows(self.columns(links), len(links))
+            titles = [each.title for each in self.table.rows.columns]
+            self.table.setColumnWidth(
+                titles.index("Status"), self.fontMetrics().horizontalAdvance(WIDEST_STATUS) + 12
+            )
             self._select_first()
 
     def columns(self, links: Integers) -> list[TableColumn]:
@@ -95,8 +100,8 @@ class PairsTab(Tab):
         return [
             ids(0),
             ids(1),
-            *scores,
             TableColumn("Status", lambda at: outcome.status(links[at]), by_status),
+            *scores,
         ]
 
     def draw(self) -> None:

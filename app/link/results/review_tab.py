@@ -36,11 +36,11 @@ class ReviewTab(PairsTab):
         self.task.run(find, self._begin)
 
     def columns(self, links: Integers) -> list[TableColumn]:
-        *_, score, status = super().columns(links)
+        _, _, status, *_, likelihood = super().columns(links)
         return [
-            TableColumn("Pair", lambda at: f"{at + 1:,}", lambda: np.arange(len(links)), True),
-            score,
+            TableColumn("Pair", lambda at: f"{at + 1:,}", lambda: np.arange(len(links))),
             status,
+            likelihood,
         ]
 
     def draw(self) -> None:

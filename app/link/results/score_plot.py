@@ -27,7 +27,7 @@ class ScorePlot(LivePlot):
             "Score (0 is even odds of being right; each point doubles them)"
             if is_learned
             else "Similarity (1 is identical)",
-            "Pairs",
+            "Pairs (log scale)",
         )
         self._outcome = outcome
         self.digits = 1 if is_learned else 3
@@ -66,7 +66,8 @@ class ScorePlot(LivePlot):
         result, score = self._outcome.result, round(x, self.digits)
         text = f"Pairs that score {score:g} or more: {result.count_above(score):,}."
         if result.is_learned:
-            text += f"\nEstimated chance that a pair at {score:g} is right: {chance(probability_of(np.array([score]))[0])}."
+            right = chance(probability_of(np.array([score]))[0])
+            text += f"\nEstimated chance that a pair at {score:g} is right: {right}."
         return text
 
     def recolour(self, table: Colours) -> None:

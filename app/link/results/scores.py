@@ -14,7 +14,7 @@ WIDTHS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 20, 
 
 @dataclass(frozen=True, eq=False)
 class ScoreHistogram:
-    """`counts[i]` possible links score from `edges[i]` up to `edges[i + 1]`. Every preset cut-off is in range."""
+    """`counts[i]` possible links score from `edges[i]` up to `edges[i + 1]`. The presets are in range."""
 
     edges: Floats
     counts: Integers

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
@@ -98,7 +99,7 @@ class TruthTab(Tab):
             f"{found.false_links:,}",
             f"{found.true_pairs - found.right_links:,}",
             f"{found.reduction_ratio:.4f}",
-            f"{found.pairs_quality:.3g}",
+            np.format_float_positional(found.pairs_quality, 3, fractional=False, trim="-"),
         )
         for words, figure in zip(self.figures.values(), figures, strict=True):
             words.setText(figure)

@@ -26,13 +26,15 @@ class CollisionPlot(LivePlot):
         super().__init__(
             context,
             "Which pairs will be found",
-            "Pairs left of ϑ are kept. Drag ϑ so that the likely partners lie to its left.",
+            "Pairs left of ϑ are kept. Drag it well past the clear partners, since harder ones hide in the grey.",
             "Difference between two records (0 is identical)",
             "Chance found",
         )
         self._outlook: Outlook | None = None
-        self.pairs = self.add(pg.PlotCurveItem(stepMode="center", fillLevel=0, pen=None))
-        self.partners = self.add(pg.PlotCurveItem(stepMode="center", fillLevel=0))
+        self.pairs = self.add(
+            pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0, pen=None)
+        )
+        self.partners = self.add(pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0))
         self.beyond = self.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
         self.curve = self.add(pg.PlotCurveItem(antialias=True))
         self.line = self.add(pg.InfiniteLine(angle=90))
@@ -94,10 +96,10 @@ class CollisionPlot(LivePlot):
         axis.setPen(table.outline)
         axis.setTextPen(table.muted)
         axis.setTickFont(font)
-        axis.setLabel("Pairs", color=table.muted, **{"font-size": f"{font.pointSizeF()}pt"})
+        axis.setLabel("Pairs (log scale)", color=table.muted, **{"font-size": f"{font.pointSizeF()}pt"})
         entries = (
             ("━", table.blue, "Chance found"),
-            ("■", table.green, "Likely partners"),
+            ("■", table.green, "Clear partners"),
             ("■", table.grey, "All pairs, estimated from a sample"),
         )
         set_legend(self, entries, table.muted)

@@ -33,19 +33,21 @@ RULES = {Rule.LEARNED: "Learned weights", Rule.JACCARD: "ϑ alone (the paper's r
 THRESHOLD_HELP = (
     "How different two records may be and still be considered: 0 is identical, 1 is nothing in common. "
     "With learned weights a generous ϑ costs only time, since each pair is then judged field by field. "
-    "The table shows what a tighter or a looser one would do."
+    "The table shows, for a tighter and a looser ϑ, the share it keeps of the pairs that clearly belong "
+    "together in a sample, how many pairs it has to score, and the time."
 )
 DELTA_HELP = (
     "To save time, the search skips most pairs. This is the chance that it skips a pair whose difference is "
-    "exactly ϑ. Closer pairs, as most true ones are, are missed far less often. A smaller chance takes longer."
+    "exactly ϑ. Closer pairs, as most true ones are, are missed far less often. A smaller chance "
+    "takes longer."
 )
 K_HELP = (
     "Records are compared only if they share a key, made of K hashes. A larger K means fewer comparisons, "
     "but needs more groups. Automatic picks the quickest, or compares all pairs if that is quicker still."
 )
 GROUPS_HELP = (
-    "Each group is another chance for two records to share a key. More groups find more pairs and take longer. "
-    "Automatic uses the fewest that keep the chance of a miss within δ."
+    "Each group is another chance for two records to share a key. More groups find more pairs and take "
+    "longer. Automatic uses the fewest that keep the chance of a miss within δ."
 )
 MATCHING_HELP = (
     "At most one each: nobody appears twice in a file. One in A, several in B: A lists people once and B may "
@@ -60,7 +62,7 @@ RULE_HELP = (
 class Trade(QWidget):
     """What the present ϑ costs and keeps, beside a tighter and a looser one."""
 
-    HEADINGS = ("", "Likely partners", "Pairs to score", "Time")
+    HEADINGS = ("", "Clear partners", "Pairs", "Time")
     ROWS = ("Tighter", "Now", "Looser")
 
     def __init__(self) -> None:
@@ -68,7 +70,7 @@ class Trade(QWidget):
         self.setAccessibleName("What a tighter or looser ϑ would do")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(1)
+        grid.setVerticalSpacing(2)
         self.cells = [
             [label(look="strong" if name == "Now" else "muted", wrap=False) for _ in self.HEADINGS]
             for name in self.ROWS
@@ -80,7 +82,8 @@ class Trade(QWidget):
                 cell.setAlignment(Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft)
                 grid.addWidget(cell, line, place)
         grid.setColumnStretch(0, 1)
-        grid.setColumnMinimumWidth(3, 56)
+        for place in (2, 3):
+            grid.setColumnMinimumWidth(place, 52)
 
     def draw(self, outlook: Outlook) -> None:
         tunings = outlook.tighter, outlook.tuning, outlook.looser
@@ -112,7 +115,12 @@ class Controls(Card):
         self.threshold_slider = QSlider(
             Qt.Orientation.Horizontal, maximum=round(100 * MAX_THRESHOLD), pageStep=5
         )
-        self.suggest = button("", lambda: self.edited.emit("threshold", None), "link")
+        self.suggestion = label(look="strong", wrap=False)
+        self.suggest = button("Use it", lambda: self.edited.emit("threshold", None), "link")
+        self.suggest.setAccessibleName("Use the suggested ϑ")
+        policy = self.suggest.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.suggest.setSizePolicy(policy)
         self.reason = label(look="small")
         self.trade = Trade()
         self._add_slider(
@@ -120,7 +128,9 @@ class Controls(Card):
         )
         self._report(self.threshold, "threshold", lambda value: round(value, 2))
         self._report(self.threshold_slider, "threshold", lambda value: value / 100)
-        self._add(column(row(self.suggest, STRETCH), self.reason, self.trade, gap=3), STRETCH)
+        self._add(
+            column(row(self.suggestion, self.suggest, STRETCH), self.reason, gap=0), self.trade, STRETCH
+        )
 
         self.delta = QDoubleSpinBox(minimum=0.01, maximum=99, suffix="%")
         self.delta_slider = QSlider(Qt.Orientation.Horizontal, maximum=len(DELTAS) - 1, pageStep=3)
@@ -160,15 +170,12 @@ class Controls(Card):
         for blocker in blockers:
             blocker.unblock()
 
-        suggested = f"{outlook.suggestion.threshold:.2f}"
         is_suggested = options.threshold is None
         if is_suggested and self.suggest.hasFocus():
             self.threshold_slider.setFocus()
-        self.suggest.setText(
-            f"{suggested} is suggested" if is_suggested else f"Use the suggested {suggested}"
-        )
-        self.suggest.setEnabled(not is_suggested)
-        self.reason.setText(outlook.reason)
+        self.suggestion.setText(f"Suggested: {outlook.suggestion.threshold:.2f}")
+        self.suggest.setVisible(not is_suggested)
+        self.reason.setText(outlook.suggestion.reason)
         self.guarantee.setText(outlook.guarantee)
         self.trade.draw(outlook)
 

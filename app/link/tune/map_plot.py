@@ -31,7 +31,7 @@ class MapPlot(LivePlot):
         super().__init__(
             context,
             "Time for each K and Λ",
-            "Choices below the line miss too much. Click to set both.",
+            "Click above the line to set both.",
             K_LABEL,
             "Groups (Λ)",
         )

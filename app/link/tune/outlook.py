@@ -45,12 +45,6 @@ class Outlook:
         return f"{opening}The search should take {time} on this computer."
 
     @property
-    def reason(self) -> str:
-        if self.options.threshold is None:
-            return self.suggestion.reason
-        return "Set by you. A larger ϑ finds people whose records differ more, and takes longer."
-
-    @property
     def guarantee(self) -> str:
         if self.tuning.k == 0:
             return "Comparing all pairs is quickest here, so every pair within ϑ is found."
@@ -62,13 +56,13 @@ class Outlook:
         tuning = self.tuning
         if tuning.recall < 1 - tuning.delta - 1e-9:
             return (
-                f"With K = {tuning.k} and Λ = {tuning.groups:,}, only {share(tuning.recall)} of the pairs at ϑ "
-                f"are found, not {share(1 - tuning.delta)}. Raise Λ, or let it follow automatically."
+                f"With K = {tuning.k} and Λ = {tuning.groups:,}, only {share(tuning.recall)} of the pairs "
+                f"at ϑ are found, not {share(1 - tuning.delta)}. Raise Λ, or let it follow automatically."
             )
         kept = self.survey.partners_within(tuning.threshold)
         if kept is not None and kept < MOST_PARTNERS and tuning.threshold < self.suggestion.threshold:
             return (
-                f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the likely partners. "
+                f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the clear partners. "
                 "Raise it, unless you want only near-exact matches."
             )
         return None

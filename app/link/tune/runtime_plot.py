@@ -11,13 +11,17 @@ from ....core.arrays import Floats, Integers
 from ....core.linkage.curves import runtime_curve
 from ....core.linkage.options import MAX_K
 from ...shell.context import Context
-from ...shell.theme import Colours, colours
+from ...shell.theme import Colours
 from ...widgets.amounts import compact, duration
 from ...widgets.basics import button
 from ...widgets.live_plot import LivePlot, dashed, decade_ticks, faded, set_legend
 from .outlook import Outlook
 
 K_LABEL = "Hashes per key (K)"
+HOW_TO_READ = {
+    True: "★ is best on a typical computer. Click any K.",
+    False: "★ has the fewest operations. Click any K.",
+}
 K_TICKS = [(k, str(k)) for k in range(2, MAX_K + 1, 2)]
 DECADES_BELOW, DECADES_ABOVE = 1.3, 2.5  # How much of the curve is shown around its lowest point.
 ROUND_SECONDS = (1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 60, 600, 7200, 86400, 864_000, 8_640_000)
@@ -52,7 +56,7 @@ class RuntimePlot(LivePlot):
         super().__init__(
             context,
             "Time for each K",
-            "Lower is quicker; ★ marks the best K. Click any K to use it.",
+            HOW_TO_READ[True],
             K_LABEL,
         )
         self.in_seconds = True
@@ -122,15 +126,14 @@ class RuntimePlot(LivePlot):
         self.points.setBrush(table.text)
         self.best.setBrush(table.vermilion)
         self.best.setPen(table.surface)
-        total = "Total" if self.in_seconds else "All operations"
-        entries = ("╍", table.orange, "Hashing"), ("━", table.blue, "Comparing"), ("●", table.text, total)
+        entries = ("╍", table.orange, "Hashing"), ("━", table.blue, "Comparing"), ("●", table.text, "Total")
         set_legend(self, entries, table.muted)
 
     def _switch_units(self) -> None:
         self.in_seconds = not self.in_seconds
         self.units.setText("Paper's units" if self.in_seconds else "Seconds")
         self.heading.setText("Time for each K" if self.in_seconds else "E[RT] for each K")
-        self.recolour(colours())
+        self.how_to_read.setText(HOW_TO_READ[self.in_seconds])
         if self._outlook:
             self.draw(self._outlook)
 
