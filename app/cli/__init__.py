@@ -3,6 +3,7 @@
 import click
 
 from .demo import demo
+from .itemsets import hide, mine
 from .link import link
 from .parties import encode, fields, resolve, secret
 from .running import CommandGroup
@@ -21,7 +22,7 @@ def cli(context: click.Context) -> None:
         context.exit(open_window() or 0)
 
 
-for command in (demo, link, secret, fields, encode, resolve):
+for command in (demo, link, secret, fields, encode, resolve, mine, hide):
     cli.add_command(command)
 
 

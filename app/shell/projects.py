@@ -47,7 +47,7 @@ class Project:
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         suffix = self.tab.project_suffix
-        name = self.path.name if self.path else f"project{suffix}"
+        name = self.path.name if self.path else self.tab.project_name + suffix
         kinds = f"{self.tab.title} project (*{suffix})"
         if path := self._context.prompts.save_file("Save the project", name, kinds, "project"):
             self._write(path, then)
@@ -59,7 +59,7 @@ class Project:
             return
         answer = self._context.prompts.ask(
             f"Save your work in {self.tab.title}?",
-            "A project keeps your settings, results and decisions, but no secret and no personal data.",
+            self.tab.project_contents,
             [SAVE, DISCARD],
         )
         if answer == SAVE:

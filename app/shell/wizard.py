@@ -37,6 +37,10 @@ class Wizard(QWidget):
 
     title = ""
     project_suffix = ""
+    project_name = "project"
+    project_contents = (
+        "A project keeps your settings, results and decisions, but no secret and no personal data."
+    )
 
     def __init__(self, context: Context) -> None:
         super().__init__()

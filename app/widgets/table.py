@@ -32,6 +32,7 @@ class TableColumn:
     cell: Callable[[int], str]
     sort_keys: Callable[[], NDArray[Any]] | None = None
     numeric: bool = False
+    ticked: Callable[[int], bool] | None = None
 
 
 class RowsModel(QAbstractTableModel):
@@ -60,6 +61,8 @@ class RowsModel(QAbstractTableModel):
             return self.columns[index.column()].cell(self.source_row(index.row()))
         if role == Role.TextAlignmentRole:
             return self._alignment(index.column())
+        if role == Role.CheckStateRole and (ticked := self.columns[index.column()].ticked):
+            return Qt.CheckState.Checked if ticked(self.source_row(index.row())) else Qt.CheckState.Unchecked
         if role == Role.ToolTipRole and len(text := self.data(index)) > LONG_CELL:
             return tooltip(text)
         return None
@@ -85,6 +88,7 @@ class BigTable(QTableView):
     def __init__(self, context: Context, name: str, empty_text: str = "Nothing to show.") -> None:
         super().__init__()
         self.empty_text = empty_text
+        self.fill_column: int | None = None  # The column that takes the spare width, if not the last.
         self.rows = RowsModel()
         self.sorting = context.task(self)
         self._sorted_by: tuple[int, bool] | None = None
@@ -175,3 +179,6 @@ class BigTable(QTableView):
             cells = (each.cell(index)[:80] for index in range(min(self.rows.rows, ROWS_MEASURED)))
             widest = max([measure(each.title) + 14, *map(measure, cells)])
             self.setColumnWidth(section, min(widest + 20, WIDEST_COLUMN))
+        if self.fill_column is not None and self.fill_column < len(self.rows.columns):
+            self.horizontalHeader().setStretchLastSection(False)
+            self.horizontalHeader().setSectionResizeMode(self.fill_column, QHeaderView.ResizeMode.Stretch)

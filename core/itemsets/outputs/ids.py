@@ -68,7 +68,7 @@ def _from_gaps(series: list[_Series], wanted: int, chance: np.random.Generator) 
     free = np.concatenate([np.diff(one.numbers) // step - 1 for one, step in zip(series, steps, strict=True)])
     if not free.any():
         return []
-    # Keep close to real numbers: the middle of a wide gap, such as that between two years, is no place to hide.
+    # Keep close to real numbers: the middle of a wide gap, as between two years, is no place to hide.
     reach = max(1, int(np.quantile(free, 0.9)))
     while np.minimum(free, reach).sum() < wanted and reach < free.max():
         reach *= 2

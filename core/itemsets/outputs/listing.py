@@ -1,11 +1,15 @@
-"""Lists of itemsets as files."""
+"""Lists of itemsets: spelling, searching and writing them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
+
+from ...arrays import Integers
 from ...tables import write_csv, write_spreadsheet
-from ..baskets import Baskets, Itemset
+from ..baskets import Baskets, Itemset, Itemsets
 from ..mined import Mined
+from ..shapes.names import item_key
 from ..shapes.sensitive import MINED_COLUMNS
 
 
@@ -26,3 +30,16 @@ def write_mined(path: Path, mined: Mined, names: tuple[str, ...], for_spreadshee
 def spell(baskets: Baskets, itemset: Iterable[int]) -> str:
     """An itemset as it is shown, and as it can be typed."""
     return ", ".join(f'"{name}"' if "," in name else name for name in baskets.named(itemset))
+
+
+def search_itemsets(itemsets: Itemsets, names: Sequence[str], query: str, shortest: int = 1) -> Integers:
+    """The itemsets that have an item for each comma-separated term. A number finds only itself."""
+    fits = itemsets.lengths >= shortest
+    terms = {item_key(term).casefold() for term in query.replace('"', "").split(",")} - {""}
+    keys = [item_key(name).casefold() for name in names] if terms else []
+    for term in terms:
+        is_whole = term.isdigit() and term in keys
+        is_wanted = np.array([key == term if is_whole else term in key for key in keys], np.bool_)
+        hits = np.flatnonzero(is_wanted[itemsets.items])
+        fits &= np.diff(np.searchsorted(hits, itemsets.offsets)) > 0
+    return np.flatnonzero(fits)

@@ -34,15 +34,17 @@ class Release:
 
     baskets: Baskets
     ids: list[str] | None
+    is_hidden: bool
     outside: int = 0
 
 
 def arrange(file: BasketFile, extension: Extension, renumber: bool = False) -> Release:
     """Shuffle the added baskets in, under fitting IDs, or with `renumber` under 1, 2, 3 and so on."""
+    is_hidden = extension.verification.hidden
     if file.ids is None or renumber:
         baskets = extension.release(file.baskets)
         numbers = None if file.ids is None else list(map(str, range(1, len(baskets) + 1)))
-        return Release(baskets, numbers)
+        return Release(baskets, numbers, is_hidden)
     # One answer always gets the same IDs, since two exports that differed would give the added ones away.
     chance = np.random.default_rng(list(hashlib.sha256(extension.order.tobytes()).digest()))
     real = file.ids.tolist()
@@ -55,10 +57,12 @@ def arrange(file: BasketFile, extension: Extension, renumber: bool = False) -> R
         # Real IDs may follow some order of their own, which the added ones would break.
         order = chance.permutation(len(ids))
     rows = Itemsets.joined(file.baskets.rows, extension.added).take(order)
-    return Release(Baskets(rows, file.baskets.names), [ids[row] for row in order.tolist()], new.outside)
+    return Release(
+        Baskets(rows, file.baskets.names), [ids[row] for row in order.tolist()], is_hidden, new.outside
+    )
 
 
-def release_notes(layout: Layout, outside: int) -> list[str]:
+def release_notes(layout: Layout, release: Release) -> list[str]:
     """What the steward should know about the file before sharing it."""
     notes = []
     if layout.dropped:
@@ -66,21 +70,20 @@ def release_notes(layout: Layout, outside: int) -> list[str]:
             f"The export leaves out {name_columns(layout.dropped)}. Blanks there would expose the added "
             "baskets, and copies would give real customers false purchases."
         )
-    if outside:
+    if release.outside:
         notes.append(
-            f"The real IDs leave too few gaps, so the IDs of {counted(outside, 'added basket')} come after "
-            "the last real one, and are easy to cut off. Renumbering all baskets prevents that."
+            f"The real IDs leave too few gaps, so the IDs of {counted(release.outside, 'added basket')} come "
+            "after the last real one, and are easy to cut off. Renumbering all baskets prevents that."
         )
     return notes
 
 
-def write_release(path: Path, file: BasketFile, extension: Extension, renumber: bool = False) -> list[str]:
-    """A workbook if the name ends in .xlsx, and otherwise text, gzipped if it ends in .gz. Returns notes."""
-    if not extension.verification.hidden:
+def write_release(path: Path, release: Release, layout: Layout) -> None:
+    """A workbook if the name ends in .xlsx, and otherwise text, gzipped if it ends in .gz."""
+    if not release.is_hidden:
         raise VeilmatchError(
             "A sensitive itemset is still frequent, so nothing was exported. Hide again with other settings."
         )
-    release, layout = arrange(file, extension, renumber), file.layout
     rows = _rows(release, layout)
     header = _header(release, layout) if layout.has_header else None
     if path.suffix.lower() == ".xlsx":
@@ -89,7 +92,6 @@ def write_release(path: Path, file: BasketFile, extension: Extension, renumber: 
         raise VeilmatchError(f"Veilmatch cannot write {path.suffix} files. End the name in .xlsx or .csv.")
     else:
         _write_text(path, chain([header] if header else [], rows), layout)
-    return release_notes(layout, release.outside)
 
 
 def _header(release: Release, layout: Layout) -> list[str]:

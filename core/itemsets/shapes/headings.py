@@ -29,7 +29,7 @@ _QUANTITY = re.compile(r"-?\d{1,9}([.,]\d{1,9})?")
 
 
 def ticked(cell: str) -> bool | None:
-    """Whether a one-hot cell says that the item was bought, or None if it is neither a tick nor a quantity."""
+    """Whether a one-hot cell says the item was bought, or None if it is neither a tick nor a quantity."""
     word = loose_key(cell) if any(map(str.isalpha, cell)) and "/" not in cell else cell.strip().casefold()
     if word in TICKS or word in BLANKS:
         return word in TICKS

@@ -45,8 +45,9 @@ def read_orders(reader: Reader) -> Found:
 
     has_order, has_item = orders.is_filled(), items.is_filled()
     if (is_stray := has_item & ~has_order).any():
+        rows = name_rows(loaded.row_numbers[is_stray].tolist())
         raise VeilmatchError(
-            f"{name} has an item but no “{orders.name}” in {name_rows(loaded.row_numbers[is_stray].tolist())}. "
+            f"{name} has an item but no “{orders.name}” in {rows}. "
             "Fill in the order or delete the row, or choose another column for the order."
         )
     if not has_item.all():

@@ -69,6 +69,13 @@ class Catalogue:
         return f"Did you mean {' or '.join(names)}?" if names else "Check its spelling."
 
 
+def numbered(named: Iterable[tuple[str, ...]], names: Sequence[str]) -> dict[tuple[str, ...], Itemset]:
+    """Each of the named itemsets whose items are all among `names`, with its item numbers."""
+    numbers = {name: number for number, name in enumerate(names)}
+    known = (itemset for itemset in named if all(map(numbers.__contains__, itemset)))
+    return {itemset: tuple(sorted(map(numbers.__getitem__, itemset))) for itemset in known}
+
+
 def read_sensitive(path: Path, names: Sequence[str]) -> tuple[Itemset, ...]:
     """One itemset a row and one item a cell. Rows kept from an export of mined itemsets will do too."""
     catalogue = Catalogue(names)

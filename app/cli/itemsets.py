@@ -1,0 +1,252 @@
+"""The commands `mine` and `hide`, and the hiding half of `demo`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ... import resources
+from ...core.errors import VeilmatchError
+from ...core.files import protect_inputs, staged
+from ...core.itemsets.thresholds import least_count, minimum_rows, parse_margin, parse_support, percent
+from .running import INPUT_FILE, OUTPUT_FILE, running, workers_option
+
+if TYPE_CHECKING:
+    from ...core.itemsets.hiding import Extension, HideRequest, HideResult, Plan
+    from ...core.itemsets.shapes.source import BasketFile
+    from ...workers.monitor import Monitor
+    from ...workers.pool import WorkerPool
+
+Command = Callable[..., None]
+
+MOST_PRINTED = 20
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+
+
+def _basket_options(command: Command) -> Command:
+    shapes = click.Choice(["rows", "fimi", "orders", "one-hot"])
+    options = [
+        click.argument("baskets", type=INPUT_FILE),
+        click.option(
+            "--min-support", required=True, metavar="S", help="A share (0.01) or a percentage (1%)."
+        ),
+        click.option("--shape", type=shapes, help="How the baskets are laid out. [default: guessed]"),
+        click.option("--id", "id_column", metavar="COLUMN", help="The column of orders or IDs; '' for none."),
+        click.option("--item", "item_column", metavar="COLUMN", help="An order table's column of items."),
+        click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
+        click.option("--skip-rows", type=click.IntRange(0, 10_000), metavar="N", help="Rows above the data."),
+        click.option("--separator", type=click.Choice(list(SEPARATORS)), help="What stands between cells."),
+        click.option("--encoding", metavar="NAME", help="Such as cp1250. [default: guessed]"),
+        click.option("--sheet", metavar="NAME", help="A workbook's sheet. [default: the fullest]"),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_basket_options
+@click.option("--out", required=True, type=OUTPUT_FILE, metavar="CSV", help="Gets one itemset a row.")
+@click.option(
+    "--kind",
+    type=click.Choice(["all", "closed", "maximal", "negative-border"]),
+    default="all",
+    show_default=True,
+    help="Which itemsets to list.",
+)
+def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) -> None:
+    """List the frequent itemsets of BASKETS."""
+    from ...core.itemsets.mined import Kind, MineRequest
+    from ...core.tables.problems import counted
+    from ...workers import mining
+    from ...workers.baskets import ListRequest, export_itemsets
+
+    support = parse_support(min_support)
+    protect_inputs([out], [baskets])
+    with running() as (pool, monitor):
+        file = _read(baskets, reading, pool, monitor)
+        mined = mining.mine(MineRequest(file.baskets, support, Kind(kind)), pool, monitor)
+        export_itemsets(ListRequest(file, mined, out, for_spreadsheet=False), pool, monitor)
+    click.echo(
+        f"Minimum support {percent(support)} is {counted(least_count(support, mined.rows), 'basket')}. "
+        f"Wrote {counted(len(mined), 'itemset')} to {out}."
+    )
+
+
+@click.command()
+@_basket_options
+@click.option(
+    "--sensitive", required=True, type=INPUT_FILE, help="A CSV: one itemset a row, one item a cell."
+)
+@click.option("--out", required=True, type=OUTPUT_FILE, help="Gets the baskets, in the input's shape.")
+@click.option("--margin", default="0.1", show_default=True, metavar="M", help="Stay hidden this far below S.")
+@click.option(
+    "--method",
+    type=click.Choice(["auto", "exact", "partition"]),
+    help="exact and partition are the paper's, and suit small files. [default: auto]",
+)
+@click.option(
+    "--partitions", type=click.IntRange(1, 64), metavar="k", help="Parts for partition. [default: 4]"
+)
+@click.option(
+    "--goal",
+    type=click.Choice(["clean", "fewest"]),
+    default="clean",
+    show_default=True,
+    help="No side effects, or the fewest rows, where both cannot be had.",
+)
+@click.option(
+    "--time-limit",
+    type=click.IntRange(0, 1_000_000),
+    metavar="SECONDS",
+    help="Then take the best answer so far; 0 for no limit. [default: 120]",
+)
+@click.option(
+    "--renumber", is_flag=True, help="Give every basket a new ID, so that added ones cannot stand out."
+)
+@click.option("--report", type=OUTPUT_FILE, metavar="HTML", help="Also write a report, which is private.")
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeat a run. Keep it secret.")
+@workers_option
+def hide(
+    baskets: Path,
+    min_support: str,
+    sensitive: Path,
+    out: Path,
+    margin: str,
+    method: str | None,
+    partitions: int | None,
+    goal: str,
+    time_limit: int | None,
+    renumber: bool,
+    report: Path | None,
+    seed: int | None,
+    workers: int | None,
+    **reading: Any,
+) -> None:
+    """Add rows to BASKETS until the sensitive itemsets are no longer frequent."""
+    from ...core.itemsets.hiding import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
+    from ...workers import hiding
+    from ...workers.baskets import ReleaseRequest, count_itemsets, export_release, load_sensitive
+
+    support, safety = parse_support(min_support), parse_margin(margin)
+    if partitions and method not in (None, "partition"):
+        raise VeilmatchError(f"--partitions does not apply to --method {method}. Use --method partition.")
+    outputs = [out, report] if report else [out]
+    protect_inputs(outputs, [baskets, sensitive])
+    # Staged now, so that a folder that cannot be written to is found before the long search.
+    with running(workers) as (pool, monitor), staged(*outputs) as drafts:
+        file = _read(baskets, reading, pool, monitor)
+        request = HideRequest(
+            file.baskets,
+            support,
+            load_sensitive(sensitive, file.baskets, pool, monitor),
+            safety,
+            Method(method or ("partition" if partitions else "auto")),
+            partitions or HideRequest.partitions,
+            Goal(goal),
+            DEFAULT_TIME_LIMIT if time_limit is None else time_limit or None,
+            seed=seed,
+        )
+        expected = _warn_beforehand(
+            request, count_itemsets(file.baskets, list(request.sensitive), pool, monitor)
+        )
+        if request.method is not Method.AUTO:
+            _print_size(request, hiding.plan(request, pool, monitor))
+        result = hiding.hide(request, pool, monitor)
+        draft_report = drafts[1] if report else None
+        release = ReleaseRequest(file, result, request.goal, renumber, drafts[0], draft_report)
+        notes = export_release(release, pool, monitor)
+    extension = result.choose(request.goal)
+    if len(extension.added) > expected and is_large(len(extension.added), len(file.baskets)):
+        _warn_of_size(len(extension.added), len(file.baskets), "added")
+    _print_outcome(file, result, extension, notes)
+    click.echo(f"Wrote {out}." + (f" The report, {report}, is private." if report else ""))
+
+
+def demo_hiding(out: Path) -> None:
+    """Hide the sample's sensitive itemsets, into the folder `out`."""
+    click.get_current_context().invoke(
+        hide,
+        baskets=resources.BASKETS,
+        min_support=resources.BASKETS_MIN_SUPPORT,
+        sensitive=resources.BASKETS_SENSITIVE,
+        out=out / "baskets-sanitised.csv",
+        report=out / "hiding-report-private.html",
+    )
+
+
+def _read(path: Path, reading: dict[str, Any], pool: "WorkerPool", monitor: "Monitor") -> "BasketFile":
+    from ...core.itemsets.outputs.summary import describe_file
+    from ...core.itemsets.shapes.source import BasketOptions, Shape
+    from ...core.tables import ReadOptions
+    from ...workers.baskets import ReadRequest, inspect_file
+
+    separator = SEPARATORS.get(reading["separator"])
+    read = ReadOptions(
+        reading["sheet"], reading["encoding"], separator, reading["header"], reading["skip_rows"]
+    )
+    shape = Shape(reading["shape"]) if reading["shape"] else None
+    options = BasketOptions(shape, read, reading["id_column"], reading["item_column"])
+    inspection = inspect_file(ReadRequest(path, options), pool, monitor)
+    if inspection.file is None:
+        raise VeilmatchError(inspection.problem)
+    used = inspection.options
+    how = [
+        f"shape {used.shape}",
+        "with a header" if used.read.header else "",
+        f"IDs in “{used.id_column}”" if used.id_column else "",
+        f"items in “{used.item_column}”" if used.shape is Shape.ORDERS else "",
+    ]
+    click.echo(f"Read {describe_file(inspection.file.baskets)} ({', '.join(filter(None, how))}).")
+    for note in inspection.file.notes:
+        click.echo(f"Note: {note}")
+    return inspection.file
+
+
+def _warn_beforehand(request: "HideRequest", counts: dict[tuple[int, ...], int]) -> int:
+    """Returns the fewest rows that can hide."""
+    from ...core.itemsets.hiding import is_large
+    from ...core.itemsets.outputs.summary import already_rare
+
+    baskets = request.baskets
+    if rare := already_rare(baskets, counts, request.support):
+        click.echo(f"Note: {rare}")
+    fewest = minimum_rows(max(counts.values()), len(baskets), request.support, request.margin)
+    if is_large(fewest, len(baskets)):
+        _warn_of_size(fewest, len(baskets), "takes at least")
+    return fewest
+
+
+def _warn_of_size(added: int, rows: int, verb: str) -> None:
+    from ...core.itemsets.outputs.summary import LARGE_ADDITION, added_share
+
+    click.echo(f"Warning: hiding {verb} {added_share(added, rows)}. {LARGE_ADDITION}", err=True)
+
+
+def _print_size(request: "HideRequest", plan: "Plan") -> None:
+    from ...core.itemsets.outputs.summary import describe_model
+
+    click.echo(describe_model(plan, request.method, request.partitions))
+
+
+def _print_outcome(
+    file: "BasketFile", result: "HideResult", extension: "Extension", notes: list[str]
+) -> None:
+    from ...core.itemsets.outputs import summary
+
+    check = extension.verification
+    click.echo(summary.verdict(check))
+    for name, value in summary.facts(result, extension):
+        click.echo(f"  {name + ':':<29}{value}")
+    for title, changes in (("Sensitive", check.sensitive), ("Lost", check.lost), ("Ghost", check.ghosts)):
+        if changes:
+            click.echo(f"{title} itemsets, with their support before and after:")
+        for itemset, before, after in summary.change_rows(file.baskets, changes, check, MOST_PRINTED):
+            click.echo(f"  {itemset}: {before} -> {after}")
+        if len(changes) > MOST_PRINTED:
+            click.echo(f"  and {len(changes) - MOST_PRINTED:,} more (see --report)")
+    if choice := summary.trade_off(result):
+        click.echo(f"Note: {choice} Choose with --goal.")
+    for note in [*summary.cautions(result, extension), *notes]:
+        click.echo(f"Note: {note}")

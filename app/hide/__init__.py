@@ -1,0 +1,1 @@
+"""The Hide itemsets tab."""

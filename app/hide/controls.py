@@ -1,0 +1,77 @@
+"""Small controls that the pages of this tab share."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from ...core.errors import VeilmatchError
+from ..widgets.basics import captioned, column, holding
+
+TYPING_MILLISECONDS = 450
+
+
+def field(caption: str, control: QWidget, explanation: str) -> QWidget:
+    return holding(column(captioned(caption, control, explanation), control, gap=2))
+
+
+class Picker(QComboBox):
+    """A drop-down list of any values. `picked` is emitted only when the user picks another."""
+
+    picked = Signal(object)
+
+    def __init__(self, letters: int = 10) -> None:
+        super().__init__()
+        self._values: list[Any] = []
+        self._shown = -1
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.activated.connect(self._announce)
+
+    def offer(self, options: Mapping[Any, str], current: object) -> None:
+        self._values = list(options)
+        self._shown = self._values.index(current) if current in options else -1
+        self.clear()
+        self.addItems(list(options.values()))
+        self.setCurrentIndex(self._shown)
+
+    def _announce(self, index: int) -> None:
+        if index != self._shown:
+            self._shown = index
+            self.picked.emit(self._values[index])
+
+
+class ShareEdit(QLineEdit):
+    """Takes a share or a percentage. Once typing pauses it emits `settled`, with `problem` up to date."""
+
+    settled = Signal()
+
+    def __init__(self, parse: Callable[[str], Fraction]) -> None:
+        super().__init__()
+        self.problem = ""
+        self._parse = parse
+        self.setMaxLength(40)
+        self._pause = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
+        self._pause.timeout.connect(self._settle)
+        self.textEdited.connect(lambda: self._pause.start())
+        self.editingFinished.connect(self.finish_typing)
+
+    def show_text(self, text: str) -> None:
+        self._pause.stop()
+        self.setText(text)
+        self.problem = ""
+
+    def finish_typing(self) -> None:
+        if self._pause.isActive():
+            self._pause.stop()
+            self._settle()
+
+    def _settle(self) -> None:
+        try:
+            self._parse(self.text())
+            self.problem = ""
+        except VeilmatchError as error:
+            self.problem = str(error)
+        self.settled.emit()

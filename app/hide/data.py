@@ -1,0 +1,161 @@
+"""Data: open a basket file, and confirm how it was read."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from ... import resources
+from ...core.itemsets.baskets import Itemset
+from ...core.itemsets.outputs.listing import spell
+from ...core.itemsets.outputs.summary import describe_file
+from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
+from ...workers import mining
+from ...workers.baskets import ReadRequest, inspect_file, load_sensitive
+from ...workers.monitor import Monitor
+from ...workers.pool import WorkerPool
+from ..shell.context import Context
+from ..shell.page import Page
+from ..widgets.basics import STRETCH, Card, button, column, evenly, holding, label, row
+from ..widgets.drop_zone import DropZone
+from ..widgets.table import BigTable, TableColumn
+from .model import HideModel
+from .reading import ReadingControls
+
+KINDS = "Baskets (*.csv *.tsv *.txt *.dat *.gz *.xlsx *.xls *.ods)"
+EXAMPLES = {
+    "One basket a row": "bread,jam\nbread,eggs,tea\ntea",
+    "An order table": "order,item\n101,bread\n101,jam",
+    "A one-hot table": "bread,jam,tea\n1,1,0\n0,0,1",
+    "A FIMI file": "1 4\n1 3 7\n7",
+}
+
+
+class DataPage(Page):
+    def __init__(self, context: Context, model: HideModel, begin_sample: Callable[[], None]) -> None:
+        super().__init__(
+            context,
+            "Share baskets without their secrets",
+            "Veilmatch adds invented baskets until the combinations you choose no longer look frequent. "
+            "Your file is never changed.",
+            "hide-itemsets#data",
+        )
+        self._model = model
+        self._is_warm = False
+        self.zone = DropZone(
+            context.prompts, "Drop your baskets here", "Text or Excel, in any of the shapes below.", KINDS
+        )
+        self.zone.chosen.connect(self.open)
+        self.sample = button("Try the sample", begin_sample)
+        examples = [
+            Card("", label(name, "strong"), label(text, "file"), STRETCH) for name, text in EXAMPLES.items()
+        ]
+        about_sample = label("5,000 baskets from an invented shop, with three combinations to hide.", "muted")
+        offer = row(label("New to this?", "title", wrap=False), about_sample, self.sample, gap=16)
+        offer.setStretchFactor(about_sample, 1)
+        welcome = column(self.zone, evenly(*examples), Card("", offer), gap=10)
+        welcome.setStretchFactor(self.zone, 1)
+        self._welcome = holding(welcome)
+
+        self.name, self.facts = label(look="title"), label(look="muted")
+        self.another = button("Choose another…", self.zone.choose)
+        self.reading = ReadingControls()
+        self.reading.corrected.connect(self._correct)
+        self.raw = BigTable(context, "The first rows of the file", "The file could not be opened.")
+        self.baskets = BigTable(context, "The baskets as read", "No baskets yet. Correct the choices above.")
+        about = column(self.name, self.facts, STRETCH, row(self.another, STRETCH), gap=4)
+        top = row(about, self.reading, gap=16)
+        top.setStretchFactor(about, 1)
+        tables = evenly(
+            holding(column(label("The first rows of the file", "strong"), self.raw, gap=4)),
+            holding(column(label("The baskets as read", "strong"), self.baskets, gap=4)),
+        )
+        preview = column(Card("", top), tables, gap=10)
+        preview.setStretchFactor(tables, 1)
+        self._preview = holding(preview)
+        self.body.addWidget(self._welcome)
+        self.body.addWidget(self._preview)
+        self.task.cancelled.connect(self.enter)
+
+    def enter(self) -> None:
+        inspection, file = self._model.inspection, self._model.file
+        self._welcome.setVisible(inspection is None)
+        self._preview.setVisible(inspection is not None)
+        if inspection is None or self._model.path is None:
+            return
+        # A long name may break anywhere, or it would widen the page.
+        self.name.setText("\u200b".join(self._model.path.name))
+        self.facts.setText(describe_file(file.baskets) if file else "Not read yet")
+        self.reading.draw(self._model.options, inspection)
+        self.messages.post("problem", "error", inspection.problem)
+        self.messages.post("notes", "info", "\n".join(file.notes) if file else None)
+        self.raw.show_rows(_raw_columns(inspection.head), len(inspection.head))
+        self.baskets.show_rows(_basket_columns(file) if file else [], len(file.baskets) if file else 0)
+
+    def blocker(self) -> str | None:
+        if self._model.inspection is None:
+            return "Choose a file, or try the sample."
+        return None if self._model.file else "Correct how the file is read, or choose another."
+
+    def retry(self) -> None:
+        self.zone.choose()
+
+    def drop(self, paths: Sequence[Path]) -> None:
+        if len(paths) > 1:
+            self.messages.post("task", "info", "Drop one file of baskets. Sensitive itemsets come at Choose.")
+        else:
+            self.open(paths[0])
+
+    def open(self, path: Path) -> None:
+        self._read(path, BasketOptions())
+
+    def open_sample(self) -> None:
+        def read(pool: WorkerPool, monitor: Monitor) -> tuple[Inspection, tuple[Itemset, ...]]:
+            inspection = inspect_file(ReadRequest(resources.BASKETS, BasketOptions()), pool, monitor)
+            assert inspection.file
+            return inspection, load_sensitive(
+                resources.BASKETS_SENSITIVE, inspection.file.baskets, pool, monitor
+            )
+
+        def take(answer: tuple[Inspection, tuple[Itemset, ...]]) -> None:
+            self._take(resources.BASKETS, BasketOptions(), answer[0])
+            self._model.change(support=resources.BASKETS_MIN_SUPPORT)
+            self._model.add_sensitive(answer[1])
+
+        self.task.run(read, take)
+
+    def _correct(self, options: BasketOptions) -> None:
+        assert self._model.path
+        self._read(self._model.path, options)
+
+    def _read(self, path: Path, options: BasketOptions) -> None:
+        self.task.start(inspect_file, ReadRequest(path, options), partial(self._take, path, options))
+
+    def _take(self, path: Path, options: BasketOptions, inspection: Inspection) -> None:
+        if self._model.path == resources.BASKETS != path:
+            self._model.change(support="", sensitive=())
+        self._model.take_file(path, options, inspection)
+        self.enter()
+        if not self._is_warm:
+            # Not this page's task, which pressing Next would cancel.
+            self._is_warm = True
+            self.context.task(self.context).run(mining.warm_up, lambda _: None)
+
+
+def _raw_columns(head: Sequence[Sequence[str]]) -> list[TableColumn]:
+    def cell(place: int, number: int) -> str:
+        return head[number][place] if place < len(head[number]) else ""
+
+    width = max(map(len, head), default=0)
+    cells = [TableColumn(f"Column {place + 1}", partial(cell, place)) for place in range(width)]
+    return [TableColumn("Row", lambda number: str(number + 1), numeric=True), *cells] if cells else []
+
+
+def _basket_columns(file: BasketFile) -> list[TableColumn]:
+    baskets = file.baskets
+    columns = [
+        TableColumn(
+            "Size", lambda number: str(len(baskets.rows[number])), lambda: baskets.rows.lengths, True
+        ),
+        TableColumn("Items", lambda number: spell(baskets, baskets.rows[number])),
+    ]
+    return columns if file.ids is None else [TableColumn("ID", file.ids.__getitem__), *columns]

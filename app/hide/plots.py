@@ -1,0 +1,129 @@
+"""The plots of the Hide tab."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
+
+from ...core.itemsets.baskets import Baskets
+from ...core.itemsets.hiding import Verification
+from ...core.itemsets.outputs.summary import support_of
+from ...core.itemsets.thresholds import least_count, percent
+from ..shell.context import Context
+from ..shell.theme import Colours, colours
+from ..widgets.live_plot import LivePlot, dashed, faded, set_legend
+from ..widgets.plot import Plot
+
+MOST_POINTS = 600
+MOST_ITEMSETS = 30
+STEP = 1.12
+
+
+class FrequencyPlot(LivePlot):
+    """Item supports on a log scale, under a threshold that can be dragged."""
+
+    moved = Signal(str)
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context,
+            "How common each item is",
+            "Only items above the dashed line can be part of a frequent itemset. Drag the line, or press ↑ or ↓.",
+            "Items, commonest first",
+            "Share of baskets",
+        )
+        self._baskets: Baskets | None = None
+        self._ranked = np.zeros(0, np.intp)
+        self._support = Fraction(1)
+        self._curve = self.add(pg.PlotCurveItem())
+        self._frequent = self.add(pg.PlotCurveItem())
+        self._line = self.add(pg.InfiniteLine(angle=0))
+
+    def draw(self, baskets: Baskets, support: Fraction) -> None:
+        if baskets is not self._baskets:
+            self._baskets, self._ranked = baskets, np.argsort(-baskets.item_supports, kind="stable")
+        self._support = support
+        counts = baskets.item_supports[self._ranked]
+        frequent = int((counts >= least_count(support, len(baskets))).sum())
+        # A long tail of rare items would squeeze the ones that matter against the axis.
+        shown = min(len(counts), max(MOST_POINTS, 3 * frequent))
+        ranks = np.unique(np.append(np.linspace(0, shown - 1, MOST_POINTS).astype(int), max(frequent - 1, 0)))
+        heights = np.log10(counts[ranks] / len(baskets))
+        level = math.log10(support)
+        low, high = min(heights[-1], level) - 0.15, max(heights[0], level) + 0.1
+        edges = np.append(ranks, shown) + 0.5
+        cut = int((ranks < frequent).sum())
+        self._curve.setData(edges, heights, stepMode="center", fillLevel=low)
+        self._frequent.setData(edges[: cut + 1], heights[:cut], stepMode="center", fillLevel=low)
+        self._line.setValue(level)
+        if not self._is_dragging:
+            self.item.setRange(xRange=(0.5, shown + 0.5), yRange=(low, high), padding=0)
+            factors = (1, 2, 5) if high - low < 3 else (1,)
+            shares = [factor * 10.0**-power for power in range(9) for factor in factors]
+            self.item.getAxis("left").setTicks([[(math.log10(s), percent(s)) for s in shares if s <= 1]])
+
+    def recolour(self, table: Colours) -> None:
+        for curve, colour in ((self._curve, table.grey), (self._frequent, table.blue)):
+            curve.setPen(pg.mkPen(colour))
+            curve.setBrush(faded(colour, 0.3 if curve is self._curve else 0.55))
+        self._line.setPen(dashed(table.vermilion, 2))
+
+    def pick(self, x: float, y: float) -> None:
+        self._move_to(10 ** min(0, max(y, self.item.viewRange()[1][0])))
+
+    def step(self, right: int, up: int) -> None:
+        if up:
+            self._move_to(float(self._support) * STEP**up)
+
+    def describe(self, x: float, y: float) -> str:
+        if self._baskets is None or not 1 <= round(x) <= len(self._ranked):
+            return ""
+        item = self._ranked[round(x) - 1]
+        return f"{self._baskets.names[item]}: {support_of(int(self._baskets.item_supports[item]), len(self._baskets))}"
+
+    def _move_to(self, share: float) -> None:
+        if self._baskets:
+            self.moved.emit(percent(min(1, max(share, 1 / len(self._baskets))), 2))
+
+
+class BeforeAfterPlot(Plot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            context,
+            "Sensitive itemsets, before and after",
+            "Numbers are the rows of the table. An itemset is hidden when its second bar ends below the line.",
+            y_label="Support (%)",
+        )
+        self._before, self._after = (pg.BarGraphItem(x=[], height=[], width=0.36) for _ in range(2))
+        self._line = pg.InfiniteLine(angle=0)
+        for item in (self._before, self._after, self._line):
+            self.item.addItem(item)
+
+    def draw(self, check: Verification) -> None:
+        """Of many itemsets, those that came closest to the threshold are drawn."""
+        rows = np.sort(np.argsort(-check.sensitive.after, kind="stable")[:MOST_ITEMSETS])
+        places = np.arange(len(rows))
+        before = 100 * check.sensitive.before[rows] / check.rows_before
+        self._before.setOpts(x=places - 0.19, height=before)
+        self._after.setOpts(x=places + 0.19, height=100 * check.sensitive.after[rows] / check.rows_after)
+        threshold = float(100 * check.support)
+        self._line.setValue(threshold)
+        ticks = [(place, str(row + 1)) for place, row in enumerate(rows.tolist())]
+        self.item.getAxis("bottom").setTicks([ticks[:: math.ceil(len(ticks) / 15)]])
+        self.item.setRange(
+            xRange=(-0.7, len(rows) - 0.3), yRange=(0, 1.08 * max(threshold, *before)), padding=0
+        )
+        self.recolour(colours())
+
+    def recolour(self, table: Colours) -> None:
+        self._before.setOpts(brush=table.grey, pen=pg.mkPen(None))
+        self._after.setOpts(brush=table.blue, pen=pg.mkPen(None))
+        self._line.setPen(dashed(table.vermilion, 2))
+        entries = (
+            ("■", table.grey, "Before"),
+            ("■", table.blue, "After"),
+            ("- -", table.vermilion, "Minimum support"),
+        )
+        set_legend(self, entries, table.muted)

@@ -1,0 +1,188 @@
+"""Hide: pick the method, and watch each part being solved."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtWidgets import QSpinBox
+
+from ...core.itemsets.hiding import (
+    MOST_PARTITIONS,
+    HideProgress,
+    HideResult,
+    Method,
+    Outlook,
+    Part,
+    Plan,
+    State,
+)
+from ...core.itemsets.outputs import summary
+from ...core.tables.problems import counted
+from ...workers import hiding
+from ...workers.monitor import Progress
+from ..shell.context import Context
+from ..shell.page import Page
+from ..widgets.amounts import duration
+from ..widgets.basics import STRETCH, Card, button, column, label, row
+from ..widgets.choices import Choices
+from ..widgets.messages import Level
+from ..widgets.table import BigTable, TableColumn
+from .approval import may_add
+from .controls import field
+from .model import HideModel
+
+METHODS = {
+    Method.AUTO: ("Automatic (recommended)", "For files of any size. Adds as few baskets as it can."),
+    Method.EXACT: ("Exact", "The paper's programme, with the fewest items. For small files."),
+    Method.PARTITION: ("Partition", "The same in k parts, solved side by side. For small files."),
+}
+LEVELS: dict[Outlook, Level] = {Outlook.QUICK: "info", Outlook.SLOW: "warning", Outlook.TOO_LARGE: "error"}
+ABOUT_PARTS = "The added baskets are shared among this many smaller programmes. More parts are quicker, but add a few more items."
+ABOUT_LIMIT = "When the time is up you get the best valid answer so far. Set it to 0 for no limit."
+STATES = {State.FEASIBLE: "Valid, perhaps not the smallest", State.INFEASIBLE: "No clean answer"}
+UNFINISHED = (State.WAITING, State.BUILDING, State.SOLVING)
+
+
+class SolvePage(Page):
+    def __init__(self, context: Context, model: HideModel) -> None:
+        super().__init__(context, "Hide them", "", "hide-itemsets#hide")
+        self._model = model
+        self._parts: Sequence[Part] = ()
+        self._planning = context.task(self)
+        self._planning.failed.connect(lambda text: self.messages.post("size", "error", text))
+        self._planning.busy_changed.connect(self.changed)
+        self.methods = Choices("Method", METHODS, columns=3)
+        self.methods.chosen.connect(lambda method: self._change(method=Method(method)))
+        self.partitions = QSpinBox(minimum=2, maximum=MOST_PARTITIONS)
+        self.partitions.valueChanged.connect(lambda parts: self._change(partitions=parts))
+        self.time_limit = QSpinBox(maximum=86_400, singleStep=30, suffix=" s", specialValueText="None")
+        self.time_limit.valueChanged.connect(lambda seconds: self._change(time_limit=float(seconds) or None))
+        self._partitions_field = field("Parts (k)", self.partitions, ABOUT_PARTS)
+        self.again = button("Hide again", self._start)
+        self.standing = label(look="muted")
+        self.progress = BigTable(context, "Progress of each part", "Press Hide to start.")
+        self._options = row(
+            field("Time limit", self.time_limit, ABOUT_LIMIT), self._partitions_field, STRETCH, gap=16
+        )
+        self._options.addLayout(column(STRETCH, self.again))
+        self.body.addWidget(self.methods)
+        self.body.addLayout(self._options)
+        self.body.addWidget(Card("Progress", self.progress, self.standing), 1)
+        self.task.progressed.connect(self._follow)
+        self.task.busy_changed.connect(self._lock)
+        self.task.cancelled.connect(self._mark_stopped)
+        self.task.failed.connect(self._mark_stopped)
+
+    def enter(self) -> None:
+        model, settings = self._model, self._model.settings
+        self.lead.setText(
+            f"Hiding {counted(len(model.sensitive), 'itemset')} takes at least "
+            f"{summary.added_share(model.rows_to_hide(), len(model.baskets))}."
+        )
+        self.methods.set_value(settings.method)
+        self.partitions.setValue(settings.partitions)
+        self.time_limit.setValue(round(settings.time_limit or 0))
+        self._draw()
+
+    def blocker(self) -> str | None:
+        model = self._model
+        if model.result or model.settings.method is Method.AUTO:
+            return None
+        if model.plan is None:
+            return "Working out the model's size…" if self._planning.is_busy else "Use the automatic method."
+        return "Use the automatic method." if self._outlook(model.plan) is Outlook.TOO_LARGE else None
+
+    def next_text(self) -> str | None:
+        return None if self._model.result else "Hide"
+
+    def is_worth_waiting_for(self) -> bool:
+        return self.task.is_busy
+
+    def proceed(self) -> None:
+        if self._model.result:
+            self.finished.emit()
+        else:
+            self._start()
+
+    def _start(self) -> None:
+        advice = "To add fewer, choose rarer itemsets, a smaller safety margin or a higher minimum support."
+        if may_add(self._model.rows_to_hide(), self._model, self.context.prompts, advice):
+            self.progress.empty_text = "Preparing…"
+            self._show_parts(())
+            self.standing.clear()
+            self.task.start(hiding.hide, self._model.hide_request(), self._take_result)
+
+    def _take_result(self, result: HideResult) -> None:
+        self._model.take_result(result)
+        self._draw()
+        self.finished.emit()
+
+    def _change(self, **choices: object) -> None:
+        self._model.change(**choices)
+        self._draw()
+
+    def _use_auto(self) -> None:
+        self.methods.set_value(Method.AUTO)
+        self._change(method=Method.AUTO)
+
+    def _outlook(self, plan: Plan) -> Outlook:
+        settings = self._model.settings
+        return plan.size(settings.partitions if settings.method is Method.PARTITION else 1).outlook
+
+    def _draw(self) -> None:
+        model, settings, result = self._model, self._model.settings, self._model.result
+        self._partitions_field.setVisible(settings.method is Method.PARTITION)
+        self.again.setVisible(result is not None)
+        self.progress.empty_text = "Nothing had to be solved." if result else "Press Hide to start."
+        self._show_parts(result.parts if result else ())
+        self.standing.setText(f"Finished in {duration(result.seconds)}." if result else "")
+        self.messages.clear("size")
+        if settings.method is Method.AUTO:
+            self._planning.cancel()
+        elif model.plan:
+            outlook = self._outlook(model.plan)
+            remedy = None if outlook is Outlook.QUICK else ("Use Automatic", self._use_auto)
+            text = summary.describe_model(model.plan, settings.method, settings.partitions)
+            self.messages.post("size", LEVELS[outlook], text, remedy)
+        elif not self._planning.is_busy:
+            self._planning.start(hiding.plan, model.hide_request(), self._take_plan)
+        self.changed.emit()
+
+    def _take_plan(self, plan: Plan) -> None:
+        self._model.plan = plan
+        self._draw()
+
+    def _lock(self, is_busy: bool) -> None:
+        for control in (self.methods, self.partitions, self.time_limit, self.again, self.messages):
+            control.setEnabled(not is_busy)
+
+    def _follow(self, progress: Progress) -> None:
+        if isinstance(detail := progress.detail, HideProgress):
+            self._show_parts(detail.parts)
+            best = "" if detail.best_rows is None else f" The best so far adds {detail.best_rows:,}."
+            self.standing.setText(f"No clean answer can add fewer than {detail.lower_bound:,} baskets.{best}")
+
+    def _mark_stopped(self) -> None:
+        self.progress.empty_text = "Press Hide to start."
+        self._show_parts(
+            [replace(p, state=State.STOPPED) if p.state in UNFINISHED else p for p in self._parts]
+        )
+
+    def _show_parts(self, parts: Sequence[Part]) -> None:
+        def number(title: str, name: str) -> TableColumn:
+            values = [getattr(part, name) for part in parts]
+            return TableColumn(
+                title, lambda at: "" if values[at] is None else f"{values[at]:,}", numeric=True
+            )
+
+        self._parts = parts
+        self.progress.fill_column = 1
+        columns = [
+            TableColumn("Part", lambda at: str(at + 1), numeric=True),
+            TableColumn("State", lambda at: STATES.get(parts[at].state, parts[at].state.capitalize())),
+            number("Added baskets", "rows"),
+            number("Items in them", "items"),
+            number("Variables", "variables"),
+            number("Constraints", "constraints"),
+            TableColumn("Time taken", lambda at: f"{parts[at].seconds:.1f} s", numeric=True),
+        ]
+        self.progress.show_rows(columns, len(parts))

@@ -1,0 +1,82 @@
+"""The Hide itemsets tab: its five steps, and its project."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from ...core.itemsets.outputs.project import SUFFIX
+from ...core.itemsets.outputs.summary import PRIVATE
+from ...workers.baskets import OpenedProject, open_project, save_project
+from ..shell.context import Context
+from ..shell.page import Page
+from ..shell.wizard import Step, Wizard, Work
+from .choose import ChoosePage
+from .data import DataPage
+from .model import HideModel
+from .solve import SolvePage
+
+
+class HideTab(Wizard):
+    title = "Hide itemsets"
+    project_suffix = SUFFIX
+    project_contents = f"A project keeps your settings and the added baskets. {PRIVATE}"
+    project_name = "hiding-private"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.model = HideModel()
+        self.restart()
+
+    def steps(self) -> Sequence[Step]:
+        model = self.model
+
+        def step(name: str, page: Callable[[Context, HideModel], Page], done: Callable[[], object]) -> Step:
+            return Step(name, partial(page, self.context, model), lambda: bool(done()))
+
+        return [
+            step("Data", partial(DataPage, begin_sample=self.begin_sample), lambda: model.file),
+            step("Mine", _mine_page, lambda: model.settings.support),
+            step("Choose", ChoosePage, lambda: model.has_chosen),
+            step("Hide", SolvePage, lambda: model.result),
+            step("Verify", _verify_page, lambda: False),
+        ]
+
+    def begin_sample(self) -> None:
+        def open_sample() -> None:
+            assert isinstance(self.page, DataPage)
+            self.page.open_sample()
+
+        if self.model.path:
+            self.context.fresh_start_requested.emit(open_sample)
+        else:
+            open_sample()
+
+    def revision(self) -> int | None:
+        return self.model.revision if self.model.path and self.model.settings.support else None
+
+    def clear_project(self) -> None:
+        self.model = HideModel()
+
+    def saver(self, path: Path) -> Work:
+        project, lists = self.model.project(), self.model.lists
+        return lambda pool, monitor: save_project(path, project, lists)
+
+    def loader(self, path: Path) -> Work:
+        return partial(open_project, path)
+
+    def restore(self, loaded: OpenedProject) -> Sequence[str]:
+        self.model = HideModel.reopened(loaded)
+        return loaded.notices
+
+
+# These two draw plots, whose library would slow the window's start.
+def _mine_page(context: Context, model: HideModel) -> Page:
+    from .mine import MinePage
+
+    return MinePage(context, model)
+
+
+def _verify_page(context: Context, model: HideModel) -> Page:
+    from .verify import VerifyPage
+
+    return VerifyPage(context, model)

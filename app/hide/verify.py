@@ -1,0 +1,197 @@
+"""Verify: see before and after, and export."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QTabWidget
+
+from ...core.itemsets.hiding import Changes, Extension, Goal, Verification
+from ...core.itemsets.outputs import summary
+from ...core.itemsets.outputs.report import MEANING_OF_CLUES
+from ...core.itemsets.shapes.source import BasketFile, Shape
+from ...core.itemsets.thresholds import percent
+from ...core.tables.problems import counted
+from ...workers.baskets import export_release
+from ..shell.context import Context
+from ..shell.page import Page
+from ..widgets.basics import STRETCH, Figure, HelpButton, button, column, evenly, holding, label, row
+from ..widgets.messages import Level
+from ..widgets.table import BigTable, TableColumn
+from .approval import may_add
+from .controls import Picker
+from .model import HideModel
+from .plots import BeforeAfterPlot
+
+ABOUT_RENUMBERING = (
+    "Real baskets keep their IDs, and added ones get IDs from the gaps between. If there are too few gaps, "
+    "number all baskets 1, 2, 3 and so on. The export can then no longer be joined to your other tables."
+)
+ABOUT_GOALS = (
+    "The fewest baskets that can hide make other itemsets infrequent too. More baskets can avoid that."
+)
+
+
+class VerifyPage(Page):
+    def __init__(self, context: Context, model: HideModel) -> None:
+        super().__init__(context, "", "", "hide-itemsets#verify")
+        self._model = model
+        self._preparing = context.task(self)
+        self.goal = Picker(44)
+        self.goal.setAccessibleName("Which answer to use")
+        self.goal.picked.connect(lambda goal: self._change(goal=Goal(goal)))
+        self._goal_row = holding(
+            row(
+                label("Two answers:", "strong", wrap=False),
+                self.goal,
+                HelpButton("Two answers", ABOUT_GOALS),
+                STRETCH,
+            )
+        )
+        self.added, self.reappears = Figure(""), Figure("reappears below this")
+        self.effects, self.moved, self.disguise = Figure("lost / ghost itemsets"), Figure(""), Figure("")
+        self.sensitive = BigTable(context, "Sensitive itemsets")
+        self.lost = BigTable(context, "Lost itemsets", "Every other frequent itemset is still frequent.")
+        self.ghosts = BigTable(
+            context, "Ghost itemsets", "No itemset has become frequent that was not before."
+        )
+        self.clues = BigTable(context, "Clues to the added baskets", "No baskets were added.")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("What changed")
+        for table in (self.sensitive, self.lost, self.ghosts):
+            table.fill_column = 1
+            self.tabs.addTab(table, "")
+        self.clues.fill_column = 0
+        self.tabs.addTab(holding(column(self.clues, label(MEANING_OF_CLUES, "small"))), "Clues")
+        self.plot = BeforeAfterPlot(context)
+        self.renumber = QCheckBox("Give every basket a new ID")
+        self.renumber.clicked.connect(lambda: self._change(renumber=self.renumber.isChecked()))
+        self._renumber_row = holding(row(self.renumber, HelpButton("New IDs", ABOUT_RENUMBERING)))
+        self.report = button("Save the private report…", self._save_report)
+
+        middle = row(gap=12)
+        middle.addWidget(self.tabs, 5)
+        middle.addWidget(self.plot, 4)
+        self.body.setSpacing(10)
+        self.body.addWidget(self._goal_row)
+        self.body.addLayout(evenly(self.added, self.reappears, self.effects, self.moved, self.disguise))
+        self.body.addLayout(middle, 1)
+        self.body.addLayout(row(self._renumber_row, STRETCH, self.report))
+        self.task.busy_changed.connect(self.report.setDisabled)
+
+    @property
+    def _extension(self) -> Extension:
+        assert self._model.extension
+        return self._model.extension
+
+    def enter(self) -> None:
+        model, result, extension = self._model, self._model.result, self._extension
+        assert result and model.file
+        check, added = extension.verification, len(extension.added)
+        self.heading.setText(summary.verdict(check))
+        self.lead.setText(
+            "Checked by mining the new data again. The added baskets are invented: tell those who get it."
+        )
+        self.messages.clear("task", "export")
+        self.messages.post("cautions", "warning", "\n".join(summary.cautions(result, extension)))
+        large = f"This adds {summary.added_share(added, check.rows_before)}. {summary.LARGE_ADDITION}"
+        self.messages.post("large", "warning", large if model.needs_approval(added) else None)
+        self._goal_row.setVisible(bool(result.clean and result.fewest))
+        if result.clean and result.fewest:
+            lost = counted(len(result.fewest.verification.lost), "itemset")
+            goals = {
+                Goal.CLEAN: f"No side effects: add {len(result.clean.added):,} baskets",
+                Goal.FEWEST: f"Fewest baskets: add {len(result.fewest.added):,}, and lose {lost}",
+            }
+            self.goal.offer(goals, model.settings.goal)
+        self._draw_figures(extension)
+        self._draw_tables(extension)
+        self.plot.draw(check)
+        self._renumber_row.setVisible(model.file.ids is not None)
+        self.renumber.setChecked(model.settings.renumber)
+        if model.file.ids is not None or model.file.layout.dropped:
+            self._preparing.start(export_release, model.release_request(), self._show_export_notes)
+        self.changed.emit()
+
+    def blocker(self) -> str | None:
+        return None if self._extension.verification.hidden else "Not hidden, so there is nothing to export."
+
+    def next_text(self) -> str:
+        return "Export the baskets…"
+
+    def proceed(self) -> None:
+        model = self._model
+        assert model.file and model.result
+        advice = summary.trade_off(model.result)
+        if not may_add(len(self._extension.added), model, self.context.prompts, advice):
+            return
+        self.messages.clear("large")
+        if path := self.context.prompts.save_file("Export the baskets", *_export_name(model.file)):
+            saved = partial(self._saved, path, f"Saved {path.name}. This is the file to share.", "success")
+            self.task.start(export_release, model.release_request(out=path), saved)
+
+    def _save_report(self) -> None:
+        name = "hiding-report-private.html"
+        if path := self.context.prompts.save_file("Save the private report", name, "Web page (*.html)"):
+            saved = partial(self._saved, path, f"Saved {path.name}. {summary.PRIVATE}", "info")
+            self.task.start(export_release, self._model.release_request(report=path), saved)
+
+    def _saved(self, path: Path, text: str, level: Level, _notes: list[str]) -> None:
+        self.messages.post(
+            "task", level, text, ("Show the folder", partial(self.context.prompts.reveal, path.parent))
+        )
+
+    def _show_export_notes(self, notes: list[str]) -> None:
+        self.messages.post("export", "warning", "\n".join(notes))
+
+    def _change(self, **choices: object) -> None:
+        self._model.change(**choices)
+        self.enter()
+
+    def _draw_figures(self, extension: Extension) -> None:
+        check, added = extension.verification, len(extension.added)
+        self.added.value.setText(f"{added:,}")
+        self.added.caption.setText(f"baskets added to {check.rows_before:,}")
+        self.reappears.value.setText(percent(check.reappears_at) if check.reappears_at else "Never")
+        self.effects.value.setText(f"{len(check.lost):,} / {len(check.ghosts):,}")
+        self.moved.value.setText(f"{check.mean_shift:.1%}")
+        self.moved.caption.setText(f"mean shift in support; {check.largest_shift:.0%} at most")
+        self.disguise.value.setText(f"{extension.detectability.strongest[1]:.0%}" if added else "–")
+        self.disguise.caption.setText(
+            f"spotted (50% is chance): {extension.detectability.verdict}" if added else ""
+        )
+
+    def _draw_tables(self, extension: Extension) -> None:
+        check, clues = extension.verification, extension.detectability.clues
+        listed = (
+            ("Sensitive", self.sensitive, check.sensitive),
+            ("Lost", self.lost, check.lost),
+            ("Ghosts", self.ghosts, check.ghosts),
+        )
+        for place, (title, table, changes) in enumerate(listed):
+            self.tabs.setTabText(place, f"{title} ({len(changes):,})")
+            table.show_rows(self._change_columns(changes, check), len(changes))
+        columns = [
+            TableColumn("Clue", lambda number: clues[number][0].capitalize()),
+            TableColumn("Picks the added basket", lambda number: f"{clues[number][1]:.0%}", numeric=True),
+        ]
+        self.clues.show_rows(columns, len(clues))
+
+    def _change_columns(self, changes: Changes, check: Verification) -> list[TableColumn]:
+        cells = partial(summary.change_row, self._model.baskets, changes, check)
+        return [
+            TableColumn("No.", lambda number: str(number + 1), numeric=True),
+            TableColumn("Itemset", lambda number: cells(number)[0]),
+            TableColumn("Before", lambda number: cells(number)[1], lambda: changes.before, True),
+            TableColumn("After", lambda number: cells(number)[2], lambda: changes.after, True),
+        ]
+
+
+def _export_name(file: BasketFile) -> tuple[str, str]:
+    """The name to suggest, and the kinds of file on offer."""
+    plain = Path(file.path.name.removesuffix(".gz"))
+    suffix = plain.suffix.lower()
+    if suffix in (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods"):
+        return f"{plain.stem}-sanitised.xlsx", "Excel (*.xlsx);;CSV (*.csv)"
+    suffix = suffix or (".dat" if file.layout.shape is Shape.FIMI else ".csv")
+    excel = "" if file.layout.shape is Shape.FIMI else ";;Excel (*.xlsx)"
+    return f"{plain.stem}-sanitised{suffix}", f"Text (*{suffix});;Gzipped text (*.gz){excel}"

@@ -1,0 +1,97 @@
+"""The hiding project: settings and answers, with a pointer to the baskets (see docs/basket-files.md)."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...arrays import Integers
+from ...stored import Format, read_stored, write_stored
+from ..baskets import Itemsets
+from ..hiding import DEFAULT_TIME_LIMIT, Extension, Goal, HideResult, Method, Part
+from ..mined import Kind
+from ..shapes.source import BasketOptions
+from .summary import PRIVATE
+
+PROJECT = Format("hide-project", 1, "Open a copy of it, or start again from the basket file.")
+SUFFIX = ".vmhide"
+
+Named = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class HideSettings:
+    """The steward's choices. Thresholds stay as typed, and itemsets are named, so both outlive a reading."""
+
+    support: str = ""
+    kind: Kind = Kind.ALL
+    sensitive: tuple[Named, ...] = ()
+    margin: str = "10%"
+    method: Method = Method.AUTO
+    partitions: int = 4
+    time_limit: float | None = DEFAULT_TIME_LIMIT
+    goal: Goal = Goal.CLEAN
+    renumber: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class SavedAnswer:
+    """An extension without its verification, which is done again on opening."""
+
+    added: Itemsets
+    order: Integers
+    margin: tuple[int, int]
+    clues: tuple[tuple[str, float], ...]
+
+    @classmethod
+    def of(cls, answer: Extension | None) -> "SavedAnswer | None":
+        if answer is None:
+            return None
+        return cls(answer.added, answer.order, answer.margin.as_integer_ratio(), answer.detectability.clues)
+
+
+@dataclass(frozen=True, eq=False)
+class SavedResult:
+    """`names` gives the meaning of the item numbers in the answers."""
+
+    names: Named
+    clean: SavedAnswer | None
+    fewest: SavedAnswer | None
+    minimum_rows: int
+    lower_bound: int
+    method: Method
+    parts: tuple[Part, ...]
+    seconds: float
+    timed_out: bool
+    notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, result: HideResult, names: Named) -> "SavedResult":
+        answers = SavedAnswer.of(result.clean), SavedAnswer.of(result.fewest)
+        bounds = result.minimum_rows, result.lower_bound
+        return cls(
+            names,
+            *answers,
+            *bounds,
+            result.method,
+            result.parts,
+            result.seconds,
+            result.timed_out,
+            result.notes,
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HideProject:
+    notice: str = PRIVATE
+    source: Path
+    sha256: str
+    options: BasketOptions
+    settings: HideSettings
+    result: SavedResult | None = None
+
+
+def write_project(path: Path, project: HideProject) -> None:
+    write_stored(path, PROJECT, project)
+
+
+def read_project(path: Path) -> HideProject:
+    return read_stored(path, PROJECT, HideProject)

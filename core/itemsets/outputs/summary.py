@@ -1,0 +1,131 @@
+"""What a hiding did, in the words that the window, the command line and the report all use."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from ...tables.problems import counted, listed
+from ..baskets import Baskets, Itemset
+from ..hiding import Changes, Extension, HideResult, Method, Outlook, Plan, Verification
+from ..thresholds import least_count, percent
+from .listing import spell
+
+PRIVATE = "Private: this names the sensitive itemsets. Never share it with those who get the baskets."
+LARGE_ADDITION = "So much invented data shifts the support of everything else."
+ITEMSETS_NAMED = 3
+
+
+def describe_file(baskets: Baskets) -> str:
+    mean = len(baskets.rows.items) / len(baskets)
+    return (
+        f"{counted(len(baskets), 'basket')} of {counted(len(baskets.names), 'item')}, {mean:.1f} to a basket"
+    )
+
+
+def already_rare(baskets: Baskets, counts: Mapping[Itemset, int], support: Fraction) -> str:
+    """Explains the sensitive itemsets that are not frequent to begin with, if there are any."""
+    least = least_count(support, len(baskets))
+    rare = [itemset for itemset, count in counts.items() if count < least]
+    if not rare:
+        return ""
+    names = [
+        f"“{spell(baskets, one)}” (in {counted(counts[one], 'basket')})" for one in rare[:ITEMSETS_NAMED]
+    ]
+    if len(rare) > ITEMSETS_NAMED:
+        names.append(f"{len(rare) - ITEMSETS_NAMED:,} more")
+    return (
+        f"{listed(names)} {'is' if len(rare) == 1 else 'are'} already infrequent, since it takes {least:,} to "
+        f"reach {percent(support)}. Hiding will keep it that way, margin included."
+    )
+
+
+def describe_model(plan: Plan, method: Method, partitions: int) -> str:
+    """The size of the paper's programme, and whether it is likely to finish."""
+    size = plan.size(partitions if method is Method.PARTITION else 1)
+    subject = "The largest part" if method is Method.PARTITION else "The model"
+    advice = {
+        Outlook.QUICK: "That should be quick.",
+        Outlook.SLOW: "That may take the whole time limit. The automatic method is much faster.",
+        Outlook.TOO_LARGE: "That is too large to finish. Use the automatic method.",
+    }[size.outlook]
+    return f"{subject} has {size.variables:,} variables and {size.constraints:,} constraints. {advice}"
+
+
+def added_share(added: int, rows: int) -> str:
+    return f"{counted(added, 'basket')} ({percent(Fraction(added, rows), 3)} of the original)"
+
+
+def support_of(count: int, rows: int) -> str:
+    return f"{percent(Fraction(count, rows))} ({count:,})"
+
+
+def verdict(check: Verification) -> str:
+    if not check.hidden:
+        return "Not hidden: a sensitive itemset is still frequent."
+    count = len(check.sensitive)
+    subject = "The sensitive itemset is" if count == 1 else f"All {count:,} sensitive itemsets are"
+    hidden = f"{subject} hidden at {percent(check.support)}"
+    if check.clean:
+        return f"{hidden}, with no side effects."
+    return f"{hidden}, with {counted(len(check.lost), 'itemset')} lost and {counted(len(check.ghosts), 'ghost')}."
+
+
+def reappearance(check: Verification) -> str:
+    return f"below {percent(check.reappears_at)}" if check.reappears_at else "at no threshold"
+
+
+def facts(result: HideResult, extension: Extension) -> list[tuple[str, str]]:
+    check, added = extension.verification, len(extension.added)
+    clue, chance = extension.detectability.strongest
+    least = least_count(check.support, check.rows_after)
+    rows = [
+        ("Minimum support", f"{percent(check.support)}: {least:,} of {check.rows_after:,} baskets"),
+        ("Added", added_share(added, check.rows_before)),
+        ("Fewest that can hide (Q)", f"{result.minimum_rows:,}"),
+    ]
+    if result.lower_bound > result.minimum_rows:
+        rows.append(("Fewest without side effects", f"at least {result.lower_bound:,}"))
+    rows += [
+        ("Safety margin kept", percent(extension.margin)),
+        ("Reappears", reappearance(check)),
+        ("Lost itemsets", f"{len(check.lost):,} of {check.kept:,}"),
+        ("Ghost itemsets", f"{len(check.ghosts):,}"),
+        ("Supports moved", f"{check.mean_shift:.1%} on average, {check.largest_shift:.1%} at most"),
+    ]
+    if added:
+        rows.append(("Added baskets", f"{extension.detectability.verdict} (best clue: {clue}, {chance:.0%})"))
+    return rows
+
+
+def cautions(result: HideResult, extension: Extension) -> list[str]:
+    notes = list(result.notes)
+    if not extension.verification.complete:
+        notes.append("There are too many itemsets to list, so the counts are of maximal itemsets alone.")
+    if not len(extension.added):
+        notes.append("The sensitive itemsets were rare enough already, so nothing was added.")
+    return notes
+
+
+def trade_off(result: HideResult) -> str:
+    """The choice that there is when the fewest baskets cannot be free of side effects."""
+    if result.clean is None or result.fewest is None:
+        return ""
+    return (
+        f"The fewest baskets that hide, {len(result.fewest.added):,}, lose "
+        f"{counted(len(result.fewest.verification.lost), 'other itemset')}. "
+        f"With no side effects it takes {len(result.clean.added):,}."
+    )
+
+
+def change_row(baskets: Baskets, changes: Changes, check: Verification, row: int) -> tuple[str, str, str]:
+    """An itemset, and its support before and after."""
+    return (
+        spell(baskets, changes.itemsets[row]),
+        support_of(int(changes.before[row]), check.rows_before),
+        support_of(int(changes.after[row]), check.rows_after),
+    )
+
+
+def change_rows(
+    baskets: Baskets, changes: Changes, check: Verification, most: int
+) -> Iterator[tuple[str, ...]]:
+    return (change_row(baskets, changes, check, row) for row in range(min(most, len(changes))))
