@@ -1,6 +1,7 @@
 """Starting the desktop application."""
 
 import gc
+import signal
 import sys
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import platformdirs
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from ..workers import linking, mining
+from ..workers.monitor import Monitor
 from ..workers.pool import WorkerPool
 from .shell.context import Context
 from .shell.main_window import MainWindow
@@ -16,7 +19,9 @@ from .shell.settings import Settings
 from .shell.theme import apply_theme
 
 NAME = "Veilmatch"
-COLLECT_EVERY_MILLISECONDS = 3000
+COLLECT_EVERY_MILLISECONDS = 1000
+WARM_AFTER_MILLISECONDS = 200
+FEW_OBJECTS = 1000
 
 
 def build_window(context: Context) -> MainWindow:
@@ -40,8 +45,17 @@ def main() -> None:
         window = build_window(context)
         window.show()
         _collect_garbage_here(application)
+        for request in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(request, lambda *_: application.exit())
+        QTimer.singleShot(WARM_AFTER_MILLISECONDS, lambda: context.task(window).run(_warm_up, lambda _: None))
         application.exec()
         context.jobs.close()
+
+
+def _warm_up(pool: WorkerPool, monitor: Monitor) -> None:
+    """Workers start and kernels compile while the user is still choosing files."""
+    linking.warm_up(pool, monitor)
+    mining.warm_up(pool, monitor)
 
 
 def _collect_garbage_here(application: QApplication) -> None:
@@ -49,5 +63,5 @@ def _collect_garbage_here(application: QApplication) -> None:
     gc.disable()
     gc.freeze()  # What start-up made is never looked at again, which keeps each collection short.
     timer = QTimer(application, interval=COLLECT_EVERY_MILLISECONDS)
-    timer.timeout.connect(lambda: gc.collect())
+    timer.timeout.connect(lambda: gc.get_count()[0] > FEW_OBJECTS and gc.collect())
     timer.start()

@@ -11,9 +11,11 @@ from ...core.linkage.exchange.privacy import CHOICES, Choice
 from ...core.linkage.exchange.secret import create_secret, read_secret
 from ...core.linkage.exchange.settings import describe_style
 from ...core.linkage.explanation import filter_names
+from ...core.linkage.scheme import Style
+from ...core.tables.problems import listed
 from ..shell.context import Context
 from ..shell.page import Page
-from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, evenly, label, row
+from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, evenly, holding, label, row
 from ..widgets.choices import Choices
 from ..widgets.messages import Messages
 from ..widgets.progress import Bar
@@ -34,13 +36,13 @@ class EncodePage(Page):
         super().__init__(
             context,
             "Encode the records",
-            "Values become patterns of bits, made with a secret. Similar values stay similar, so typing errors still match.",
+            "A secret turns each value into a pattern of bits. Similar values get similar patterns.",
             "link-records#encode",
         )
         self._model = model
         self.styles = Choices(
             "Kind of filter",
-            {each: (each.title, f"{each.protects} {each.costs}") for each in CHOICES},
+            {each: (each.title, f"{each.protects}\n{each.costs}") for each in CHOICES},
             columns=3,
         )
         self.styles.chosen.connect(self._choose_style)
@@ -56,9 +58,12 @@ class EncodePage(Page):
         self.save_secret = button("Save this secret…", self._save_secret, "link")
         self.leaving = label(look="muted")
         self.remarks = Messages()
-        privacy = Card("What leaves this computer", self.leaving, label("Secret", "title"), self.secret)
-        privacy.body.addLayout(column(row(self.load_secret, self.save_secret, STRETCH), STRETCH))
-        cards = evenly(Card("", title, self._grid, STRETCH), privacy)
+        privacy = column(
+            Card("What leaves this computer", self.leaving),
+            Card("Secret", self.secret, row(self.load_secret, self.save_secret, STRETCH), STRETCH),
+            gap=10,
+        )
+        cards = evenly(Card("", title, self._grid, STRETCH), holding(privacy))
         self.body.addLayout(column(self.styles, cards, self.remarks, STRETCH, gap=10))
 
     def enter(self) -> None:
@@ -105,6 +110,7 @@ class EncodePage(Page):
             self._grid.addWidget(label("Shown once the records are encoded.", "muted"), 0, 0, 1, 4)
             return
         scheme = encoding.prepared.scheme
+        exposed = {each.field: each.message for each in encoding.exposures}
         fills = dict(zip(filter_names(scheme), map(max, zip(*encoding.fill, strict=True)), strict=True))
         for line, ((name, fill), bits) in enumerate(zip(fills.items(), scheme.filter_bits, strict=True)):
             size, share = label(f"{bits:,} bits", "muted", wrap=False), label(f"{fill:.0%}", wrap=False)
@@ -112,6 +118,9 @@ class EncodePage(Page):
                 each.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             for place, part in enumerate((label(name), size, Bar(f"Fill of {name}", fill), share)):
                 self._grid.addWidget(part, line, place)
+            if name in exposed:
+                mark = row(label("guessable", "small", wrap=False), HelpButton(name, exposed[name]), gap=6)
+                self._grid.addLayout(mark, line, 4)
         crowded = [
             f"“{name}” is more than half full, so different values will look alike. Its values are longer "
             "than those that the settings were made for; check its columns on the Fields page."
@@ -119,13 +128,19 @@ class EncodePage(Page):
             if fill > CROWDED_FILL
         ]
         self.remarks.post("crowded", "warning", "\n".join(crowded))
-        level = "warning" if self._model.role is Role.CUSTODIAN else "info"
-        self.remarks.post("exposed", level, "\n".join(each.message for each in encoding.exposures))
+        if self._model.role is Role.CUSTODIAN and exposed:
+            warning = (
+                f"The linkage unit could guess common values of {listed([f'“{name}”' for name in exposed])} from "
+                "how often their filters occur. If that matters, "
+            )
+            remedy = "ask your partner for" if self._model.partner_scheme else "choose"
+            remedy = "add a field." if scheme.style is Style.RECORD else f"{remedy} one filter per record."
+            self.remarks.post("exposed", "warning", warning + remedy)
         self.remarks.post("values", "info", "\n".join(encoding.prepared.notes))
 
     def _describe_leaving(self, encoding: Encoding | None) -> str:
         if self._model.role is Role.BOTH:
-            return "Nothing, unless you run on a cluster. A cluster gets the filters, but no value, ID or secret."
+            return "Nothing, unless you run on a cluster. That gets the filters, but no value, ID or secret."
         size = f" of about {max(encoding.encoded[0].filters.nbytes / 1e6, 0.1):,.1f} MB" if encoding else ""
         return (
             f"One file{size}, when you send it: the filters in shuffled order, the field settings and the "

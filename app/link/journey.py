@@ -33,7 +33,7 @@ class Journey(QWidget):
         super().__init__()
         self._role = Role.BOTH
         self.setAccessibleName("Each file is encoded, the two are compared, and each side gets its links")
-        self.setFixedHeight(6 * self.fontMetrics().height())
+        self.setFixedHeight(7 * self.fontMetrics().height())
 
     def set_role(self, role: Role) -> None:
         self._role = role

@@ -7,18 +7,11 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 
 from ...workers.monitor import Progress
 from ..shell.jobs import Task
+from ..widgets.amounts import duration
 from ..widgets.basics import Card, empty, label
 from ..widgets.progress import Bar
 
 TRUSTED_SHARE = 0.2  # From this share of a phase on, its own pace says more than the prediction.
-
-
-def duration(seconds: float) -> str:
-    if seconds < 1:
-        return "under 1 s"
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
 def seconds_left(spent: float, share: float, predicted: float | None) -> float | None:
@@ -83,7 +76,7 @@ class Phases(Card):
                 if now.fraction is None
                 else seconds_left(spent, now.fraction, self.predicted.get(now.phase))
             )
-            text = f"{spent:.0f} s so far" if left is None else f"about {duration(max(left, 1))} left"
+            text = f"{spent:.0f} s so far" if left is None else f"about {duration(max(round(left), 1))} left"
             self.rows[now.phase][1].setText(text)
 
     def _settle(self, is_busy: bool) -> None:

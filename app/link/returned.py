@@ -20,10 +20,10 @@ from ..widgets.basics import STRETCH, Card, Figure, button, column, evenly, labe
 from ..widgets.choices import Choices
 from ..widgets.drop_zone import DropZone
 from ..widgets.table import BigTable, TableColumn
+from .files import KINDS as TABLE_KINDS
 from .model import LinkModel
 
 CSV_KINDS = "CSV files (*.csv)"
-TABLE_KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.gz)"
 WORKBOOK, SPREADSHEET_CSV, EXACT_CSV = "workbook", "spreadsheet", "exact"
 
 
@@ -87,7 +87,7 @@ class OwnLinksPage(Page):
         super().__init__(
             context,
             "Export your links",
-            "Your partner's result has the same link IDs, so the two of you can join data on them without names.",
+            "Your partner gets the same link IDs, so you can join your data on them without names.",
             "link-records#open-a-result",
         )
         self._model = model

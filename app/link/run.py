@@ -9,10 +9,11 @@ from ...workers import local_search
 from ...workers.linking import link
 from ..shell.context import Context
 from ..shell.page import Page
+from ..widgets.amounts import duration
 from ..widgets.basics import STRETCH, Figure, column, evenly, holding
 from ..widgets.choices import Choices
 from .model import LinkModel
-from .phases import Phases, duration
+from .phases import Phases
 
 if TYPE_CHECKING:
     from ..cluster.panel import ClusterPanel

@@ -37,7 +37,7 @@ class StartPage(Page):
         super().__init__(
             context,
             "Link records without sharing names",
-            "Choose your part. Pressing Next on every page gives a good result, and your files are never changed.",
+            "Choose your part. Pressing Next on every page gives a good result.",
             "link-records#start",
         )
         self._model, self._begin, self._begin_with = model, begin, begin_with

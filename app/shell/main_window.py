@@ -14,6 +14,7 @@ from ... import resources
 from ..widgets.basics import STRETCH, button, column, holding, label, literal, row
 from ..widgets.drop_zone import dropped_files
 from .context import Context
+from .focus import follow_layout
 from .projects import Project
 from .theme import APPEARANCES, apply_theme
 from .wizard import Wizard
@@ -84,6 +85,10 @@ class MainWindow(QMainWindow):
         self.help_window = self.help_window or HelpWindow(self)
         page, _, anchor = topic.partition("#")
         self.help_window.open_page(page, anchor)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        follow_layout(self.centralWidget())
+        return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_files(event) and not self.tab.project_task.is_busy:

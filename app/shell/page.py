@@ -30,6 +30,7 @@ class Page(QWidget):
         self.context = context
         self.help_topic = help_topic
         self.setAccessibleName(heading)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.heading = label(heading, "heading")
         self.lead = label(lead, "muted")
         self.messages = Messages()

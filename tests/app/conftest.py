@@ -4,6 +4,9 @@ from collections import deque
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from veilmatch.app.shell.context import Context
 from veilmatch.app.shell.prompts import Prompts
@@ -65,3 +68,62 @@ def context(qapp, qtbot, pool, prompts, tmp_path_factory):
 def settle(qtbot, context):
     """Call it to wait until every job, and each job that one starts, has answered."""
     return lambda: qtbot.waitUntil(lambda: context.jobs.is_idle, timeout=300_000)
+
+
+class Steward:
+    """Works the real window as a user would, waiting for each job."""
+
+    def __init__(self, window, settle):
+        self.window, self.settle = window, settle
+
+    @property
+    def tab(self):
+        return self.window.tab
+
+    @property
+    def page(self):
+        return self.tab.page
+
+    def click(self, button):
+        assert button.isVisible() and button.isEnabled()
+        button.click()
+        self.settle()
+
+    def press_next(self, until=None):
+        while True:
+            step = self.tab.current
+            assert self.tab.next.isEnabled(), (step, self.tab.hint.text(), self.page.messages.text("task"))
+            self.click(self.tab.next)
+            if until in (None, self.tab.current):
+                return
+            assert self.tab.current != step, self.page.messages.text("task")
+
+    def drop(self, *paths, onto=None):
+        files = QMimeData()
+        files.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        how = QPoint(5, 5), Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
+        for event in (QDragEnterEvent(*how), QDropEvent(*how)):
+            QApplication.sendEvent(onto or self.window, event)
+        QApplication.processEvents()
+        self.settle()
+
+    def menu(self, text):
+        [action] = [
+            each for each in self.window.findChildren(QAction) if each.text().replace("&", "") == text
+        ]
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+
+@pytest.fixture
+def steward(context, settle):
+    from veilmatch.app.window import build_window
+
+    window = build_window(context)
+    window.resize(1280, 720)
+    window.show()
+    yield Steward(window, settle)
+    window.hide()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
