@@ -125,7 +125,7 @@ def export_itemsets(request: ListRequest, pool: WorkerPool, monitor: Monitor) ->
 
 @dataclass(frozen=True)
 class ReleaseRequest:
-    """Writes the baskets to `out` and the private report to `report`, where given, and never over `inputs`."""
+    """Writes the baskets to `out` and the private report to `report`, where given, never over `inputs`."""
 
     file: BasketFile
     result: HideResult

@@ -40,7 +40,7 @@ class MinePage(MiningPage):
             model,
             ItemsetBrowser(context),
             "See what a miner would find",
-            "An itemset is a combination of items. Its support is the share of baskets that hold all of them.",
+            "An itemset is a combination of items. Its support is the share of baskets that hold them all.",
             "hide-itemsets#mine",
         )
         self.support = ShareEdit(parse_support)

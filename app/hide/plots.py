@@ -30,7 +30,7 @@ class FrequencyPlot(LivePlot):
         super().__init__(
             context,
             "How common each item is",
-            "Only items above the dashed line can be part of a frequent itemset. Drag the line, or press ↑ or ↓.",
+            "Only items above the dashed line can be in a frequent itemset. Drag it, or press ↑ or ↓.",
             "Items, commonest first",
             "Share of baskets",
         )
@@ -81,7 +81,8 @@ class FrequencyPlot(LivePlot):
         if self._baskets is None or not 1 <= round(x) <= len(self._ranked):
             return ""
         item = self._ranked[round(x) - 1]
-        return f"{self._baskets.names[item]}: {support_of(int(self._baskets.item_supports[item]), len(self._baskets))}"
+        count = int(self._baskets.item_supports[item])
+        return f"{self._baskets.names[item]}: {support_of(count, len(self._baskets))}"
 
     def _move_to(self, share: float) -> None:
         if self._baskets:
@@ -93,7 +94,7 @@ class BeforeAfterPlot(Plot):
         super().__init__(
             context,
             "Sensitive itemsets, before and after",
-            "Numbers are the rows of the table. An itemset is hidden when its second bar ends below the line.",
+            "Numbers are the rows of the table. An itemset is hidden if its second bar ends below the line.",
             y_label="Support (%)",
         )
         self._before, self._after = (pg.BarGraphItem(x=[], height=[], width=0.36) for _ in range(2))

@@ -36,7 +36,10 @@ METHODS = {
     Method.PARTITION: ("Partition", "The same in k parts, solved side by side. For small files."),
 }
 LEVELS: dict[Outlook, Level] = {Outlook.QUICK: "info", Outlook.SLOW: "warning", Outlook.TOO_LARGE: "error"}
-ABOUT_PARTS = "The added baskets are shared among this many smaller programmes. More parts are quicker, but add a few more items."
+ABOUT_PARTS = (
+    "The added baskets are shared among this many smaller programmes. "
+    "More parts are quicker, but add a few more items."
+)
 ABOUT_LIMIT = "When the time is up you get the best valid answer so far. Set it to 0 for no limit."
 STATES = {State.FEASIBLE: "Valid, perhaps not the smallest", State.INFEASIBLE: "No clean answer"}
 UNFINISHED = (State.WAITING, State.BUILDING, State.SOLVING)

@@ -44,8 +44,8 @@ def write_hiding_report(
         Section(
             "Sensitive itemsets",
             [
-                f"Each must be in fewer than {percent(check.support)} of the baskets. Mining again at a lower "
-                "threshold brings them back, and every real basket that holds one is still there.",
+                f"Each must be in fewer than {percent(check.support)} of the baskets. Mining again at a "
+                "lower threshold brings them back, and every real basket that holds one is still there.",
                 *_listed(baskets, check.sensitive, check),
             ],
         ),

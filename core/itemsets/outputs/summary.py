@@ -33,8 +33,8 @@ def already_rare(baskets: Baskets, counts: Mapping[Itemset, int], support: Fract
     if len(rare) > ITEMSETS_NAMED:
         names.append(f"{len(rare) - ITEMSETS_NAMED:,} more")
     return (
-        f"{listed(names)} {'is' if len(rare) == 1 else 'are'} already infrequent, since it takes {least:,} to "
-        f"reach {percent(support)}. Hiding will keep it that way, margin included."
+        f"{listed(names)} {'is' if len(rare) == 1 else 'are'} already infrequent, since it takes {least:,} "
+        f"to reach {percent(support)}. Hiding will keep it that way, margin included."
     )
 
 
@@ -66,7 +66,8 @@ def verdict(check: Verification) -> str:
     hidden = f"{subject} hidden at {percent(check.support)}"
     if check.clean:
         return f"{hidden}, with no side effects."
-    return f"{hidden}, with {counted(len(check.lost), 'itemset')} lost and {counted(len(check.ghosts), 'ghost')}."
+    lost, ghosts = counted(len(check.lost), "itemset"), counted(len(check.ghosts), "ghost")
+    return f"{hidden}, with {lost} lost and {ghosts}."
 
 
 def reappearance(check: Verification) -> str:

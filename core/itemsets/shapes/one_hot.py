@@ -1,7 +1,7 @@
 """A one-hot table, read row by row so that only its ticks are held."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import compress
@@ -25,7 +25,7 @@ def read_one_hot(reader: Reader) -> Found:
     names, headings = column_names(header, width), [*header, *[""] * width]
     columns = guess.columns_of([[*row, *[""] * (width - len(row))] for row in head]) or [()] * width
     used = [place for place in range(width) if headings[place] or any(columns[place])]
-    others = [place for place in used if not guess.holds_ticks(columns[place])]
+    others = _other_places(columns, used)
     reader.columns = tuple(names)
     if asked.id_column is None:
         id_place = _guess_id_place(headings, columns, others)
@@ -62,7 +62,7 @@ def read_one_hot(reader: Reader) -> Found:
             yield list(compress(items, ticks))
 
     cells = Counter(cell for place in item_places for cell in columns[place])
-    if any(cell.casefold() not in TICKS | BLANKS and ticked(cell) for cell in cells):
+    if _has_quantities(cells):
         reader.notes.append("Took every quantity above zero as a tick. Quantities are not exported.")
     layout = Layout(
         Shape.ONE_HOT,
@@ -78,13 +78,30 @@ def read_one_hot(reader: Reader) -> Found:
 
 def _header_place(rows: Sequence[Row]) -> int:
     """The fullest of the rows above the ticks, and the last of those."""
-    above = []
+    above: list[tuple[int, int]] = []
     for place, row in enumerate(rows[: guess.MOST_TITLE_ROWS]):
         cells = [cell for cell in row if cell]
         if cells and sum(cell.casefold() in TICKS | BLANKS for cell in cells) >= len(cells) / 2:
-            break
+            return max(above, default=(0, 0))[1]
         above.append((len(cells), place))
-    return max(above, default=(0, 0))[1]
+    return guess.table_start(rows)
+
+
+def _other_places(columns: Sequence[Row], used: Sequence[int]) -> list[int]:
+    """The columns that are not items. In a table of quantities, a best seller is seldom zero."""
+    others = [place for place in used if not guess.holds_ticks(columns[place])]
+    if not _has_quantities(cell for place in set(used) - set(others) for cell in columns[place]):
+        return others
+
+    def is_quantity(column: Row) -> bool:
+        meanings = set(map(ticked, column))
+        return meanings == {True, False} and len(set(column)) < len(column)
+
+    return [place for place in others if not is_quantity(columns[place])]
+
+
+def _has_quantities(cells: Iterable[str]) -> bool:
+    return any(cell.casefold() not in TICKS and ticked(cell) for cell in set(cells))
 
 
 def _guess_id_place(headings: Row, columns: Sequence[Row], candidates: Sequence[int]) -> int | None:
