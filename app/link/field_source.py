@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from ...core.linkage.columns import DateOrder, Part, Source
@@ -18,6 +19,7 @@ from ..shell.prompts import Prompts
 from ..widgets.basics import column, label, literal, row, set_look, tooltip
 from ..widgets.progress import Bar
 
+BUTTON_PADDING = 30
 ORDERS = {
     DateOrder.DMY: "Day first (31/12/1980)",
     DateOrder.MDY: "Month first (12/31/1980)",
@@ -40,6 +42,7 @@ class SourceCell(QWidget):
     def __init__(self, prompts: Prompts) -> None:
         super().__init__()
         self._prompts = prompts
+        self._caption = self._examples = ""
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self.fill_menu)
         self.button = QPushButton()
@@ -53,8 +56,8 @@ class SourceCell(QWidget):
         for widget in (self.button, self.examples):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout = row(gap=10)
-        layout.addWidget(self.button, 1)
-        layout.addLayout(column(row(self.bar, self.filled, gap=6), self.examples, gap=0), 1)
+        layout.addWidget(self.button, 5)
+        layout.addLayout(column(row(self.bar, self.filled, gap=6), self.examples, gap=0), 4)
         self.setLayout(layout)
 
     def draw(self, file: InputFile, name: str, kind: Kind, source: Source, summary: Summary | None) -> None:
@@ -62,7 +65,7 @@ class SourceCell(QWidget):
         text = " + ".join(source.columns) or "No column"
         if source.part is not Part.WHOLE:
             text += f" ({_PART_NAMES[source.part]})"
-        self.button.setText(literal(text))
+        self._caption = text
         self.button.setToolTip(tooltip(text))
         self.button.setAccessibleName(f"Columns of {file.path.name} for {name}: {text}")
         self.bar.set_share(summary.filled if summary else 0)
@@ -74,9 +77,21 @@ class SourceCell(QWidget):
             else []
         )
         examples = " · ".join(" ".join(value.split())[:60] for value in shown)
-        self.examples.setText("Day or month first?" if is_open else examples)
+        self._examples = "Day or month first?" if is_open else examples
         self.examples.setToolTip(tooltip(examples) if examples else "")
         set_look(self.examples, "warning" if is_open else "small")
+        self._fit_texts()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_texts()
+
+    def _fit_texts(self) -> None:
+        cut = Qt.TextElideMode.ElideRight
+        room = self.button.width() - BUTTON_PADDING
+        self.button.setText(literal(self.button.fontMetrics().elidedText(self._caption, cut, room)))
+        self.examples.setText(
+            self.examples.fontMetrics().elidedText(self._examples, cut, self.examples.width())
+        )
 
     def fill_menu(self) -> None:
         source, names = self._source, self._file.table.names

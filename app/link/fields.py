@@ -263,8 +263,8 @@ class FieldsPage(Page):
             values = file.table[source.columns[0]]
             example = values[int(values.is_filled().argmax())][:30]
             question = label(
-                f"Dates in “{source.columns[0]}” of {file.path.name}, such as {example}, can be read either way. "
-                "Which comes first?"
+                f"Dates in “{source.columns[0]}” of {file.path.name}, such as {example}, "
+                "can be read either way. Which comes first?"
             )
             answers = row(question)
             answers.setStretchFactor(question, 1)

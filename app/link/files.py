@@ -105,7 +105,7 @@ class FileSlot(QStackedWidget):
         notes = (note.removeprefix(f"{file.path.name}: ") for note in file.notes)
         self.messages.post("notes", "info", " ".join(note[0].upper() + note[1:] for note in notes))
         cells = [TableColumn(each.name, each.__getitem__) for each in columns[:PREVIEW_COLUMNS]]
-        numbers = TableColumn("Row", lambda index: str(file.row_numbers[index]), numeric=True)
+        numbers = TableColumn("Row", lambda index: str(file.row_numbers[index]))
         self.preview.show_rows([numbers, *cells] if cells else [], len(file))
 
     def _draw_controls(self, file: InputFile) -> None:

@@ -1,11 +1,8 @@
 """Reading a file as a table of text."""
 
-import gc
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +10,16 @@ import numpy as np
 from ..arrays import Bools, Rows
 from ..errors import VeilmatchError
 from . import limits
+from .gather import SPACES, Gathered, gather_columns, reach
 from .layout import IsHeading, column_names, find_start, has_header
 from .options import ReadOptions
-from .problems import name_rows, refuse
-from .rows import open_rows
-from .table import Column, Table, Texts
+from .problems import counted, name_rows, refuse
+from .rows import RawRows, cell_too_long, open_rows
+from .table import Column, Table
 
 HEAD_ROWS = 500
-ROWS_PER_BATCH = 2_000
 MOST_FOOTER_ROWS = 10
+LEAST_BYTES_FOR_KERNEL = 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +54,15 @@ def load_table(
     try:
         raw = open_rows(path, used)
         used, sheets, sha256 = raw.options, raw.sheets, raw.sha256
-        head = [[cell.strip() for cell in row] for row in islice(raw.rows, (used.skip_rows or 0) + HEAD_ROWS)]
-        _check_width(head, path.name)
+        head = [
+            [cell.strip(SPACES) for cell in row]
+            for row in islice(raw.rows, (used.skip_rows or 0) + HEAD_ROWS)
+        ]
+        if max(map(reach, head), default=0) > limits.MAX_COLUMNS:
+            raise VeilmatchError(
+                f"{path.name} has more than {limits.MAX_COLUMNS:,} columns, which is the limit. "
+                "Save a copy with only the columns you need."
+            )
         start = find_start(head, is_heading) if used.skip_rows is None else used.skip_rows
         start = next((index for index in range(start, len(head)) if any(head[index])), len(head))
         if start == len(head):
@@ -66,160 +71,128 @@ def load_table(
             raise VeilmatchError(f"{where} is empty{below}. Choose one that holds the records.")
         header = has_header(head[start:], is_heading) if used.header is None else used.header
         used = replace(used, header=header, skip_rows=start)
-        with _collector_paused():
-            grid = _Grid(path.name, head[start] if header else [], start + header + 1, used.delimiter)
-            grid.fill(chain(head[start + header :], raw.rows))
-            table, row_numbers = grid.finish()
+        width = len(head[start]) if header else _usual_width(head[start:])
+        gathered = _gather(raw, head, start + header, min(width, limits.MAX_COLUMNS), path.name)
     except VeilmatchError as error:
         return LoadedTable(Table(()), used, sheets, sha256, np.zeros(0, np.int32), (str(error),))
-    if any(map(any, head[:start])):
-        grid.notes.insert(0, f"{path.name}: skipped the title above row {start + 1}.")
+    grid = _Grid(path.name, head[start] if header else [], start + header + 1, used.delimiter)
     if len(sheets) > 1 and not (options and options.sheet):
-        grid.notes.insert(0, f"{path.name}: read “{used.sheet}”, the fullest of its {len(sheets)} sheets.")
+        grid.note(f"read “{used.sheet}”, the fullest of its {len(sheets)} sheets")
+    if any(map(any, head[:start])):
+        grid.note(f"skipped the title above row {start + 1}")
+    table, row_numbers = grid.tidy(gathered)
     return LoadedTable(table, used, sheets, sha256, row_numbers, tuple(grid.problems), tuple(grid.notes))
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Rows are millions of short-lived lists, and looking for cycles among them doubles the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
+def _usual_width(rows: Sequence[Sequence[str]]) -> int:
+    """The greatest that a fifth of the rows reach."""
+    widths = sorted(len(row) for row in rows if any(row))
+    return widths[(len(widths) - 1) * 4 // 5]
 
 
-def _check_width(rows: Sequence[Sequence[str]], name: str) -> None:
-    if max(map(len, rows), default=0) > limits.MAX_COLUMNS and any(
-        any(row[limits.MAX_COLUMNS :]) for row in rows
-    ):
+def _gather(raw: RawRows, head: list[list[str]], first: int, width: int, name: str) -> Gathered:
+    if raw.lines * width > limits.MAX_CELLS:
         raise VeilmatchError(
-            f"{name} has more than {limits.MAX_COLUMNS:,} columns, which is the limit. "
+            f"{name} has more than {limits.MAX_CELLS:,} cells, which is the limit. "
             "Save a copy with only the columns you need."
         )
+    delimiter = raw.options.delimiter or " "
+    if len(raw.text) < LEAST_BYTES_FOR_KERNEL or not delimiter.isascii() or delimiter == " ":
+        return gather_columns(chain(head[first:], raw.rows), width)
+    from .split import CellTooLong, split_columns
 
-
-class _Coder:
-    """One column as it is read: each distinct cell gets a number, and the blank is 0."""
-
-    def __init__(self, rows_above: int) -> None:
-        self._numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        self._batches = [np.zeros(rows_above, np.int32)]
-
-    def add(self, cells: Sequence[str]) -> None:
-        numbers = map(self._numbers.__getitem__, map(str.strip, cells))
-        self._batches.append(np.fromiter(numbers, np.int32, len(cells)))
-
-    def finish(self, heading: str) -> tuple[Column, int]:
-        """The column, and the number of cells that repeat its heading."""
-        column = Column("", np.concatenate(self._batches), Texts.of(self._numbers))
-        repeat = self._numbers.get(heading, -1)
-        self._numbers, self._batches = {}, []
-        return column, repeat
+    try:
+        return split_columns(raw.text, delimiter, first, width)
+    except CellTooLong as error:
+        raise cell_too_long(name, error.row) from None
 
 
 class _Grid:
-    """The rows below the header, gathered by column."""
+    """Tells the records from the other rows below the header, and says what is wrong with them."""
 
     def __init__(self, name: str, header: list[str], first_row: int, delimiter: str | None) -> None:
         self.problems: list[str] = []
         self.notes: list[str] = []
         self._name, self._header, self._first_row, self._delimiter = name, header, first_row, delimiter
-        self._coders = [_Coder(0) for _ in header[: limits.MAX_COLUMNS]]
-        self._widths = [np.zeros(0, np.int32)]
 
-    def fill(self, rows: Iterator[list[str]]) -> None:
-        done = 0
-        while batch := list(islice(rows, ROWS_PER_BATCH)):
-            widths = np.fromiter(map(len, batch), np.int32, len(batch))
-            if widths.max() > limits.MAX_COLUMNS:
-                _check_width(batch, self._name)
-                batch = [row[: limits.MAX_COLUMNS] for row in batch]
-            columns = list(zip_longest(*batch, fillvalue=""))
-            self._coders += [_Coder(done) for _ in range(len(columns) - len(self._coders))]
-            for coder, cells in zip_longest(self._coders, columns, fillvalue=("",) * len(batch)):
-                coder.add(cells)  # type: ignore[union-attr]
-            self._widths.append(widths)
-            done += len(batch)
+    def note(self, text: str) -> None:
+        self.notes.append(f"{self._name}: {text}.")
 
-    def finish(self) -> tuple[Table, Rows]:
-        widths = np.concatenate(self._widths)
-        headings = [*self._header, *[""] * len(self._coders)]
-        filled, is_header = np.zeros(len(widths), np.int32), np.full(len(widths), bool(self._header))
-        columns = []
-        for coder, heading in zip(self._coders, headings, strict=False):
-            column, repeat = coder.finish(heading)
-            filled += column.codes != 0
-            is_header &= column.codes == repeat
-            columns.append(column)
-        is_record = (filled > 0) & ~is_header
-        if is_header.any():
-            self._note(f"skipped the header, repeated in {self._rows(is_header)}")
-        self._drop_footer(is_record, filled)
+    def tidy(self, gathered: Gathered) -> tuple[Table, Rows]:
+        columns = gathered.columns
+        is_record = gathered.reaches > 0
+        self._drop_repeated_header(columns, is_record)
+        self._drop_footer(columns, is_record)
         if not is_record.any():
             self.problems.append(
                 f"{self._name} has a header but no records. Choose the file that holds the records."
             )
-        width = self._check_widths(columns, widths, is_record)
-        self._check_quotes(columns, width)
-        named = zip(column_names(self._header, width), columns, headings, strict=False)
+        else:
+            self._check_widths(gathered, is_record)
+            self._check_quotes(columns)
+        if not is_record.all():
+            columns = [column.take(is_record) for column in columns]
+        headings = chain(self._header, [""] * len(columns))
+        named = zip(column_names(self._header, len(columns)), columns, headings, strict=False)
         kept = [
-            replace(column.take(is_record), name=name)
-            for name, column, heading in named
-            if heading or column.codes[is_record].any()
+            replace(column, name=name) for name, column, heading in named if heading or column.codes.any()
         ]
         return Table(tuple(kept)), (np.flatnonzero(is_record) + self._first_row).astype(np.int32)
 
-    def _drop_footer(self, is_record: Bools, filled: Rows) -> None:
+    def _drop_repeated_header(self, columns: list[Column], is_record: Bools) -> None:
+        """Files that were joined end to end, or printed in pages, have it more than once."""
+        is_header = is_record & (len(self._header) > 1)
+        for column, heading in reversed(list(zip(columns, self._header, strict=False))):
+            if is_header.any():
+                is_header &= column.codes == column.values.find(heading)
+        if is_header.any():
+            self.note(f"skipped the header, repeated in {self._rows(is_header)}")
+            is_record &= ~is_header
+
+    def _drop_footer(self, columns: list[Column], is_record: Bools) -> None:
         """A footer is a few sparse rows at the end, below a blank one."""
-        rows = np.flatnonzero(is_record)
-        if len(rows) < 2:
-            return
-        usual = np.median(filled[rows])
+        rows = np.flatnonzero(is_record)[-HEAD_ROWS:]
+        filled = np.sum([column.codes[rows] != 0 for column in columns], axis=0)
         for place in range(max(1, len(rows) - MOST_FOOTER_ROWS), len(rows)):
-            is_sparse = filled[rows[place:]].max() <= min(2, usual / 2)
-            if is_sparse and rows[place] > rows[place - 1] + 1:
-                self._note(f"skipped the footer in {name_rows((rows[place:] + self._first_row).tolist())}")
+            is_sparse = filled[place:].max() <= min(2, np.median(filled[:place]) / 2)
+            if is_sparse and rows[place] > rows[place - 1] + 1 and rows[place - 1] - rows[0] < 1.5 * place:
+                self.note(f"skipped the footer in {name_rows((rows[place:] + self._first_row).tolist())}")
                 is_record[rows[place] :] = False
                 return
 
-    def _check_widths(self, columns: list[Column], widths: Rows, is_record: Bools) -> int:
-        """Report rows with too many or too few cells, and return the table's width."""
-        usual = int(np.bincount(widths[is_record]).argmax()) if is_record.any() else 0
-        width = min(len(self._header) or usual, len(columns))
-        is_long = np.zeros(len(widths), np.bool_)
-        for column in columns[width:]:
-            is_long |= is_record & (column.codes != 0)
-        # A row that ends in blanks can be shifted too, with nothing in its last cell to show it.
-        if usual == width and (is_record & (widths > width)).sum() < 0.05 * is_record.sum():
-            is_long |= is_record & (widths == width + 1)
+    def _check_widths(self, gathered: Gathered, is_record: Bools) -> None:
+        width, widths = len(gathered.columns), gathered.widths
+        is_long = is_record & (gathered.reaches > width)
+        # A row that ends in a blank can be shifted too, with nothing in its last cell to show it.
+        is_wide = is_record & (widths == width + 1)
+        if is_wide.sum() < 0.05 * is_record.sum() and not gathered.columns[-1].codes[is_record].all():
+            is_long |= is_wide & (gathered.reaches == width)
         if is_long.any():
             self.problems.append(
-                f"{self._name} has {width} columns, but more cells than that in {self._rows(is_long)}. "
+                f"{self._name} has {counted(width, 'column')}, but more cells than that in {self._rows(is_long)}. "
                 f"Put quotation marks around values that hold the separator ({self._delimiter!r}), "
                 "or choose another separator."
             )
-        named = max((index + 1 for index, heading in enumerate(self._header) if heading), default=width)
-        if (is_short := is_record & (widths < named)).any():
-            self._note(f"took the cells missing at the end of {self._rows(is_short)} as blank")
-        return width
+        if (is_short := is_record & (widths < (reach(self._header) or width))).any():
+            self.note(f"took the cells missing at the end of {self._rows(is_short)} as blank")
 
-    def _check_quotes(self, columns: list[Column], width: int) -> None:
+    def _check_quotes(self, columns: list[Column]) -> None:
         """A quotation mark that is never closed swallows the rows below it into one cell."""
-        if not self._delimiter or width < 2:
+        delimiter = self._delimiter
+        if not delimiter or len(columns) < 2:
             return
+
+        def holds_rows(cell: str) -> bool:
+            counts = [line.count(delimiter) for line in cell.splitlines()]
+            return sum(counts) > 2 and len(columns) - 1 in counts[1:]
+
         for column in columns:
-            breaks = np.flatnonzero((column.values.data == ord("\n")) | (column.values.data == ord("\r")))
-            broken = np.unique(np.searchsorted(column.values.offsets, breaks, "right") - 1)
-            swallowing = [
-                code
-                for code in broken.tolist()
-                if any(
-                    line.count(self._delimiter) >= width - 1 for line in column.values[code].splitlines()[1:]
-                )
-                and column.values[code].count(self._delimiter) > 2
-            ]
-            if swallowing:
+            texts = column.values
+            breaks = np.flatnonzero(texts.data <= ord("\r"))
+            broken = np.unique(np.searchsorted(texts.offsets, breaks, "right") - 1).tolist()
+            swallowing = [code for code in broken if holds_rows(texts[code])]
+            # A column of notes or postal addresses has many cells of several lines, and few look like rows.
+            if len(swallowing) * 2 > len(broken):
                 self.problems.append(
                     f'{self._name} has a quotation mark (") that is not closed in '
                     f"{self._rows(np.isin(column.codes, swallowing))}, so the rows below became part of one "
@@ -228,6 +201,3 @@ class _Grid:
 
     def _rows(self, is_named: Bools) -> str:
         return name_rows((np.flatnonzero(is_named) + self._first_row).tolist())
-
-    def _note(self, text: str) -> None:
-        self.notes.append(f"{self._name}: {text}.")

@@ -10,7 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -36,6 +36,8 @@ class RawRows:
     options: ReadOptions
     sheets: tuple[str, ...]
     sha256: str
+    text: bytes = field(default=b"", repr=False)  # A text file's rows as UTF-8, for a faster reader.
+    lines: int = 0
 
 
 def open_rows(path: Path, options: ReadOptions | None = None) -> RawRows:
@@ -46,16 +48,20 @@ def open_rows(path: Path, options: ReadOptions | None = None) -> RawRows:
         sheet, sheets, rows = read_sheet(data, path.name, options.sheet)
         return RawRows(rows, replace(options, sheet=sheet, encoding=None, delimiter=None), sheets, sha256)
     text, encoding = decode(data, path.name, options.encoding)
-    del data
-    if max(text.count("\n"), text.count("\r")) > limits.MAX_ROWS + 1:
+    declared = _SEPARATOR_LINE.match(text)
+    start = declared.end() if declared else 0
+    delimiter = options.delimiter or (declared[1] if declared else _guess_delimiter(text))
+    is_plain = encoding == "utf-8" and not start
+    data = (data.removeprefix(codecs.BOM_UTF8) if is_plain else text[start:].encode()).removesuffix(b"\x1a")
+    lines = data.count(b"\n") or data.count(b"\r")
+    if lines > limits.MAX_ROWS + 1:
         raise VeilmatchError(
             f"{path.name} has more than {limits.MAX_ROWS:,} rows, which is the limit. Split it into parts."
         )
-    declared = _SEPARATOR_LINE.match(text)
-    text = text[declared.end() if declared else 0 :].removesuffix("\x1a")
-    delimiter = options.delimiter or (declared[1] if declared else _guess_delimiter(text))
+    if len(data) > limits.MAX_BYTES:
+        raise _too_large(path)
     used = replace(options, sheet=None, encoding=encoding, delimiter=delimiter)
-    return RawRows(_text_rows(text.encode(), delimiter, path.name), used, (), sha256)
+    return RawRows(_text_rows(data, delimiter, path.name), used, (), sha256, data, lines)
 
 
 def read_bytes(path: Path) -> tuple[bytes, str]:
@@ -141,11 +147,17 @@ def _text_rows(data: bytes, delimiter: str, name: str) -> Iterator[list[str]]:
     # Held as UTF-8, because StringIO would take four bytes a character.
     lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
     csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    done = 0
     try:
-        yield from reader
+        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+            done += 1
+            yield row
     except csv.Error:
-        raise VeilmatchError(
-            f"{name} has a cell of more than {limits.MAX_CELL_CHARACTERS:,} characters, which is the limit, "
-            f'at line {reader.line_num:,}. Look for a quotation mark (") above it that is never closed.'
-        ) from None
+        raise cell_too_long(name, done + 1) from None
+
+
+def cell_too_long(name: str, row: int) -> VeilmatchError:
+    return VeilmatchError(
+        f"{name} has a cell of more than {limits.MAX_CELL_CHARACTERS:,} characters, which is the limit, "
+        f'in row {row}. Shorten it, or look there for a quotation mark (") that is never closed.'
+    )

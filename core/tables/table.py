@@ -31,6 +31,14 @@ class Texts:
     def __getitem__(self, index: int) -> str:
         return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
 
+    def find(self, text: str) -> int:
+        """The index of `text`, or -1."""
+        wanted = text.encode()
+        found = np.flatnonzero(np.diff(self.offsets) == len(wanted))
+        for place, byte in enumerate(wanted):
+            found = found[self.data[self.offsets[found] + place] == byte]
+        return int(found[0]) if len(found) else -1
+
     def tolist(self) -> list[str]:
         data = self.data.tobytes()
         return [data[start:stop].decode() for start, stop in pairwise(self.offsets.tolist())]

@@ -8,7 +8,8 @@ from ...tables.problems import listed
 from ..scheme import MAX_FIELDS, Kind
 from .headings import Meaning, read_heading, words_of
 from .mapping import NAME_KEY, DateOrder, FieldMapping, LeftOut, Mapping, Part, Source
-from .profile import PERSON_NAMES, Profile
+from .nature import PERSON_NAMES
+from .profile import Profile
 
 LEAST_ROWS_TO_JUDGE = 20
 DATE_PARTS = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY)

@@ -67,6 +67,12 @@ def read_date(value: str, order: DateOrder) -> str:
     return join_date(*year_first(numbers, DateOrder.MDY if order is DateOrder.MDY else DateOrder.DMY))
 
 
+def names_month(value: str) -> bool:
+    """Whether a value has a month's name and a number."""
+    pieces = _PIECE.findall(normalise(value.replace(".", " ")))
+    return any(map(str.isdecimal, pieces)) and not _MONTHS.keys().isdisjoint(pieces)
+
+
 def year_first(parts: Sequence[str], order: DateOrder) -> tuple[str, str, str]:
     first, second, third = parts
     return {DateOrder.DMY: (third, second, first), DateOrder.MDY: (third, first, second)}.get(

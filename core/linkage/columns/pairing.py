@@ -18,8 +18,10 @@ from .dates import read_date
 from .headings import Meaning, words_of
 from .likeness import shared_marks
 from .mapping import LeftOut, Mapping, Part
+from .nature import share
 from .profile import Profile
 
+SAME_HEADING, SAME_MEANING = 3.0, 1.65  # The least that each scores.
 LEAST_SHARED_IDENTIFIERS = 0.1
 MOST_COLUMNS_COMPARED = 10_000  # Pairs of columns. Beyond it only headings are compared.
 _DATES = {Meaning.BIRTH_DATE, Meaning.DATE}
@@ -54,8 +56,8 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
         pairs.append(_settle_date_order(x, y))
         a.remove(x)
         b.remove(y)
-        if not heading_likeness(x.heading, x.meaning, y) and x.heading and y.heading:
-            notes.append(f"“{x.heading}” and “{y.heading}” were paired because their values look alike.")
+        if _is_doubtful(x, y):
+            notes.append(f"“{x.heading}” and “{y.heading}” look alike, so they were paired. Check this.")
     unpaired = [
         LeftOut(side, profile.name, reasons.get(candidate, "the other file has no column like it"))
         for side, candidates in enumerate((a, b))
@@ -66,11 +68,11 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
 
 
 def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) -> float:
-    """3 for the same heading, about 2 for the same meaning, about 1 for a similar heading, else 0."""
+    """About 1 for a similar heading, and 0 for an unrelated one."""
     ours, theirs = "".join(words_of(heading)), "".join(words_of(other.heading))
     meanings = {meaning, other.meaning}
     if ours and ours == theirs and (len(meanings) == 1 or not meanings.isdisjoint({None, *_NAMES, *_DATES})):
-        return 3
+        return SAME_HEADING
     similarity = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
     if meaning and len(meanings) == 1:
         return 2 + 0.4 * similarity - 0.3 * bool(other.qualifier)
@@ -78,6 +80,12 @@ def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) ->
         return 1.2 + 0.4 * similarity
     is_inside = min(len(ours), len(theirs)) >= 4 and (ours in theirs or theirs in ours)
     return similarity if None in meanings and (similarity >= 0.8 or is_inside) else 0
+
+
+def _is_doubtful(x: Candidate, y: Candidate) -> bool:
+    by_heading = heading_likeness(x.heading, x.meaning, y)
+    is_vague = x.meaning in (Meaning.DATE, Meaning.IDENTIFIER) or bool(x.qualifier and y.qualifier)
+    return bool(x.heading and y.heading) and by_heading < (SAME_HEADING if is_vague else SAME_MEANING)
 
 
 def _meet_full_name(parted: Side, whole: Side) -> None:
@@ -148,26 +156,36 @@ def _score(x: Candidate, y: Candidate) -> float:
     """0 if the two should not be paired."""
     by_heading = heading_likeness(x.heading, x.meaning, y)
     is_whole = all(len(c.profiles) == 1 and c.part is Part.WHOLE for c in (x, y))
-    by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else 0.5
     is_unnamed = not (x.lead.heading and y.lead.heading)
-    if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < 2:
+    if x.kind is y.kind is Kind.DATE and by_heading < SAME_HEADING:
+        # Any two columns of dates look alike, so their years must overlap.
+        by_years = x.lead.sketch.shared_words(y.lead.sketch)
+        is_birth = x.meaning is y.meaning is Meaning.BIRTH_DATE
+        return by_heading + by_years if is_birth or by_years >= 0.3 else 0
+    if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < SAME_HEADING:
         return 0
-    if by_heading >= 1.6 and not is_unnamed:
+    by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else 0.5
+    if by_heading >= SAME_MEANING and not is_unnamed:
         return by_heading + by_values
     if by_heading:
-        return min(by_heading, 0.3 if is_unnamed else 2) + by_values if by_values >= 0.2 else 0
+        return (0.3 if is_unnamed else by_heading) + by_values if by_values >= 0.2 else 0
     if not is_whole:
         return 0
     if is_unnamed:
         return by_values if by_values >= 0.35 else 0
-    # Two headings that disagree are overruled only by values that could hardly agree by chance.
-    is_rich = min(x.lead.distinct, y.lead.distinct) >= LEAST_ROWS_TO_JUDGE or x.kind is not Kind.CODE
-    is_small_number = all(value.isdecimal() and len(value) < 4 for value in x.lead.sample)
-    shared = max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks))
-    if x.meaning and y.meaning and not {x.meaning, y.meaning} & {Meaning.NAME, Meaning.TITLE}:
-        return 0
-    is_convincing = is_rich and not is_small_number and x.lead.distinct > 2 and shared >= 0.15
-    return by_values if is_convincing and by_values >= 0.5 else 0
+    return by_values if by_values >= 0.5 and _values_overrule_headings(x, y) else 0
+
+
+def _values_overrule_headings(x: Candidate, y: Candidate) -> bool:
+    """They do only if they could hardly agree by chance."""
+    meanings = {x.meaning, y.meaning}
+    if len(meanings) == 2 and meanings.isdisjoint({None, Meaning.NAME, Meaning.TITLE}):
+        return False
+    if min(x.lead.distinct, y.lead.distinct) < (LEAST_ROWS_TO_JUDGE if x.kind is Kind.CODE else 3):
+        return False
+    if share(x.lead.sample, lambda value: value.isdecimal() and len(value) < 4) > 0.9:
+        return False
+    return max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks)) >= 0.15
 
 
 def _why_useless(x: Candidate, y: Candidate) -> str:
@@ -187,7 +205,7 @@ def _settle_date_order(x: Candidate, y: Candidate) -> tuple[Candidate, Candidate
         orders = open_one.lead.date_orders
         if len(orders) < 2 or len(other.lead.date_orders) != 1 or len(other.profiles) > 1:
             return open_one
-        known = other.lead.sketch.words.keys()
+        known = {read_date(value, other.lead.date_orders[0]) for value in other.lead.sample}
         met = {order: len({read_date(v, order) for v in open_one.lead.sample} & known) for order in orders}
         best, rival = sorted(orders, key=met.__getitem__, reverse=True)
         if met[best] < 2 * met[rival] + 2:

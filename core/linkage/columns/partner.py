@@ -7,7 +7,7 @@ from ..scheme import Field, Kind, Scheme
 from .candidates import Candidate, combine, gather, own_name_parts, with_meaning, with_notes
 from .headings import Meaning, read_heading, words_of
 from .mapping import FieldMapping, LeftOut, Mapping, Part, Source
-from .pairing import heading_likeness
+from .pairing import SAME_MEANING, heading_likeness
 from .profile import Profile
 
 _MEANINGS = {meaning.value: meaning for meaning in Meaning}
@@ -91,6 +91,6 @@ def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> N
 
 def _score(field: Field, meaning: Meaning | None, candidate: Candidate) -> float:
     if by_heading := heading_likeness(field.name, meaning, candidate):
-        return by_heading if by_heading >= 1.6 or field.kind is candidate.kind else 0
+        return by_heading if by_heading >= SAME_MEANING or field.kind is candidate.kind else 0
     is_unexplained = not candidate.lead.heading and candidate.meaning is None
     return 0.1 if is_unexplained and field.kind is candidate.kind else 0
