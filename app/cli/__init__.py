@@ -2,6 +2,7 @@
 
 import click
 
+from .cluster import cluster
 from .demo import demo
 from .itemsets import hide, mine
 from .link import link
@@ -22,7 +23,7 @@ def cli(context: click.Context) -> None:
         context.exit(open_window() or 0)
 
 
-for command in (demo, link, secret, fields, encode, resolve, mine, hide):
+for command in (demo, link, secret, fields, encode, resolve, mine, hide, cluster):
     cli.add_command(command)
 
 

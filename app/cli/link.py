@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ...core.linkage.options import PAPER_OPTIONS, Balance, LinkOptions, Matching
+from .cluster import Place, place_options
 from .options import Reading, reading_options, style_options
 from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 
@@ -24,6 +25,7 @@ from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 @click.option("--seed", type=int, metavar="N", help="Drives sampling and permutations. [default: 0]")
 @click.option("--truth", type=INPUT_FILE, metavar="CSV", help="Known true pairs, to measure the links by.")
 @workers_option
+@place_options
 @reading_options
 def link(
     a: Path,
@@ -38,6 +40,7 @@ def link(
     truth: Path | None,
     workers: int | None,
     reading: Reading,
+    place: Place,
     **numbers: float | None,
 ) -> None:
     """Link A and B: two tables, two .vmenc files or two clkhash files.
@@ -57,6 +60,8 @@ def link(
     defaults = vars(PAPER_OPTIONS if preset else LinkOptions())
     options = LinkOptions(**defaults | {name: value for name, value in chosen.items() if value is not None})
     run = LinkRun(a, b, out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
+    searcher = place.searcher()
     with running(workers) as (pool, monitor):
-        summary = run_link(run, pool, monitor)
+        summary = run_link(run, pool, monitor, searcher)
+    place.add_to(summary, searcher)
     summary.show()

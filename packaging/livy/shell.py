@@ -1,4 +1,4 @@
-"""The Python half of ReplDriver.java: a statement in base64 on each line in, Livy's output as JSON on each out."""
+"""The Python half of ReplDriver.java: each line in is a statement in base64, each out its result."""
 
 import base64
 import contextlib

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import requests
@@ -67,8 +66,7 @@ class Connection:
             raise VeilmatchError(
                 f"{PLAIN_HTTP_WARNING} Use an https address, or allow plain HTTP for this cluster."
             )
-        if profile.ca_file and not Path(profile.ca_file).is_file():
-            raise VeilmatchError(f"The CA file {Path(profile.ca_file).name} is missing. Choose it again.")
+        profile.check_ca_file()
         self.profile, self.patience, self.monitor = profile, patience, monitor
         self.on_trouble: Callable[[str], None] = lambda _: None
         self._password = password or ""

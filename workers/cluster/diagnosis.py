@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.errors import VeilmatchError
 from ..monitor import Monitor
-from .connection import Connection, Patience, Refused
+from .connection import Connection, Patience
 from .ledger import held_session
 from .profile import Profile
 from .program import install, probe
@@ -24,7 +24,6 @@ class Check:
     subject: str
     passed: bool
     text: str
-    is_sign_in_refused: bool = False
 
 
 def check_cluster(
@@ -39,8 +38,7 @@ def check_cluster(
                 for subject, text in zip(SUBJECTS, _findings(session, phases), strict=True):
                     checks.append(Check(subject, True, text))
     except VeilmatchError as error:
-        refused = isinstance(error, Refused) and error.status == 401
-        checks.append(Check(SUBJECTS[len(checks)], False, str(error), refused))
+        checks.append(Check(SUBJECTS[len(checks)], False, str(error)))
     return checks
 
 
@@ -52,7 +50,7 @@ def _findings(session: Session, phases: Phases) -> Iterator[str]:
     session.wait_until_ready()
     phases.report(CHECKING)
     found = probe(session)
-    yield f"Version {found.spark} ran a job, with room for {found.slots} {'task' if found.slots == 1 else 'tasks'} at once."
+    yield f"Version {found.spark} ran a job, with room for tasks to run {found.slots} at a time."
 
     if problem := found.python_problem():
         raise VeilmatchError(problem)

@@ -10,8 +10,10 @@ from filelock import FileLock, Timeout
 
 from ...core.errors import VeilmatchError
 from ...core.stored import Format, read_stored, write_stored
-from .connection import Connection, Refused, Unreachable
-from .profile import Profile, home_folder
+from ..monitor import Monitor
+from .connection import Connection, Patience, Refused, Unreachable
+from .profile import Profile
+from .saved import home_folder
 from .session import Ended, Session
 
 NOTES = Format("cluster-job", 1, "Delete it.")
@@ -37,6 +39,7 @@ class Claim:
     def __init__(self, note: Note) -> None:
         self.note = note
         self.path = _folder() / f"{note.session}.vmjob"
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         self._lock = FileLock(self.path.with_suffix(".lock"), timeout=0)
         self._lock.acquire()
 
@@ -60,9 +63,18 @@ def forget_leftovers(profile: Profile) -> None:
             claim.forget()
 
 
-def stop_leftovers(connection: Connection, keep: str | None = None) -> int:
-    """Delete this cluster's leftover sessions, but for a live one with the fingerprint `keep`. Counts them."""
-    stopped = 0
+def clean_up(profile: Profile, password: str | None, monitor: Monitor) -> None:
+    monitor.report("Stopping the job")
+    with closing(Connection(profile, password, Patience(), monitor)) as connection:
+        if not stop_leftovers(connection):
+            raise VeilmatchError(
+                f"Livy would not delete the session. Ask the administrator of {profile.name} to."
+            )
+
+
+def stop_leftovers(connection: Connection, keep: str | None = None) -> bool:
+    """Delete this cluster's leftovers, but for a live one with the fingerprint `keep`. Did all go?"""
+    have_all_gone = True
     for claim in _unheld():
         if claim.note.is_on(connection.profile):
             session = Session(connection, claim.note.session)
@@ -71,10 +83,10 @@ def stop_leftovers(connection: Connection, keep: str | None = None) -> int:
                     if claim.note.fingerprint == keep and session.state():
                         continue
                 if not session.delete():
+                    have_all_gone = False
                     continue
-                stopped += 1
             claim.forget()
-    return stopped
+    return have_all_gone
 
 
 @contextmanager
@@ -120,6 +132,4 @@ def _unheld() -> Iterator[Claim]:
 
 
 def _folder() -> Path:
-    folder = home_folder() / "cluster-jobs"
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
+    return home_folder() / "cluster-jobs"

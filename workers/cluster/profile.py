@@ -1,4 +1,4 @@
-"""How to reach a cluster, and the list of those that the user has saved."""
+"""How to reach a cluster."""
 
 import ipaddress
 import re
@@ -8,13 +8,8 @@ from enum import StrEnum
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import platformdirs
-
 from ...core.errors import VeilmatchError
-from ...core.stored import Format, read_stored, write_stored
 
-PROFILES = Format("clusters", 1, "Delete it, and add your clusters again.")
-KEYRING_SERVICE = "Veilmatch cluster"
 MAX_EXECUTORS = 10_000
 
 PLAIN_HTTP_WARNING = (
@@ -58,15 +53,16 @@ class Profile:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "url", _checked_url(self.url))
+        object.__setattr__(self, "name", self.name.strip() or urlsplit(self.url).netloc)
         object.__setattr__(self, "executor_memory", _checked_memory(self.executor_memory))
         if self.authentication is Authentication.BASIC and not self.user:
             raise VeilmatchError("Signing in with a password needs a user name. Give yours.")
         if self.executors is not None and not 1 <= self.executors <= MAX_EXECUTORS:
             raise VeilmatchError(f"The number of executors must be between 1 and {MAX_EXECUTORS:,}.")
 
-    @property
-    def label(self) -> str:
-        return self.name or self.url
+    def check_ca_file(self) -> None:
+        if self.ca_file and not Path(self.ca_file).is_file():
+            raise VeilmatchError(f"The CA file {Path(self.ca_file).name} is missing. Choose it again.")
 
     @property
     def needs_password(self) -> bool:
@@ -109,53 +105,3 @@ def _checked_memory(memory: str) -> str:
     if match := re.fullmatch(r"([1-9][0-9]*) *([mg])i?b?", memory.strip().lower()):
         return match[1] + match[2]
     raise VeilmatchError("Give the memory as a whole number with its unit, such as 4g or 512m.")
-
-
-@dataclass(frozen=True)
-class _Saved:
-    profiles: tuple[Profile, ...]
-
-
-def home_folder() -> Path:
-    return platformdirs.user_config_path("Veilmatch", appauthor=False)
-
-
-def saved_profiles() -> tuple[Profile, ...]:
-    path = home_folder() / "clusters.vmclusters"
-    return read_stored(path, PROFILES, _Saved).profiles if path.exists() else ()
-
-
-def save_profiles(profiles: tuple[Profile, ...]) -> None:
-    home_folder().mkdir(parents=True, exist_ok=True)
-    write_stored(home_folder() / "clusters.vmclusters", PROFILES, _Saved(profiles))
-
-
-def stored_password(profile: Profile) -> str | None:
-    """The keyring may ask the user to unlock it, so keep these three calls off the window's thread."""
-    import keyring.errors
-
-    with suppress(keyring.errors.KeyringError):
-        return keyring.get_password(KEYRING_SERVICE, _account(profile))
-    return None
-
-
-def store_password(profile: Profile, password: str) -> bool:
-    """False if this computer has no keyring."""
-    import keyring.errors
-
-    with suppress(keyring.errors.KeyringError):
-        keyring.set_password(KEYRING_SERVICE, _account(profile), password)
-        return True
-    return False
-
-
-def forget_password(profile: Profile) -> None:
-    import keyring.errors
-
-    with suppress(keyring.errors.KeyringError):
-        keyring.delete_password(KEYRING_SERVICE, _account(profile))
-
-
-def _account(profile: Profile) -> str:
-    # Tied to the address, so that a changed profile never sends the password to another server.
-    return f"{profile.user or profile.authentication} at {profile.url}"

@@ -31,10 +31,11 @@ def veilmatch_versions(_):
     return versions
 
 import json
+veilmatch_tasks = sc.parallelize(range(64), min(sc.defaultParallelism, 64)).glom()
 print(json.dumps({
     "spark": sc.version,
     "driver": veilmatch_versions(0),
-    "executors": sc.parallelize(range(64), min(sc.defaultParallelism, 64)).glom().map(veilmatch_versions).collect(),
+    "executors": veilmatch_tasks.map(veilmatch_versions).collect(),
     "slots": sc.defaultParallelism,
 }))
 """
@@ -69,8 +70,8 @@ class Environment:
         for place, versions in self._places():
             if _numbers(versions.python) < LEAST_PYTHON:
                 return (
-                    f"The cluster's {place} Python {versions.python}. Ask your administrator for the path of a "
-                    "Python 3.8 or later with numpy, and give it as the cluster's Python path."
+                    f"The cluster's {place} Python {versions.python}. Ask your administrator for the "
+                    "path of a Python 3.8 or later with numpy, and give it as the cluster's Python path."
                 )
         return None
 
@@ -79,8 +80,8 @@ class Environment:
             if _numbers(versions.numpy or "") < LEAST_NUMPY:
                 found = f"numpy {versions.numpy}" if versions.numpy else "no numpy"
                 return (
-                    f"The cluster's {place} {found}. Ask your administrator to install numpy 1.17 or later on "
-                    "every node, or for the path of a Python that has it."
+                    f"The cluster's {place} {found}. Ask your administrator to install numpy 1.17 or "
+                    "later on every node, or for the path of a Python that has it."
                 )
         return None
 
@@ -107,8 +108,8 @@ def call(session: Session, method: str, *arguments: object) -> Any:
 
 def damaged() -> VeilmatchError:
     return VeilmatchError(
-        f"Data was damaged on its way to or from the cluster, {ATTEMPTS} times running. Try again, on another "
-        "network if you can; if it recurs, tell your administrator."
+        f"Data was damaged on its way to or from the cluster, {ATTEMPTS} times running. Try again, on "
+        "another network if you can; if it recurs, tell your administrator."
     )
 
 
@@ -116,7 +117,7 @@ def damaged() -> VeilmatchError:
 def source_zip() -> bytes:
     """The same bytes for the same source. Its folders mirror ours, so relative imports hold."""
     root, buffer = Path(__file__).parents[2], io.BytesIO()
-    files = {}
+    files: dict[str, bytes] = {}
     for folder in SHIPPED:
         files |= {f"{parent / '__init__.py'}": b"" for parent in PurePosixPath(folder).parents}
         files |= {f"{folder}/{path.name}": path.read_bytes() for path in (root / folder).glob("*.py")}

@@ -55,6 +55,7 @@ class ClusterSearcher:
     strategy: Strategy = Strategy.ST1
     patience: Patience = field(default_factory=Patience)
     figures: Figures | None = None
+    is_session_left: bool = False
 
     def __call__(self, a: Words, b: Words, plan: SearchPlan, monitor: Monitor) -> Found:
         with closing(Connection(self.profile, self.password, self.patience, monitor)) as connection:
@@ -67,7 +68,7 @@ class ClusterSearcher:
                 self._start(session, pieces, description, phases)
                 ending = self._follow(session, phases)
                 pairs = download(session, ending["pages"], partial(phases.report, DOWNLOADING))
-        self.figures = Figures(**ending["figures"])
+        self.figures, self.is_session_left = Figures(**ending["figures"]), session.may_exist
         return Found(pairs, ending["comparisons"])
 
     def _start(

@@ -122,8 +122,10 @@ class Session:
 
     def delete(self) -> bool:
         """Whether the session is now known to be gone. It works after Cancel too, but gives up soon."""
-        if not self.may_exist:
-            return True
+        self.may_exist = self.may_exist and not self._delete()
+        return not self.may_exist
+
+    def _delete(self) -> bool:
         connection = self.connection
         kept = connection.monitor, connection.patience, connection.on_trouble
         brief = connection.patience.goodbye

@@ -60,8 +60,8 @@ class Uploader:
         elif error.status in NO_SUCH_ROUTE and not self.uses_statements:
             if not self._session.connection.profile.allow_statements:
                 raise VeilmatchError(
-                    "This cluster takes no uploads, so the encoded records could only travel inside statements. "
-                    f"{STATEMENTS_WARNING} If you accept that, allow statements for this cluster."
+                    "This cluster takes no uploads, so the encoded records could only travel inside "
+                    f"statements. {STATEMENTS_WARNING} If you accept that, allow statements for this cluster."
                 )
             self.uses_statements, self._sizes = True, list(STATEMENT_BYTES)
         else:

@@ -9,18 +9,9 @@ from typing import TYPE_CHECKING, Any, Iterable, Iterator, NamedTuple
 import numpy as np
 
 from ....core.linkage.search import plain
-from ....core.linkage.search.plan import (
-    VECTOR_WORDS,
-    Blocks,
-    Found,
-    Metric,
-    Pass,
-    TooManyPairs,
-    distinct,
-    merge,
-    unpack,
-)
+from ....core.linkage.search.plan import Blocks, Found, Pass, TooManyPairs, distinct, merge, unpack
 from .bundle import load
+from .comparing import Compiled, Screened, kernels
 from .layout import Census, gather, remainders, route, take_census
 
 if TYPE_CHECKING:
@@ -52,19 +43,8 @@ class Outcome(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def kernels() -> Any:
-    """The compiled kernels, if this executor has a numba that can build them. Outcomes say which ran."""
-    try:
-        from ....core.linkage.search import fast
-
-        filters, rows = np.ones((1, VECTOR_WORDS), np.uint64), np.zeros(1, np.int32)
-        [keys] = fast.block_keys(filters, rows, Pass(rows, rows, rows, 1, 1, 0), range(1))
-        metric = Metric((0, VECTOR_WORDS), 0.5)
-        pairs = fast.compare_blocks(filters, filters, fast.form_blocks(keys, rows, keys, rows), metric, 1)
-        fast.compare_pairs(filters, filters, pairs, metric)
-    except Exception:
-        return plain
-    return fast
+def comparer(job: str) -> Compiled | Screened:
+    return Screened(load(job)) if kernels() is plain else Compiled(load(job))
 
 
 def census(job: str, batch: tuple[int, range]) -> Iterator[Census]:
@@ -95,16 +75,12 @@ def task_of(layout: Any, cell: int) -> int:
 
 def compare_in_blocks(job: str, received: Iterable[Entries]) -> list[Outcome]:
     """The reduce phase of St1 (Algorithm 2)."""
-    a, b, plan = load(job)
-    found = (
-        Found(kernels().compare_blocks(a, b, blocks, plan.metric, plan.max_pairs), blocks.comparisons)
-        for blocks in _blocks(received)
-    )
-    return [_outcome(found, plan.max_pairs)]
+    found = (Found(comparer(job).in_blocks(blocks), blocks.comparisons) for blocks in _blocks(received))
+    return [_outcome(found, load(job).plan.max_pairs)]
 
 
 def emit_pairs(tasks: int, shuffled: Any, received: Iterable[Entries]) -> Iterator[tuple[int, bytes]]:
-    """The first reduce phase of St2 (Algorithm 3). A row of A, and so a pair, always goes to the same task."""
+    """The first reduce phase of St2 (Algorithm 3). A pair's row of A chooses its task."""
     for blocks in _blocks(received):
         for pairs in plain.block_pairs(blocks, PAIRS_AT_ONCE):
             shuffled.add(pairs.nbytes)
@@ -114,11 +90,10 @@ def emit_pairs(tasks: int, shuffled: Any, received: Iterable[Entries]) -> Iterat
 
 def compare_once(job: str, received: Iterable[tuple[int, bytes]]) -> list[Outcome]:
     """The second reduce phase of St2 (Algorithm 4)."""
-    a, b, plan = load(job)
     pairs = distinct(_joined((content for _, content in received), np.uint64))
     chunks = np.split(pairs, range(PAIRS_AT_ONCE, len(pairs), PAIRS_AT_ONCE))
-    found = (Found(kernels().compare_pairs(a, b, chunk, plan.metric), len(chunk)) for chunk in chunks)
-    return [_outcome(found, plan.max_pairs)]
+    found = (Found(comparer(job).among(chunk), len(chunk)) for chunk in chunks)
+    return [_outcome(found, load(job).plan.max_pairs)]
 
 
 def _keys(filters: NDArray[np.uint64], rows: NDArray[np.int32], each: Pass, groups: range) -> Any:

@@ -1,0 +1,1 @@
+"""Choosing, editing and testing a cluster on the Run page."""

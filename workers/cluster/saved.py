@@ -1,0 +1,64 @@
+"""The user's saved clusters. Their passwords are in the system's keyring, which may stop to ask for a key."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from ...core.stored import Format, read_stored, write_stored
+from .profile import Profile
+
+PROFILES = Format("clusters", 1, "Delete it from Veilmatch's settings folder, and add your clusters again.")
+KEYRING_SERVICE = "Veilmatch cluster"
+NO_KEYRING = (
+    "This computer has no keyring that Veilmatch can use, so you will be asked for the password each time."
+)
+
+
+@dataclass(frozen=True)
+class _Saved:
+    profiles: tuple[Profile, ...]
+
+
+def home_folder() -> Path:
+    return platformdirs.user_config_path("Veilmatch", appauthor=False)
+
+
+def saved_profiles() -> tuple[Profile, ...]:
+    return read_stored(_path(), PROFILES, _Saved).profiles if _path().exists() else ()
+
+
+def replace_profile(old: Profile | None, new: Profile | None, password: str = "") -> bool:
+    """Add, change or remove a profile. Returns whether the new one's password is now in the keyring."""
+    import keyring.errors
+
+    others = [each for each in saved_profiles() if each.name not in (old and old.name, new and new.name)]
+    profiles = sorted([*others, new] if new else others, key=lambda each: each.name.casefold())
+    home_folder().mkdir(parents=True, exist_ok=True)
+    write_stored(_path(), PROFILES, _Saved(tuple(profiles)))
+    if old and old.needs_password and _account(old) not in map(_account, others):
+        with suppress(keyring.errors.KeyringError):
+            keyring.delete_password(KEYRING_SERVICE, _account(old))
+    if new and password:
+        with suppress(keyring.errors.KeyringError):
+            keyring.set_password(KEYRING_SERVICE, _account(new), password)
+            return True
+    return False
+
+
+def stored_password(profile: Profile) -> str | None:
+    import keyring.errors
+
+    with suppress(keyring.errors.KeyringError):
+        return keyring.get_password(KEYRING_SERVICE, _account(profile))
+    return None
+
+
+def _account(profile: Profile) -> str:
+    # Tied to the address, so that a password is never looked up for another server.
+    return f"{profile.user or profile.authentication} at {profile.url}"
+
+
+def _path() -> Path:
+    return home_folder() / "clusters.vmclusters"
