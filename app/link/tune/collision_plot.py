@@ -26,7 +26,7 @@ class CollisionPlot(LivePlot):
         super().__init__(
             context,
             "Which pairs will be found",
-            "Pairs left of ϑ are kept. Drag it well past the clear partners, since harder ones hide in the grey.",
+            "Pairs left of ϑ are kept. Drag ϑ well past the clear partners: others hide in the grey.",
             "Difference between two records (0 is identical)",
             "Chance found",
         )
@@ -55,7 +55,7 @@ class CollisionPlot(LivePlot):
         ):
             self._draw_sample(outlook)
         tuning = outlook.tuning
-        self.curve.setData(EDGES, collision_probability(EDGES, tuning.k, tuning.groups))
+        self.curve.setData(EDGES, collision_probability(EDGES, tuning.k, float(tuning.groups)))
         self.beyond.setRegion((tuning.threshold, 1))
         self.line.setValue(tuning.threshold)
         self.point.setData([tuning.threshold], [tuning.recall])
@@ -75,7 +75,7 @@ class CollisionPlot(LivePlot):
             return ""
         tuning, distance = self._outlook.tuning, round(x, 2)
         within = self._outlook.survey.pairs_within(distance, self._outlook.options.rule)
-        chance = share(float(collision_probability(distance, tuning.k, tuning.groups)))
+        chance = share(float(collision_probability(distance, tuning.k, float(tuning.groups))))
         return (
             f"About {roughly(within)} pairs differ by {distance:.2f} or less.\n"
             f"A pair that differs by {distance:.2f} is compared with a chance of {chance}."

@@ -1,0 +1,182 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QWidget
+
+from veilmatch.app.shell.theme import apply_theme
+from veilmatch.core.linkage.options import MAX_GROUPS, MAX_THRESHOLD, LinkOptions, Matching, Rule
+from veilmatch.core.linkage.tuning import suggest_threshold
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def tab(linked, show_step):
+    model = linked()
+    model.last_result = None
+    return show_step(model, "Tune")
+
+
+@pytest.fixture
+def page(tab):
+    return tab.page
+
+
+def test_the_page_takes_the_sample_and_suggests_a_threshold(linked, show_step):
+    model = linked()
+    model.survey = model.last_result = None
+    tab = show_step(model, "Tune")
+    controls, suggestion = tab.page.controls, suggest_threshold(model.survey, model.options)
+    assert controls.threshold.value() == suggestion.threshold
+    assert controls.reason.text() == suggestion.reason
+    assert model.options == LinkOptions()
+    assert tab.next.isEnabled()
+    shown = [cells[0].text().split()[1] for cells in controls.trade.cells]
+    assert shown == [f"{suggestion.threshold + nudge:.2f}" for nudge in (-0.05, 0, 0.05)]
+
+
+def test_cancelling_the_sample_blocks_next_until_it_is_taken(tab, settle):
+    tab.model.survey = None
+    tab.page.enter()
+    tab.page.task.cancel()
+    assert not tab.next.isEnabled()
+    assert tab.page.content.isHidden()
+    tab.page.messages.shown["task"].remedy.click()
+    settle()
+    assert tab.next.isEnabled()
+
+
+@pytest.mark.parametrize(("k", "groups"), [(2, 6), (5, 29), (8, 136)])
+def test_groups_follow_k_as_in_the_paper(page, k, groups):
+    page.controls.threshold_slider.setValue(40)
+    page.controls.k_is_automatic.click()
+    page.controls.k.setValue(k)
+    assert page.model.options == LinkOptions(threshold=0.4, k=k)
+    assert page.controls.groups.value() == groups
+    assert not page.controls.k_is_automatic.isChecked()
+    assert page.controls.groups_are_automatic.isChecked()
+    distances, chances = page.collisions.curve.getData()
+    assert np.interp(0.4, distances, chances) == pytest.approx(1 - (1 - 0.6**k) ** groups)
+    assert np.interp(k, *page.map.contour.getData()) == pytest.approx(math.log10(groups))
+
+
+def test_too_few_groups_state_the_real_recall_and_warn(page):
+    controls = page.controls
+    controls.threshold.setValue(0.4)
+    controls.k.setValue(5)
+    controls.groups.setValue(10)
+    assert "at least 55.4%" in controls.guarantee.text()
+    assert "only 55.4%" in page.advice.text("settings")
+    controls.groups_are_automatic.click()
+    assert controls.groups.value() == 29
+    assert "Λ" not in page.advice.text("settings")
+
+
+def test_settings_that_cannot_run_block_next(tab):
+    tab.page.controls.threshold.setValue(0.9)
+    tab.page.controls.k.setValue(12)
+    assert "smaller K" in tab.page.advice.text("settings")
+    assert not tab.next.isEnabled()
+    tab.page.controls.k_is_automatic.click()
+    assert tab.next.isEnabled()
+
+
+def test_each_control_reaches_the_options(page):
+    controls = page.controls
+    controls.delta.setValue(2.5)
+    controls.matching.setCurrentIndex(1)
+    controls.rule.setCurrentIndex(1)
+    assert page.model.options == LinkOptions(delta=0.025, matching=Matching.ONE_TO_MANY, rule=Rule.JACCARD)
+    assert controls.threshold.value() == 0.4
+    controls.delta_slider.setValue(controls.delta_slider.maximum())
+    controls.threshold.setValue(0.3)
+    controls.suggest.click()
+    assert (page.model.options.delta, page.model.options.threshold) == (0.5, None)
+
+
+def test_dragging_in_the_plot_moves_the_threshold_before_release(page, qtbot, pixel):
+    plot = page.collisions
+    qtbot.mousePress(plot.view.viewport(), LEFT, pos=pixel(plot, 0.6, 0.5))
+    qtbot.mouseMove(plot.view.viewport(), pixel(plot, 0.33, 0.5))
+    assert page.controls.threshold_slider.value() == 33
+    qtbot.mouseRelease(plot.view.viewport(), LEFT, pos=pixel(plot, 0.33, 0.5))
+    qtbot.mouseMove(plot.view.viewport(), pixel(plot, 0.8, 0.5))
+    assert page.model.options.threshold == 0.33
+
+
+def test_clicks_in_the_lower_plots_set_k_and_groups(page, qtbot, pixel):
+    page.controls.threshold.setValue(0.4)
+    qtbot.mouseClick(page.map.view.viewport(), LEFT, pos=pixel(page.map, 7, 2))
+    assert page.model.options.k == 7
+    assert page.model.options.groups == pytest.approx(100, rel=0.1)
+    middle = np.mean(page.runtime.item.viewRange()[1])
+    qtbot.mouseClick(page.runtime.view.viewport(), LEFT, pos=pixel(page.runtime, 6, middle))
+    assert page.model.options == LinkOptions(threshold=0.4, k=6)
+
+
+def test_arrow_keys_work_each_plot(page, qtbot):
+    page.model.set_options(LinkOptions(threshold=0.4, k=5))
+    page.enter()
+    qtbot.keyClick(page.runtime.view, Qt.Key.Key_Right)
+    qtbot.keyClick(page.map.view, Qt.Key.Key_Up)
+    qtbot.keyClick(page.collisions.view, Qt.Key.Key_Left)
+    assert page.model.options == LinkOptions(threshold=0.39, k=6, groups=61)
+    page.controls.groups.setValue(2)
+    qtbot.keyClick(page.map.view, Qt.Key.Key_Down)
+    assert page.model.options.groups == 1
+
+
+def test_the_papers_units_count_hashes(page):
+    page.controls.threshold.setValue(0.4)
+    page.runtime.units.click()
+    assert 10 ** np.interp(5, *page.runtime.hashing.getData()) == pytest.approx(29 * 5 * 3000)
+    [best], _ = page.runtime.best.getData()
+    ks, totals = page.runtime.total.getData()
+    assert best == ks[totals.argmin()]
+    assert "K = 5 needs Λ = 29" in page.runtime.describe(5, 0)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_extreme_settings_draw_and_fit_the_window(tab, theme):
+    apply_theme(theme)
+    page = tab.page
+    for options in (
+        LinkOptions(threshold=0),
+        LinkOptions(threshold=MAX_THRESHOLD, delta=0.000001, k=16),
+        LinkOptions(threshold=0.05, delta=0.99, groups=MAX_GROUPS, rule=Rule.JACCARD),
+        LinkOptions(k=16, groups=1),
+    ):
+        tab.model.set_options(options)
+        page.enter()
+        QApplication.processEvents()
+        page.grab()
+        assert tab.model.options == options
+        assert page.scroller.verticalScrollBar().maximum() == 0
+        assert page.scroller.horizontalScrollBar().maximum() == 0
+        assert all(plot.describe(1, 0.5) for plot in (page.collisions, page.runtime, page.map))
+
+
+def test_a_sample_without_partners_says_so(page):
+    page.model.set_survey(replace(page.model.survey, partners=np.zeros(100)))
+    page.enter()
+    assert page.controls.trade.cells[1][1].text() == "none seen"
+
+
+def test_tab_visits_the_settings_in_reading_order_and_all_have_names(page):
+    controls = page.controls
+    controls.threshold_slider.setFocus()
+    visited = []
+    while page.isAncestorOf(widget := QApplication.focusWidget()) and widget not in visited:
+        visited.append(widget)
+        QWidget.focusNextChild(page.window())
+    assert all(widget.accessibleName() or widget.text() for widget in visited)
+    expected = [
+        *(controls.threshold_slider, controls.threshold, controls.delta_slider, controls.delta),
+        *(controls.k_is_automatic, controls.k, controls.groups, controls.matching, controls.rule),
+        *(page.collisions.view, page.runtime.units, page.runtime.view, page.map.view),
+    ]
+    assert [widget for widget in visited if widget in expected] == expected
