@@ -36,7 +36,9 @@ class CutoffTab(Tab):
         result = outcome.result
         self.scores = ScorePlot(context, outcome)
         edges = self.scores.histogram.edges
-        self.cutoff = QDoubleSpinBox(decimals=self.scores.digits, keyboardTracking=False, minimumWidth=84)
+        self.cutoff = QDoubleSpinBox(decimals=self.scores.digits)
+        self.cutoff.setKeyboardTracking(False)
+        self.cutoff.setMinimumWidth(84)
         self.cutoff.setRange(edges[0], edges[-1])
         self.cutoff.setSingleStep(0.5 if result.is_learned else 0.01)
 

@@ -86,11 +86,13 @@ class ExportTab(Tab):
         super().__init__(context, outcome)
         a, b = outcome.sources
         self.offers = FOR_ENCODED if a.table is None else FOR_TABLES
-        self.boxes = {offer.title: QCheckBox(offer.title, checked=offer.is_usual) for offer in self.offers}
+        self.boxes = {offer.title: QCheckBox(offer.title) for offer in self.offers}
         self._names = [label(look="small") for _ in self.offers]
-        grid = QGridLayout(horizontalSpacing=20, verticalSpacing=6)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(20)
         for line, (offer, names) in enumerate(zip(self.offers, self._names, strict=True)):
             box = self.boxes[offer.title]
+            box.setChecked(offer.is_usual)
             box.setAccessibleDescription(offer.meaning)
             box.toggled.connect(self.changed)
             for place, part in enumerate((box, label(offer.meaning, "muted"), names)):
@@ -133,7 +135,8 @@ class ExportTab(Tab):
         if existing and not prompts.ask("Replace what is there?", detail, ["Replace"]):
             return None
         result, selection, truth = outcome.result, outcome.selection, outcome.truth
-        linkage = Linkage(*outcome.sources, outcome.scheme, result, selection, outcome.model.survey)
+        a, b = outcome.sources
+        linkage = Linkage(a, b, outcome.scheme, result, selection, outcome.model.survey)
 
         def write(pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
             evaluation = evaluate(result, selection, truth.rows_a, truth.rows_b) if truth else None

@@ -41,10 +41,12 @@ class LinksTab(PairsTab):
     def __init__(self, context: Context, outcome: Outcome) -> None:
         super().__init__(context, outcome, "Links", 46)
         self.task = context.task(self)
-        self.which = QComboBox(accessibleName="Which pairs to list")
+        self.which = QComboBox()
+        self.which.setAccessibleName("Which pairs to list")
         self.which.addItems(list(LISTS))
         prompt = "Find an ID or a value" if outcome.values else "Find an ID"
-        self.search = QLineEdit(placeholderText=prompt, accessibleName=prompt, clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText=prompt, clearButtonEnabled=True)
+        self.search.setAccessibleName(prompt)
         self.count = label(look="muted", wrap=False)
         self.which.currentIndexChanged.connect(self.enter)
         self.search.textChanged.connect(self.enter)

@@ -45,7 +45,9 @@ class TruthTab(Tab):
         self.loading.failed.connect(lambda text: self.messages.post("truth", "error", text))
         self.figures = {name: label(look="strong", wrap=False) for name in MEASURES}
         self.meanings = {name: label(meaning, "muted") for name, meaning in MEASURES.items()}
-        grid = QGridLayout(horizontalSpacing=24, verticalSpacing=8)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(24)
+        grid.setVerticalSpacing(8)
         for line, name in enumerate(MEASURES):
             self.figures[name].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             for place, part in enumerate((label(name, wrap=False), self.figures[name], self.meanings[name])):

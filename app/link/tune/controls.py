@@ -112,9 +112,7 @@ class Controls(Card):
         self._inputs: list[QWidget] = []
 
         self.threshold = QDoubleSpinBox(maximum=MAX_THRESHOLD, singleStep=0.01)
-        self.threshold_slider = QSlider(
-            Qt.Orientation.Horizontal, maximum=round(100 * MAX_THRESHOLD), pageStep=5
-        )
+        self.threshold_slider = _slider(round(100 * MAX_THRESHOLD), 5)
         self.suggestion = label(look="strong", wrap=False)
         self.suggest = button("Use it", lambda: self.edited.emit("threshold", None), "link")
         self.suggest.setAccessibleName("Use the suggested ϑ")
@@ -133,7 +131,7 @@ class Controls(Card):
         )
 
         self.delta = QDoubleSpinBox(minimum=0.01, maximum=99, suffix="%")
-        self.delta_slider = QSlider(Qt.Orientation.Horizontal, maximum=len(DELTAS) - 1, pageStep=3)
+        self.delta_slider = _slider(len(DELTAS) - 1, 3)
         self._add_slider("Chance of missing a pair at ϑ (δ)", DELTA_HELP, self.delta_slider, self.delta)
         self._report(self.delta, "delta", lambda value: round(value / 100, 6))
         self._report(self.delta_slider, "delta", DELTAS.__getitem__)
@@ -179,6 +177,12 @@ class Controls(Card):
         self.guarantee.setText(outlook.guarantee)
         self.trade.draw(outlook)
 
+    def commit(self) -> None:
+        """Take a number that is typed but not entered: a click on Next leaves the focus where it is."""
+        for spin in (self.threshold, self.delta, self.k, self.groups):
+            if spin.hasFocus():
+                spin.clearFocus()
+
     def _add(self, *parts: QWidget | QLayout | None) -> None:
         for part in parts:
             if part is STRETCH:
@@ -195,7 +199,8 @@ class Controls(Card):
     def _add_automatic(
         self, caption: str, explanation: str, name: str, most: int
     ) -> tuple[QSpinBox, QCheckBox]:
-        spin = QSpinBox(maximum=most, keyboardTracking=False)
+        spin = QSpinBox(maximum=most)
+        spin.setKeyboardTracking(False)
         spin.setFixedWidth(SPIN_WIDTH)
         automatic = QCheckBox("Automatic")
         automatic.setAccessibleName(f"{caption}: choose automatically")
@@ -208,7 +213,8 @@ class Controls(Card):
         return spin, automatic
 
     def _add_choice(self, caption: str, explanation: str, name: str, options: Mapping[Any, str]) -> QComboBox:
-        box = QComboBox(minimumWidth=210)
+        box = QComboBox()
+        box.setMinimumWidth(210)
         box.addItems(list(options.values()))
         box.currentIndexChanged.connect(lambda index: self.edited.emit(name, list(options)[index]))
         self._inputs.append(box)
@@ -220,3 +226,10 @@ class Controls(Card):
     ) -> None:
         control.valueChanged.connect(lambda value: self.edited.emit(name, convert(value)))
         self._inputs.append(control)
+
+
+def _slider(last: int, page_step: int) -> QSlider:
+    slider = QSlider(Qt.Orientation.Horizontal)
+    slider.setMaximum(last)
+    slider.setPageStep(page_step)
+    return slider

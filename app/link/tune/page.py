@@ -53,6 +53,15 @@ class TunePage(Page):
         if not self.model.survey:
             self.task.start(survey, self.model.link_request, self._take_survey)
 
+    def leave(self) -> None:
+        self.controls.commit()
+        super().leave()
+
+    def proceed(self) -> None:
+        self.controls.commit()
+        if not self.blocker():
+            super().proceed()
+
     def blocker(self) -> str | None:
         if not self.outlook:
             return "The sample has to be taken first."

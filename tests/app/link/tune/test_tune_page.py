@@ -84,6 +84,18 @@ def test_settings_that_cannot_run_block_next(tab):
     assert tab.next.isEnabled()
 
 
+def test_next_takes_a_number_that_was_typed_but_not_entered(tab, qtbot):
+    page = tab.page
+    page.controls.threshold.setFocus()
+    page.controls.threshold.selectAll()
+    qtbot.keyClicks(page.controls.threshold, "0.25")
+    taken = []
+    page.finished.disconnect()
+    page.finished.connect(lambda: taken.append(tab.model.options.threshold))
+    qtbot.mouseClick(tab.next, LEFT)
+    assert taken == [0.25]
+
+
 def test_each_control_reaches_the_options(page):
     controls = page.controls
     controls.delta.setValue(2.5)
