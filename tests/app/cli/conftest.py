@@ -1,0 +1,60 @@
+import csv
+import os
+import shlex
+from contextlib import nullcontext
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from veilmatch.app.cli import cli
+from veilmatch.core.linkage.people import invent_people
+
+
+class CommandLine:
+    """Runs commands in the current folder, on the tests' own workers so that none has to start."""
+
+    def __call__(self, line):
+        result = CliRunner().invoke(cli, shlex.split(line), prog_name="veilmatch")
+        assert result.exit_code == 0, result.output
+        return result
+
+    def refuses(self, line):
+        """The one message of a command that must fail and change nothing."""
+        before = self.files()
+        result = CliRunner().invoke(cli, shlex.split(line), prog_name="veilmatch")
+        assert result.exit_code and isinstance(result.exception, SystemExit), result.output
+        assert (
+            not result.stdout and result.stderr.startswith("Error: ") and result.stderr.count("Error:") == 1
+        )
+        assert self.files() == before
+        return result.stderr
+
+    @staticmethod
+    def files():
+        return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+    @staticmethod
+    def rows(path):
+        with Path(path).open(newline="", encoding="utf-8-sig") as file:
+            return list(csv.DictReader(file))
+
+    def pairs(self, path):
+        return {(row["id_a"], row["id_b"]) for row in self.rows(path)}
+
+
+@pytest.fixture
+def veilmatch(pool, monitor, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pool.map(os.chdir, [(tmp_path,)] * pool.size, monitor, "")
+    monkeypatch.setenv("VEILMATCH_DEBUG", "1")
+    monkeypatch.setattr("veilmatch.workers.pool.WorkerPool", lambda _: nullcontext(pool))
+    return CommandLine()
+
+
+@pytest.fixture
+def people(tmp_path):
+    """a.csv, b.csv and truth.csv, with 300 rows a side and 90 true pairs."""
+    invented = invent_people(300)
+    invented.write(tmp_path)
+    return invented

@@ -1,0 +1,137 @@
+import hashlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from veilmatch.core.linkage.people import invent_people
+from veilmatch.core.tables import write_csv
+
+PROGRAM = [sys.executable, "-c", "from veilmatch.app.cli import main; main()"]
+
+
+def report(folder="out"):
+    return json.loads(Path(folder, "report.json").read_text())
+
+
+def test_link_writes_matches_and_reports(veilmatch, people):
+    said = veilmatch("link a.csv b.csv --out new/out --truth truth.csv")
+    rows, summary = veilmatch.rows("new/out/matches.csv"), report("new/out")
+    found, true = veilmatch.pairs("new/out/matches.csv"), veilmatch.pairs("truth.csv")
+    assert sorted(os.listdir("new/out")) == ["matches.csv", "report.html", "report.json"]  # noqa: PTH208
+    assert list(rows[0])[:3] == ["id_a", "id_b", "distance"]
+    assert summary["matches"] == len(rows) == len(found)
+    assert summary["evaluation"]["f1"] == 2 * len(found & true) / (len(found) + len(true)) > 0.98
+    assert f"{summary['evaluation']['f1']:.4f}" in said.stdout
+    assert summary["a"]["sha256"] == hashlib.sha256(Path("a.csv").read_bytes()).hexdigest()
+    promised = "threshold delta k groups comparisons predicted_seconds search_seconds estimated_false_links"
+    assert all(summary[name] >= 0 for name in promised.split())
+
+
+def test_the_papers_preset_and_options_set_by_hand(veilmatch, people):
+    veilmatch("link a.csv b.csv --out out --preset paper --k 5")
+    summary = report()
+    assert [summary[name] for name in ("threshold", "delta", "k", "groups")] == [0.4, 0.1, 5, 29]
+    assert summary["matching"] == "all" and "estimated_false_links" not in summary
+    assert {field["bits"] for field in summary["settings"]["fields"]} == {500}
+    assert max(float(row["distance"]) for row in veilmatch.rows("out/matches.csv")) <= 0.4
+
+    chosen = {"threshold": 0.5, "delta": 0.2, "k": 3, "groups": 7, "seed": 9, "matching": "one-to-many"}
+    veilmatch("link a.csv b.csv --out out " + " ".join(f"--{name} {value}" for name, value in chosen.items()))
+    assert {name: report()[name] for name in chosen} == chosen
+
+
+def test_a_secret_file_makes_a_run_repeatable(veilmatch, people):
+    veilmatch("secret --out key")
+    for folder, option in (("one", "--secret key"), ("two", "--secret key"), ("random", "")):
+        veilmatch(f"link a.csv b.csv --out {folder} --k 3 {option}")
+    one, two, random = (Path(folder, "matches.csv").read_bytes() for folder in ("one", "two", "random"))
+    assert one == two != random
+
+
+def test_reading_options_apply_to_each_table_in_turn(veilmatch):
+    people = [("Łukasz Żółć", 1, 2), ("Anna Weiß", 3, 4), ("Jiří Dvořák", 5, 6), ("Ewa Nowak", 7, 8)]
+    a = ["mine,name,born,note", *(f"-{d},{name},0{d}/0{m}/1980,x{m}" for name, d, m in people)]
+    b = ["theirs:name:born:note", *(f"0{m}:{name}:0{m}/0{d}/1980:x{m}" for name, d, m in people)]
+    Path("a.csv").write_text("\n".join(a), "utf-8")
+    Path("b.csv").write_text("\n".join(b), "cp1250")
+    command = (
+        "link a.csv b.csv --out out --preset paper --threshold 0 --id mine --id theirs --ignore note "
+        "--encoding utf-8 --encoding cp1250 --delimiter , --delimiter : --date-order dmy --date-order mdy"
+    )
+    veilmatch(command)
+    assert veilmatch.pairs("out/matches.csv") == {(f"-{d}", f"0{m}") for _, d, m in people}
+    assert [field["name"] for field in report()["settings"]["fields"]] == ["name", "born"]
+    assert "1 placeholder in “name”" in veilmatch(f"{command} --blank 'Ewa Nowak'").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("a.csv gone.csv", "'gone.csv' does not exist"),
+        ("a.csv b.csv --threshold 2", "between 0 and 0.95"),
+        ("a.csv b.csv --delta nan", "chance of missing"),
+        ("a.csv b.csv --k many", "not a valid integer"),
+        ("a.csv b.csv --workers 0", "--workers"),
+        ("a.csv b.csv --id number", "no column named “number”"),
+        ("a.csv b.csv --id a --id b --id c", "once for each table"),
+        ("a.csv b.csv --ignore shoe", "No column is named “shoe”"),
+        ("a.csv b.csv --noise 0.1", "needs --whole-record"),
+        ("a.csv b.csv --whole-record --noise nan", "--noise must be between"),
+        ("a.csv b.csv --secret truth.csv", "not a secret"),
+        ("a.csv b.csv --truth a.csv", "No row of a.csv"),
+        ("a.csv b.csv --out a.csv/out", "Could not write"),
+        ("a.csv matches.csv --out .", "input files"),
+        ("matches.csv twice.csv", "matches.csv is empty"),
+        ("matches.csv twice.csv", "duplicate ID: rows 2 and 3"),
+    ],
+)
+def test_an_error_is_one_message_and_leaves_nothing(veilmatch, people, arguments, cause):
+    Path("matches.csv").touch()
+    write_csv(Path("twice.csv"), ["id", "surname"], [(1, "Ash"), (1, "Birch")])
+    assert cause in veilmatch.refuses(f"link --out out {arguments}")
+
+
+def test_an_unforeseen_error_shows_no_traceback_and_no_value(veilmatch, people, monkeypatch):
+    monkeypatch.delenv("VEILMATCH_DEBUG")
+    monkeypatch.setattr("veilmatch.app.cli.linking.link", lambda *_: {}["Smith"])
+    message = veilmatch.refuses("link a.csv b.csv --out out")
+    assert "KeyError" in message and "Smith" not in message
+
+
+def test_demo_links_and_hides(veilmatch):
+    said = veilmatch("demo --out out")
+    assert report()["evaluation"]["f1"] > 0.95
+    assert "F1" in said.stdout and "sanitised" in said.stdout
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, veilmatch.app.cli; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "click" in loaded.split()
+    assert not {"numpy", "pandas", "numba", "PySide6", "requests", "multiprocess"} & set(loaded.split())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+def test_an_interruption_leaves_no_file_and_no_process(tmp_path, stop):
+    invent_people(2000).write(tmp_path)
+    command = [*PROGRAM, "link", "a.csv", "b.csv", "--out", "out", "--k", "1", "--groups", "20000"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        while len(children := psutil.Process(run.pid).children()) < 2 and run.poll() is None:
+            time.sleep(0.01)
+        time.sleep(0.1)
+        # A terminal sends Ctrl+C to the whole group, also to workers that are still starting.
+        (os.killpg if stop == "SIGINT" else os.kill)(run.pid, getattr(signal, stop))
+        assert (run.communicate()[1], run.returncode) == ("Cancelled.\n", 130)
+    _, alive = psutil.wait_procs(children, 5)
+    assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "b.csv", "truth.csv"]
