@@ -3,6 +3,7 @@
 import time
 
 from ..core.itemsets.mined import Mined, MineRequest
+from . import hide_tasks
 from .monitor import Monitor
 from .pool import WorkerPool
 from .worker import tell
@@ -19,7 +20,7 @@ def mine(request: MineRequest, pool: WorkerPool, monitor: Monitor) -> Mined:
 
 def warm_up(pool: WorkerPool, monitor: Monitor) -> None:
     """Compile the kernels of mining and hiding, which takes a while on first use, ahead of need."""
-    pool.call(_warm_up, monitor=monitor)
+    pool.call(hide_tasks.warm_up, monitor=monitor)
 
 
 def _mine(request: MineRequest) -> Mined:
@@ -34,12 +35,3 @@ def _mine(request: MineRequest) -> Mined:
             tell(share)
 
     return list_itemsets(request, report)
-
-
-def _warm_up() -> None:
-    from fractions import Fraction
-
-    from ..core.itemsets.baskets import Baskets
-    from ..core.itemsets.mined import Kind
-
-    _mine(MineRequest(Baskets.of(["ab", "bc", "ac"]), Fraction(1, 3), Kind.NEGATIVE_BORDER))

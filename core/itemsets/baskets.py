@@ -47,6 +47,10 @@ class Itemsets:
         return cls(members, np.arange(len(members) + 1, dtype=np.int64))
 
     @classmethod
+    def from_table(cls, flags: Bools) -> "Itemsets":
+        return cls(np.nonzero(flags)[1].astype(np.int32), offsets_of(flags.sum(axis=1)))
+
+    @classmethod
     def joined(cls, *parts: "Itemsets") -> "Itemsets":
         lengths = np.concatenate([part.lengths for part in parts])
         return cls(np.concatenate([part.items for part in parts]), offsets_of(lengths))
@@ -82,6 +86,12 @@ class Itemsets:
     def keeping(self, entries: Bools) -> "Itemsets":
         """The same sets, with only the marked entries of `items`."""
         return Itemsets(self.items[entries], offsets_of(entries)[self.offsets])
+
+    def table(self, items: int) -> Bools:
+        """One row of flags for each set. Only for a few sets or a few items."""
+        flags = np.zeros((len(self), items), np.bool_)
+        flags[self.owners, self.items] = True
+        return flags
 
     def holding(self, itemset: Sequence[int]) -> Bools:
         """Which sets contain all of `itemset`."""

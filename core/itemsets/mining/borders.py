@@ -7,9 +7,9 @@ import numpy as np
 from ...arrays import Bools, Integers, Rows, Words
 from ...compiled import kernel
 from ..baskets import Itemset, Itemsets
-from ..bits import FULL, ZERO, lowest
+from ..bits import FULL, ZERO, by_block, lowest
 from ..mined import TooManyItemsets
-from .index import count
+from .index import count, transposed
 
 
 def without(maximal: Itemsets, sensitive: Sequence[Itemset], limit: int) -> Itemsets:
@@ -28,6 +28,15 @@ def without(maximal: Itemsets, sensitive: Sequence[Itemset], limit: int) -> Item
     return maximal
 
 
+def harmless(itemsets: Itemsets, sensitive: Sequence[Itemset]) -> Bools:
+    """Which itemsets contain no sensitive one."""
+    items = max([int(itemsets.items.max(initial=0)), *map(max, sensitive)]) + 1
+    holders, clear = transposed(itemsets, items), np.ones(len(itemsets), np.bool_)
+    for itemset in sensitive:
+        clear &= np.bincount(holders.take(np.array(itemset)).items, minlength=len(clear)) < len(itemset)
+    return clear
+
+
 def covered(itemsets: Itemsets, maximal: Itemsets) -> Bools:
     """Which itemsets are inside one of `maximal`."""
     return count(maximal, itemsets) > 0
@@ -43,9 +52,7 @@ def negative_border(maximal: Itemsets, items: int, limit: int) -> Itemsets:
     if len(maximal) < 2:
         return absent
     local = np.searchsorted(inside, maximal.items).astype(np.int32)
-    owners = maximal.owners
-    holders = np.zeros((len(inside), (len(maximal) + 63) // 64), np.uint64)
-    np.bitwise_or.at(holders, (local, owners >> 6), np.uint64(1) << (owners & 63).astype(np.uint64))
+    holders = by_block(Itemsets(local, maximal.offsets), len(inside)).T.copy()
     longest = int(maximal.lengths.max()) + 1
     members, offsets = np.empty(limit * min(longest, 16), np.int32), np.zeros(limit + 1, np.int64)
     found = _transversals(holders, local, maximal.offsets, longest, members, offsets)
