@@ -65,7 +65,7 @@ def table_start(rows: Sequence[Row]) -> int:
 
 def is_orders(rows: Sequence[Row]) -> bool:
     table = filled_rows(rows[table_start(rows) :])
-    if len(table) < 2 or _is_numbered_header(table[0], table[1:]):
+    if len(table) < 2 or numbered_places(table[0], table[1:]):
         return False
     header, columns = table[0], columns_of(table[1:])
     full = [place for place, column in enumerate(columns) if sum(map(bool, column)) >= 0.9 * len(column)]
@@ -99,11 +99,12 @@ def guess_order_columns(header: Row, columns: Sequence[Row]) -> tuple[int, int]:
 
     order = max(places, key=as_order)
 
-    def as_item(place: int) -> tuple[bool, int, bool, bool, int]:
+    def as_item(place: int) -> tuple[bool, bool, int, bool, bool, int]:
         column = columns[place]
         varies = len(set(zip(columns[order], column, strict=False))) > 0.9 * len(column)
         has_words = sum(any(map(str.isalpha, cell)) for cell in column) > len(column) / 2
-        return any(column), item_score(headings[place]), varies, has_words, len(set(column))
+        score = item_score(headings[place])
+        return score > 0, any(column), score, varies, has_words, len(set(column))
 
     return order, max((place for place in places if place != order), key=as_item)
 
@@ -127,9 +128,9 @@ def baskets_start(rows: Sequence[Row]) -> int:
         cells = [cell for cell in row if cell]
         if not cells:
             start = place + 1 if has_phrase or start == place else start
-        elif cells[0].startswith("```"):
+        elif cells[0].startswith(("```", "# ")) and uses[cells[0]] <= 2:
             start = place + 1
-        elif _is_numbered_header(row, rows[place + 1 :]):
+        elif numbered_places(row, rows[place + 1 :]):
             return place
         elif len(cells) > 2 or uses[cells[0]] > 1:
             break
@@ -144,20 +145,26 @@ def has_basket_header(rows: Sequence[Row]) -> bool:
     uses = Counter(cell for row in below if row != first for cell in row if cell)
     if any(uses[heading] for heading in headings):
         return False
-    if _is_numbered_header(first, below) or all(map(is_heading, headings)):
+    if numbered_places(first, below) or all(map(is_heading, headings)):
         return True
+    if not below:
+        return any(map(id_score, headings))
     is_widest = len(first) >= max(map(len, below), default=0)
     return is_widest and _rarity(uses) ** len(headings) < BY_CHANCE
 
 
-def _is_numbered_header(row: Row, below: Sequence[Row]) -> bool:
-    """Such as "Item 1, Item 2, Item 3", above items that are not named in that way."""
-    found = [match for cell in row if (match := _NUMBERED.fullmatch(cell.casefold()))]
-    if len(found) < max(2, sum(map(bool, row)) - 2) or len({match[1] for match in found}) > 1:
-        return False
-    numbers = [int(match[2]) for match in found]
+def numbered_places(row: Row, below: Sequence[Row]) -> list[int]:
+    """Where a header has "Item 1, Item 2, Item 3" or the like, above items that are not named in that way."""
+    found = {
+        place: match for place, cell in enumerate(row) if (match := _NUMBERED.fullmatch(cell.casefold()))
+    }
+    stems = {match[1] for match in found.values()}
+    if len(found) < max(2, sum(map(bool, row)) / 2) or len(stems) > 1:
+        return []
+    numbers = [int(match[2]) for match in found.values()]
     is_counting = numbers[0] <= 2 and all(b == a + 1 for a, b in pairwise(numbers))
-    return is_counting and _share_like(found[0][1], [cell for cells in below for cell in cells[1:]]) < 0.5
+    items = [cell for cells in below for cell in cells[min(found) or 1 : max(found) + 1]]
+    return list(found) if is_counting and _share_like(stems.pop(), items) < 0.5 else []
 
 
 def _share_like(stem: str, cells: Row) -> float:

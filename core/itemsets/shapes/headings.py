@@ -20,20 +20,22 @@ _DETAIL = re.compile(
     r"\b(date|time|day|datum|qty|quantity|count|price|cost|total|amount|value|line|status|type|category)\b"
 )
 
-TICKS = frozenset({"1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "ja", "vrai", "oui"})
+TICKS = frozenset({"1", "1.0", "1e+00", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "ja", "vrai", "oui"})
 BLANKS = frozenset(
-    {"", "0", "0.0", "false", "f", "no", "n", "?", "-", "na", "n/a", "nan", "null", "none"}
+    {"", "0", "0.0", "0e+00", "false", "f", "no", "n", "?", "-", "na", "n/a", "nan", "null", "none"}
     | {"falsch", "nein", "faux", "non"}
 )
-_QUANTITY = re.compile(r"-?\d{1,9}([.,]\d{1,9})?")
+TOTALS = frozenset({"total", "totals", "grand total", "sum", "all", "summe", "gesamt"})
+_QUANTITY = re.compile(r"-?\d{1,9}([.,]\d{1,9})?(e[+-]?\d{1,2})?")
 
 
 def ticked(cell: str) -> bool | None:
     """Whether a one-hot cell says the item was bought, or None if it is neither a tick nor a quantity."""
-    word = loose_key(cell) if any(map(str.isalpha, cell)) and "/" not in cell else cell.strip().casefold()
-    if word in TICKS or word in BLANKS:
-        return word in TICKS
-    return float(word.replace(",", ".")) > 0 if _QUANTITY.fullmatch(word) else None
+    word = cell.strip().casefold()
+    if _QUANTITY.fullmatch(word):
+        return float(word.replace(",", ".")) > 0
+    word = word if word in BLANKS else loose_key(word)
+    return word in TICKS if word in TICKS or word in BLANKS else None
 
 
 def id_score(heading: str) -> int:

@@ -9,7 +9,7 @@ from itertools import compress
 from ...errors import VeilmatchError
 from ...tables.layout import Row, column_names
 from . import guess
-from .headings import BLANKS, TICKS, id_score, ticked
+from .headings import BLANKS, TICKS, TOTALS, id_score, ticked
 from .reader import Found, Reader, name_columns
 from .source import NO_COLUMN, Layout, Shape
 
@@ -21,6 +21,7 @@ def read_one_hot(reader: Reader) -> Found:
     has_header = not guess.holds_ticks(head[0][1:]) if asked.read.header is None else asked.read.header
     reader.settle_start(start, has_header)
     header, head = (head[0], [row for row in head if row != head[0]]) if has_header else ([], head)
+    head = [row for row in head if row[0].casefold() not in TOTALS]
     width = max(map(len, [header, *head]))
     names, headings = column_names(header, width), [*header, *[""] * width]
     columns = guess.columns_of([[*row, *[""] * (width - len(row))] for row in head]) or [()] * width
@@ -51,6 +52,9 @@ def read_one_hot(reader: Reader) -> Found:
             if any(row[width:]):
                 raise VeilmatchError(f"{name} has more cells than columns in row {number}. Correct that row.")
             row = row + [""] * (width - len(row))
+            if any(row[place].strip().casefold() in TOTALS for place in others):
+                reader.notes.append(f"Skipped the totals in row {number}.")
+                continue
             ticks = list(map(meaning, map(row.__getitem__, item_places)))
             if None in ticks:
                 raise VeilmatchError(

@@ -1,6 +1,7 @@
 """Reading a basket file of any shape."""
 
 import codecs
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, compress, islice
 from pathlib import Path
@@ -9,6 +10,7 @@ from ...errors import VeilmatchError
 from ...files import reading
 from ...tables import Texts, open_rows
 from ...tables.problems import counted, listed
+from ..baskets import Baskets
 from . import guess
 from .fimi import read_fimi
 from .names import lookalikes, number_items
@@ -19,6 +21,7 @@ from .rows import read_rows
 from .source import BasketFile, BasketOptions, Inspection, Shape
 
 HEAD_ROWS = 500
+FEW_BASKETS = 20
 SHOWN_ROWS, SHOWN_COLUMNS = 100, 60
 _READERS = {
     Shape.ROWS: read_rows,
@@ -68,19 +71,37 @@ def _read(reader: Reader) -> BasketFile:
         raise _no_baskets(path)
     if len(baskets) < found.count:
         reader.notes.append(f"Left out {counted(found.count - len(baskets), 'basket')} with no items.")
-    if baskets.rows.lengths.max() == 1:
-        reader.notes.append("Every basket holds one item. Check the shape and the separator.")
-    if groups := lookalikes(baskets.names):
-        more = f", and so do {counted(len(groups) - 1, 'more such group')}" if len(groups) > 1 else ""
-        reader.notes.append(
-            f"{listed([f'“{name}”' for name in groups[0][:3]])} differ only in capitals or punctuation, but "
-            f"count as different items{more}. If they are one item, spell them alike in the file."
-        )
+    reader.notes += _doubts(baskets, shape)
     ids = None if found.ids is None else Texts.of(compress(found.ids, is_filled.tolist()))
     layout = replace(
         found.layout, delimiter=raw.options.delimiter or ",", encoding=_encoding_to_write(reader)
     )
     return BasketFile(path, raw.sha256, baskets, ids, layout, tuple(reader.notes))
+
+
+def _doubts(baskets: Baskets, shape: Shape) -> Iterator[str]:
+    """What suggests that the file was misread, or needs tidying."""
+    supports = baskets.item_supports
+    if baskets.rows.lengths.max() == 1:
+        yield "Every basket holds one item. Check the shape and the separator."
+    elif shape is Shape.ROWS and len(baskets) > FEW_BASKETS:
+        first = baskets.rows[0]
+        if supports[list(first)].max() == 1 and (supports == 1).sum() < 0.1 * supports.sum():
+            yield (
+                f"The first row counts as a basket, though “{baskets.names[first[0]][:80]}” never comes "
+                "again. If it is a title or a header, skip it."
+            )
+        if supports.max() >= len(baskets) - 1:
+            yield (
+                f"“{baskets.names[supports.argmax()][:80]}” is in just about every basket. If it is not an "
+                "item, delete its column."
+            )
+    if groups := lookalikes(baskets.names):
+        more = f", as in {counted(len(groups) - 1, 'more case')}" if len(groups) > 1 else ""
+        yield (
+            f"{listed([f'“{name}”' for name in groups[0][:3]])} differ only in capitals or punctuation, but "
+            f"count as different items{more}. If they are one item, spell them alike in the file."
+        )
 
 
 def _guess_shape(reader: Reader, asked: BasketOptions) -> Shape:

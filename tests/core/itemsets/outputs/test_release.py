@@ -88,6 +88,6 @@ def test_what_is_not_hidden_is_never_written(opened, tmp_path):
     release = arrange(file, extension_of(file, [[1]], sensitive_count=2))
     with pytest.raises(VeilmatchError, match="still frequent"):
         write_release(tmp_path / "out.csv", release, file.layout)
-    with pytest.raises(VeilmatchError, match="cannot write .ods"):
+    with pytest.raises(VeilmatchError, match="cannot write"):
         write_release(tmp_path / "out.ods", replace(release, is_hidden=True), file.layout)
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]

@@ -165,6 +165,31 @@ def test_spellings_that_look_the_same_are_one_item_and_near_ones_are_pointed_out
     assert "“Milk” and “milk” differ only in capitals" in file.notes[0]
 
 
+def test_columns_beside_numbered_item_columns_are_dropped(read):
+    file = read("id,date,item1,item2,item3\n1,2024-05-01,tea,jam,\n2,2024-05-01,tea,,\n")
+    assert (contents(file), file.layout.dropped) == ([["jam", "tea"], ["tea"]], ("date",))
+
+
+def test_comments_and_totals_are_no_baskets(read):
+    assert contents(read("# Exported: today\n# By: till 4\njam,tea\ntea\n")) == [["jam", "tea"], ["tea"]]
+    assert (
+        contents(read("id,jam,tea\n" + "".join(f"a{n},0E+00,1\n" for n in range(10)) + "Total,0,10"))
+        == [["tea"]] * 10
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Values,\n" + "jam,tea\neggs,bread,ham\n" * 20, "“Values” never comes again"),
+        ("jam,tea,checked\neggs,checked\n" * 20, "“checked” is in just about every basket"),
+        ("jam\ntea\n", "Every basket holds one item"),
+    ],
+)
+def test_doubtful_readings_are_pointed_out(read, text, words):
+    assert words in read(text).notes[0]
+
+
 def test_empty_baskets_are_left_out_with_their_ids(read):
     file = read("id,jam,tea\na1,1,0\na2,0,0\na3,1,1\n")
     assert (file.ids.tolist(), file.notes) == (["a1", "a3"], ("Left out 1 basket with no items.",))
