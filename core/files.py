@@ -7,6 +7,7 @@ import secrets
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -73,7 +74,7 @@ def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> No
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[BinaryIO]:
+def reading(path: Path) -> Iterator[BufferedReader]:
     try:
         if path.exists() and not path.is_file():  # Files are opened more than once, which a pipe cannot be.
             raise VeilmatchError(f"{path} is a folder, pipe or device. Choose an ordinary file.")
@@ -94,7 +95,7 @@ def read_label(path: Path) -> tuple[str | None, int]:
 
 def file_sha256(path: Path) -> str:
     with reading(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _make_drafts(paths: Collection[Path], precious: Collection[Path], cleanup: ExitStack) -> list[Path]:

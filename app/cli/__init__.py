@@ -20,7 +20,7 @@ def cli(context: click.Context) -> None:
     if context.invoked_subcommand is None:
         from ..window import main as open_window
 
-        context.exit(open_window() or 0)
+        open_window()
 
 
 for command in (demo, link, secret, fields, encode, resolve, mine, hide, cluster):

@@ -1,6 +1,8 @@
 """The `link` command."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -56,9 +58,11 @@ def link(
 
     if preset and balance:
         raise click.UsageError("--preset paper links every pair within ϑ, so leave out --balance.")
-    chosen = {**numbers, "matching": matching and Matching(matching), "balance": balance and Balance(balance)}
-    defaults = vars(PAPER_OPTIONS if preset else LinkOptions())
-    options = LinkOptions(**defaults | {name: value for name, value in chosen.items() if value is not None})
+    chosen: dict[str, Any] = {name: value for name, value in numbers.items() if value is not None}
+    options = replace(PAPER_OPTIONS if preset else LinkOptions(), **chosen)
+    options = replace(
+        options, matching=Matching(matching or options.matching), balance=Balance(balance or options.balance)
+    )
     run = LinkRun(a, b, out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
     searcher = place.searcher()
     with running(workers) as (pool, monitor):
