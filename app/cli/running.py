@@ -1,6 +1,7 @@
 """What every command shares: workers, progress bars, and ending with one plain message."""
 
 import os
+import shutil
 import signal
 import sys
 from collections.abc import Iterator
@@ -111,18 +112,28 @@ class _ProgressBar:
 
     def __init__(self) -> None:
         self._bar: tqdm[NoReturn] | None = None
-        self._showing: tuple[str, bool] | None = None
+        self._phase = ""
 
     def show(self, progress: Progress) -> None:
         from tqdm import tqdm
 
-        showing = progress.phase, progress.fraction is None
-        if self._bar is None or showing != self._showing:
+        # The time left is unknown until something is done, and a phase may begin again for the second file.
+        fraction = min(progress.fraction or 0, 1)
+        if self._bar is None or progress.phase != self._phase or fraction < self._bar.n:
             self.close()
-            layout = "{desc}…" if progress.fraction is None else "{l_bar}{bar}| {remaining} left"
-            self._bar = tqdm(desc=progress.phase, total=1, leave=False, bar_format=layout)
-            self._showing = showing
-        self._bar.update(min(progress.fraction or 0, 1) - self._bar.n)
+            columns, lines = shutil.get_terminal_size()
+            self._bar = tqdm(
+                desc=progress.phase,
+                total=1,
+                leave=False,
+                bar_format="{desc}…",
+                ncols=min(columns, 80) - 1,
+                nrows=lines,
+            )
+            self._phase = progress.phase
+        if fraction:
+            self._bar.bar_format = "{l_bar}{bar}| {remaining} left"
+            self._bar.update(fraction - self._bar.n)
 
     def close(self) -> None:
         if self._bar is not None:

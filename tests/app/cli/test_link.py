@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from veilmatch.app.cli.running import running
 from veilmatch.core.linkage.people import invent_people
 from veilmatch.core.tables import write_csv
 
@@ -135,3 +136,15 @@ def test_an_interruption_leaves_no_file_and_no_process(tmp_path, stop):
     _, alive = psutil.wait_procs(children, 5)
     assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "b.csv", "truth.csv"]
+
+
+def test_a_terminal_shows_each_phase_and_the_time_left(capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with running() as (_, monitor):
+        monitor.report("Reading")
+        monitor.report("Searching", 0)
+        time.sleep(0.11)  # Redrawing is limited to ten times a second.
+        monitor.report("Searching", 0.5)
+    shown = capsys.readouterr()
+    assert not shown.out and "\n" not in shown.err
+    assert all(text in shown.err for text in ("Reading…", "Searching:  50%", " left"))
