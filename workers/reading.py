@@ -7,8 +7,8 @@ from pathlib import Path
 from ..core.arrays import Rows
 from ..core.errors import VeilmatchError
 from ..core.linkage.columns import ROW_NUMBERS, DateOrder, FieldMapping, Mapping, Part, Profile, Source
-from ..core.linkage.columns.headings import is_heading
 from ..core.linkage.columns.ids import find_column, guess_id, missing_id_column, record_ids
+from ..core.linkage.columns.nature import heading_hint
 from ..core.linkage.columns.pairing import guess_one, guess_two
 from ..core.linkage.columns.partner import map_onto
 from ..core.linkage.columns.profile import profile_table
@@ -220,7 +220,7 @@ def _with_order(field: FieldMapping, order: DateOrder | None) -> FieldMapping:
 
 
 def _read(choice: FileChoice) -> InputFile:
-    loaded, name = load_table(choice.path, choice.options, is_heading), choice.path.name
+    loaded, name = load_table(choice.path, choice.options, heading_hint), choice.path.name
     table, problems, notes = loaded.table, list(loaded.problems), list(loaded.notes)
     profiles = profile_table(table, bool(loaded.options.header)) if len(table) else ()
     id_column = guess_id(profiles) if choice.id_column is None else choice.id_column

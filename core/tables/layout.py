@@ -8,10 +8,10 @@ MOST_TITLE_ROWS = 50
 _DIGIT = re.compile(r"\d")
 
 Row = Sequence[str]
-IsHeading = Callable[[str], bool]
+Hint = Callable[[str], int]  # 1 for a word known as a heading, -1 for one known as a value, else 0.
 
 
-def find_start(rows: Sequence[Row], is_heading: IsHeading) -> int:
+def find_start(rows: Sequence[Row], hint: Hint) -> int:
     """The number of title rows and blank rows above the table."""
     filled = [(index, count) for index, row in enumerate(rows) if (count := sum(map(bool, row)))]
     if not filled:
@@ -23,16 +23,16 @@ def find_start(rows: Sequence[Row], is_heading: IsHeading) -> int:
     for index, count in filled[:MOST_TITLE_ROWS]:
         is_wide = count > fullest and count >= max(min(2, usual), 0.75 * usual)
         fullest = max(fullest, count)
-        if is_wide and _header_votes(rows[index], rows[index + 1 :], is_heading) > 0:
+        if is_wide and _header_votes(rows[index], rows[index + 1 :], hint) > 0:
             below = next((other for other, _ in filled if other > index), index)
-            is_outdone = sum(map(is_heading, rows[below])) > max(1, sum(map(is_heading, rows[index])))
+            is_outdone = sum(map(hint, rows[below])) > max(1, sum(map(hint, rows[index])))
             return below if is_outdone else index
     return next(index for index, count in filled if count >= min(2, usual))
 
 
-def has_header(rows: Sequence[Row], is_heading: IsHeading) -> bool:
+def has_header(rows: Sequence[Row], hint: Hint) -> bool:
     """Most files have one, so it takes evidence to decide otherwise."""
-    return _header_votes(rows[0], rows[1:], is_heading) >= 0
+    return _header_votes(rows[0], rows[1:], hint) >= 0
 
 
 def column_names(header: Row, width: int) -> list[str]:
@@ -49,25 +49,25 @@ def column_names(header: Row, width: int) -> list[str]:
     return list(names)
 
 
-def _header_votes(first: Row, below: Sequence[Row], is_heading: IsHeading) -> float:
+def _header_votes(first: Row, below: Sequence[Row], hint: Hint) -> float:
     """Above zero if `first` is unlike the rows below, as a header is; below zero if it is one of them."""
     if len(first) > 2 and list(first) == [str(number) for number in range(len(first))]:
         return 1
     records = [row for row in below if row != first]
     return sum(
-        _vote(cell, [row[index] for row in records if index < len(row) and row[index]], is_heading)
+        _vote(cell, [row[index] for row in records if index < len(row) and row[index]], hint)
         for index, cell in enumerate(first)
         if cell
     )
 
 
-def _vote(cell: str, values: Sequence[str], is_heading: IsHeading) -> float:
+def _vote(cell: str, values: Sequence[str], hint: Hint) -> float:
     if cell in values:
         return -1
-    if is_heading(cell):
-        return 2
+    if known := hint(cell):
+        return 2 if known > 0 else -1
     if not values:
-        return 0
+        return -cell[0].isdecimal()
     has_digit = bool(_DIGIT.search(cell))
     if sum(bool(_DIGIT.search(value)) for value in values) > 0.8 * len(values):
         if not has_digit:

@@ -1,5 +1,6 @@
 """Reading a file as a table of text."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -11,7 +12,7 @@ from ..arrays import Bools, Rows
 from ..errors import VeilmatchError
 from . import limits
 from .gather import SPACES, Gathered, gather_columns, reach
-from .layout import IsHeading, column_names, find_start, has_header
+from .layout import Hint, column_names, find_start, has_header
 from .options import ReadOptions
 from .problems import counted, name_rows, refuse
 from .rows import RawRows, cell_too_long, open_rows
@@ -20,6 +21,11 @@ from .table import Column, Table
 HEAD_ROWS = 500
 MOST_FOOTER_ROWS = 10
 LEAST_BYTES_FOR_KERNEL = 3_000_000
+_WORD = re.compile(r"[^\W_]")
+_CLOSING_WORDS = re.compile(
+    r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|итого|合计)([: ].*)?|\(?\d+ (rows?|records?).*|```",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +52,8 @@ def read_table(path: Path, options: ReadOptions | None = None) -> Table:
     return loaded.table
 
 
-def load_table(
-    path: Path, options: ReadOptions | None = None, is_heading: IsHeading = lambda _: False
-) -> LoadedTable:
-    """Read as much as can be read. `is_heading` knows words that mark a row as the header."""
+def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lambda _: 0) -> LoadedTable:
+    """Read as much as can be read. `hint` helps to tell a header from a record."""
     used, sheets, sha256 = options or ReadOptions(), tuple[str, ...](), ""
     try:
         raw = open_rows(path, used)
@@ -63,13 +67,13 @@ def load_table(
                 f"{path.name} has more than {limits.MAX_COLUMNS:,} columns, which is the limit. "
                 "Save a copy with only the columns you need."
             )
-        start = find_start(head, is_heading) if used.skip_rows is None else used.skip_rows
+        start = find_start(head, hint) if used.skip_rows is None else used.skip_rows
         start = next((index for index in range(start, len(head)) if any(head[index])), len(head))
         if start == len(head):
             where = f"The sheet “{used.sheet}” of {path.name}" if len(sheets) > 1 else path.name
             below = f" below row {used.skip_rows}" if used.skip_rows else ""
             raise VeilmatchError(f"{where} is empty{below}. Choose one that holds the records.")
-        header = has_header(head[start:], is_heading) if used.header is None else used.header
+        header = has_header(head[start:], hint) if used.header is None else used.header
         used = replace(used, header=header, skip_rows=start)
         width = len(head[start]) if header else _usual_width(head[start:])
         gathered = _gather(raw, head, start + header, min(width, limits.MAX_COLUMNS), path.name)
@@ -122,6 +126,7 @@ class _Grid:
         columns = gathered.columns
         is_record = gathered.reaches > 0
         self._drop_repeated_header(columns, is_record)
+        self._drop_rule(columns, is_record)
         self._drop_footer(columns, is_record)
         if not is_record.any():
             self.problems.append(
@@ -149,13 +154,27 @@ class _Grid:
             self.note(f"skipped the header, repeated in {self._rows(is_header)}")
             is_record &= ~is_header
 
+    def _drop_rule(self, columns: list[Column], is_record: Bools) -> None:
+        """Database tools draw a line of dashes under the header."""
+        first = is_record.argmax() if is_record.any() else None
+        if (
+            first is not None
+            and self._header
+            and not any(_WORD.search(column[int(first)]) for column in columns)
+        ):
+            self.note(f"skipped row {first + self._first_row}, which has no letter or digit")
+            is_record[first] = False
+
     def _drop_footer(self, columns: list[Column], is_record: Bools) -> None:
-        """A footer is a few sparse rows at the end, below a blank one."""
+        """A footer is a few sparse rows at the end, which start below a blank row or with a total."""
         rows = np.flatnonzero(is_record)[-HEAD_ROWS:]
         filled = np.sum([column.codes[rows] != 0 for column in columns], axis=0)
         for place in range(max(1, len(rows) - MOST_FOOTER_ROWS), len(rows)):
-            is_sparse = filled[place:].max() <= min(2, np.median(filled[:place]) / 2)
-            if is_sparse and rows[place] > rows[place - 1] + 1 and rows[place - 1] - rows[0] < 1.5 * place:
+            usual, most = np.median(filled[:place]), filled[place:].max()
+            # Where every other row is blank, a blank row sets nothing apart.
+            is_apart = rows[place] > rows[place - 1] + 1 and rows[place - 1] - rows[0] < 1.5 * place
+            words = next((text for column in columns if (text := column[rows[place]])), "")
+            if (is_apart and most <= min(2, usual / 2)) or (most < usual and _CLOSING_WORDS.fullmatch(words)):
                 self.note(f"skipped the footer in {name_rows((rows[place:] + self._first_row).tolist())}")
                 is_record[rows[place] :] = False
                 return
@@ -169,8 +188,8 @@ class _Grid:
             is_long |= is_wide & (gathered.reaches == width)
         if is_long.any():
             self.problems.append(
-                f"{self._name} has {counted(width, 'column')}, but more cells than that in {self._rows(is_long)}. "
-                f"Put quotation marks around values that hold the separator ({self._delimiter!r}), "
+                f"{self._name} has {counted(width, 'column')}, but too many cells in "
+                f"{self._rows(is_long)}. Put quotation marks around values that hold the separator, "
                 "or choose another separator."
             )
         if (is_short := is_record & (widths < (reach(self._header) or width))).any():

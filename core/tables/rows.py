@@ -21,6 +21,8 @@ from .sheets import is_workbook, read_sheet
 
 SAMPLE_CHARACTERS = 200_000
 SAMPLE_ROWS = 200
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Almost any bytes fit the last, so it must lose ties.
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
@@ -84,10 +86,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
     from charset_normalizer import from_bytes
 
     if not encoding:
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-        if match is None:
+        matches = from_bytes(data, cp_isolation=_USUAL_ENCODINGS, threshold=1.0)
+        if not matches:
             raise _not_text(name)
-        encoding = match.encoding
+        encoding = min((match.encoding for match in matches), key=_USUAL_ENCODINGS.index)
     try:
         encoding = codecs.lookup(encoding).name
         text = data.decode(encoding).removeprefix("\ufeff")
@@ -97,7 +99,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, st
         raise VeilmatchError(
             f"{name} is not written in {ENCODINGS.get(encoding, encoding)}. Choose another encoding."
         ) from None
-    if "\0" in text[:SAMPLE_CHARACTERS]:
+    if len(_CONTROL.findall(text, 0, SAMPLE_CHARACTERS)) > 1 + 0.02 * min(len(text), SAMPLE_CHARACTERS):
         raise _not_text(name)
     return text, encoding
 

@@ -32,7 +32,7 @@ _MONTHS = {
     for length in range(3, len(name) + 1)
     if name[:length] != "jui"
 }
-_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:$|[T ])", re.ASCII)
+_ISO = re.compile(r"(?!0000)(\d{4})-(?!00)(\d\d)-(?!00)(\d\d)(?:$|[T ])", re.ASCII)
 _TIME = re.compile(r"(?:T|\s|(?<=\d{4}):)\s*\d{1,2}:\d\d.*")
 _NUMBER = re.compile(r"(\d+)\.0+|(\d{5})\.\d+")
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
@@ -135,4 +135,4 @@ def plausible_orders(values: Sequence[str]) -> tuple[DateOrder, ...]:
     # A few typing errors must neither decide the order nor put it in doubt.
     only_best, only_rival = len(fits[best] - fits[rival]), len(fits[rival] - fits[best])
     is_clear = only_best > 4 * only_rival and only_best >= 0.05 * differing
-    return (best,) if is_clear or not differing else (best, rival)
+    return (best,) if is_clear or differing <= 0.02 * len(values) else (best, rival)

@@ -48,12 +48,12 @@ class Meaning(StrEnum):
 # Phrases are written without their spaces.
 _PHRASES = {
     Meaning.FIRST_NAME: """firstname firstnames first givenname givennames given forename forenames fname fn
-        firstnm christianname vorname vornamen rufname prénom prénoms primernombre nombres nombredepila
+        namefirst firstnm christianname vorname vornamen rufname prénom prénoms primernombre nombres nombredepila
         primeironome voornaam voornamen förnamn fornavn etunimi imię imiona jméno keresztnév prenume adı ad
         имя όνομα 名 الاسمالأول""",
     Meaning.MIDDLE_NAME: """middlename middlenames middle mname midlname middleinitial secondname othernames
         segundonombre zweitervorname patronymic отчество""",
-    Meaning.LAST_NAME: """lastname last surname surnames familyname lname ln sname lastnm nachname zuname
+    Meaning.LAST_NAME: """namelast lastname last surname surnames familyname lname ln sname lastnm nachname zuname
         familienname nomdefamille apellido apellidos cognome sobrenome apelido achternaam efternamn
         efternavn etternavn sukunimi nazwisko příjmení priezvisko vezetéknév soyad soyadı фамилия επώνυμο 姓
         اسمالعائلة""",
@@ -117,6 +117,7 @@ _DATE_PARTS = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY)
 _VAGUE = (Meaning.NAME, Meaning.ID, Meaning.DATE)  # "street name" and "phone number" are not these.
 _ID_ENDINGS = ("id", "uuid", "guid", "key")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])|\.")
+_DATE_FORMAT = re.compile(r"\(?((dd|mm|yy(yy)?|tt|jj(jj)?|aaaa)[-/._]?){3}\)?", re.IGNORECASE)
 _LONGEST_PHRASE_WORDS = 4
 _LEAST_LETTERS_IN_COMPOUND = 7
 
@@ -129,7 +130,7 @@ class Heading(NamedTuple):
 
 
 def words_of(heading: str) -> list[str]:
-    return normalise(_WORD_BREAK.sub(" ", heading[:200])).split()
+    return normalise(_WORD_BREAK.sub(" ", heading[:200].replace("'s ", " ").replace("’s ", " "))).split()
 
 
 def is_heading(cell: str) -> bool:
@@ -140,13 +141,14 @@ def is_heading(cell: str) -> bool:
 
 @cache
 def read_heading(heading: str) -> Heading:
-    words = words_of(heading)
+    words = words_of(_DATE_FORMAT.sub(" ", heading))
     if heading.strip() == "#":
         return Heading(Meaning.ID, ())
     found = []
     for start in range(len(words)):
         for stop in range(start + 1, min(start + _LONGEST_PHRASE_WORDS, len(words)) + 1):
-            phrase, rest = "".join(words[start:stop]), (*words[:start], *words[stop:])
+            phrase = "".join(words[start:stop])
+            rest = (*words[:start], *words[stop:])
             if phrase in _MEANINGS and not (rest and phrase in _WORDS_ALONE):
                 meaning = _MEANINGS[phrase]
                 # "dob_day" is a day, and "last updated date" is bookkeeping.

@@ -9,7 +9,7 @@ from ....resources import NAMES
 from ..normalise import normalise
 from ..scheme import Kind
 from .dates import is_possible, names_month, plausible_orders, read_date
-from .headings import Meaning
+from .headings import Meaning, is_heading
 from .mapping import DateOrder
 from .spelling import are_sexes
 
@@ -38,6 +38,13 @@ _NUMERIC_DATE = re.compile(r"\d{7,8}|\d{1,4}\W{1,2}\d{1,2}\W{1,2}\d{1,4}\.?([T ]
 
 def share(values: Sequence[str], test: Callable[[str], object]) -> float:
     return sum(map(bool, map(test, values))) / max(len(values), 1)
+
+
+def heading_hint(cell: str) -> int:
+    """1 for a known heading, and -1 for what starts with a common first name."""
+    if is_heading(cell):
+        return 1
+    return -(cell.partition(" ")[0].lower() in _common_names(Meaning.FIRST_NAME))
 
 
 def date_orders(sample: Sequence[str], meaning: Meaning | None) -> tuple[DateOrder, ...]:
@@ -109,7 +116,7 @@ def kind_of(meaning: Meaning | None, normalised: Sequence[str], words: float) ->
             return Kind.CATEGORY
         return Kind.CODE if words < 2.5 or characters.isdecimal() else Kind.TEXT
     is_few = sum(count for _, count in counts.most_common(MOST_CATEGORIES)) >= 0.9 * size >= 36
-    is_abbreviation = len(characters) <= 3 * size and characters.isascii()
+    is_abbreviation = len(characters) <= 2 * size and characters.isascii()
     if is_abbreviation or (is_few and words < 2):
         return Kind.CATEGORY
     return Kind.NAME if words <= 2.5 else Kind.TEXT

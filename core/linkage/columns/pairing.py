@@ -15,7 +15,7 @@ from .candidates import (
     with_meaning,
 )
 from .dates import read_date
-from .headings import Meaning, words_of
+from .headings import Meaning, read_heading, words_of
 from .likeness import shared_marks
 from .mapping import LeftOut, Mapping, Part
 from .nature import share
@@ -26,6 +26,9 @@ LEAST_SHARED_IDENTIFIERS = 0.1
 MOST_COLUMNS_COMPARED = 10_000  # Pairs of columns. Beyond it only headings are compared.
 _DATES = {Meaning.BIRTH_DATE, Meaning.DATE}
 _NAMES = {Meaning.FULL_NAME, Meaning.NAME}
+_OTHER_PEOPLE = frozenset(
+    ["mother", "father", "spouse", "partner", "kin", "guardian", "doctor", "gp", "employer"]
+)
 _PLACES = (Meaning.TOWN, Meaning.REGION, Meaning.POSTCODE)
 
 Side = list[Candidate]
@@ -75,7 +78,10 @@ def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) ->
         return SAME_HEADING
     similarity = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
     if meaning and len(meanings) == 1:
-        return 2 + 0.4 * similarity - 0.3 * bool(other.qualifier)
+        rest = read_heading(heading).rest
+        if _OTHER_PEOPLE.intersection(rest) != _OTHER_PEOPLE.intersection(other.qualifier.split()):
+            return 0
+        return SAME_MEANING + 0.4 * similarity + 0.8 * (" ".join(rest) == other.qualifier)
     if meanings in (_DATES, _NAMES):
         return 1.2 + 0.4 * similarity
     is_inside = min(len(ours), len(theirs)) >= 4 and (ours in theirs or theirs in ours)
@@ -84,7 +90,9 @@ def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) ->
 
 def _is_doubtful(x: Candidate, y: Candidate) -> bool:
     by_heading = heading_likeness(x.heading, x.meaning, y)
-    is_vague = x.meaning in (Meaning.DATE, Meaning.IDENTIFIER) or bool(x.qualifier and y.qualifier)
+    is_vague = x.meaning in (Meaning.DATE, Meaning.IDENTIFIER) or bool(
+        x.qualifier and y.qualifier not in ("", x.qualifier)
+    )
     return bool(x.heading and y.heading) and by_heading < (SAME_HEADING if is_vague else SAME_MEANING)
 
 
@@ -179,7 +187,7 @@ def _score(x: Candidate, y: Candidate) -> float:
 def _values_overrule_headings(x: Candidate, y: Candidate) -> bool:
     """They do only if they could hardly agree by chance."""
     meanings = {x.meaning, y.meaning}
-    if len(meanings) == 2 and meanings.isdisjoint({None, Meaning.NAME, Meaning.TITLE}):
+    if meanings.isdisjoint({None, Meaning.NAME, Meaning.TITLE}):
         return False
     if min(x.lead.distinct, y.lead.distinct) < (LEAST_ROWS_TO_JUDGE if x.kind is Kind.CODE else 3):
         return False

@@ -15,7 +15,8 @@ _SEX_WORDS = {
         kvinna ж жен 女""",
 }
 _SEXES = {word: sex for sex, words in _SEX_WORDS.items() for word in normalise(words).split()}
-_DECIMAL = re.compile(r"([-+]?\d+)(?:\.0+|,00?|([.,]\d*[1-9])0*)")
+# Three digits after the mark may be thousands, so 60,000 is left alone.
+_DECIMAL = re.compile(r"(?![1-9]\d{0,2}[.,]\d{3}$)([-+]?\d+)(?:\.0+|,00?|([.,]\d*[1-9])0*)")
 _HOUSE_NUMBER = re.compile(r"^\d+[a-z]?(?:[-/]\d+[a-z]?)?\b|\b\d+ ?[a-z]?(?:[-/]\d+[a-z]?)?$", re.IGNORECASE)
 _PARTICLES = frozenset(
     [

@@ -1,0 +1,172 @@
+import pytest
+import xlsxwriter
+from PySide6.QtWidgets import QPushButton
+
+from veilmatch.app.link.fields import FieldsPage
+from veilmatch.app.link.files import FilesPage
+from veilmatch.app.link.model import LinkModel, Role
+from veilmatch.core.linkage.columns import DateOrder
+from veilmatch.core.linkage.scheme import Field, Kind, Scheme
+
+A = "id,first name,surname,dob,ward\n1,Ann,Lee,1980-01-31,N\n2,Bo,Null,1990-02-30,S\n3,Cy,unknown,1970-12-25,N\n4,Di,Wu,,S\n"
+B = "key;Vorname;Nachname;Geburtsdatum;Raum\n7;Ann;Lee;31.01.1980;4\n8;Eve;Müller;25.12.1971;5\n"
+
+
+@pytest.fixture
+def open_pages(context, qtbot, settle, tmp_path):
+    def open_pages(*contents, scheme=None):
+        model = LinkModel(Role.BOTH if len(contents) == 2 else Role.CUSTODIAN)
+        model.partner_scheme = scheme
+        paths = [tmp_path / name for name in ("a.csv", "b.csv")[: len(contents)]]
+        for path, content in zip(paths, contents, strict=True):
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        files, fields = FilesPage(context, model), FieldsPage(context, model)
+        for page in (files, fields):
+            qtbot.addWidget(page)
+            page.resize(1100, 600)
+            page.show()
+        files.drop(paths)
+        settle()
+        if files.blocker() is None:
+            fields.enter()
+            settle()
+        return model, files, fields
+
+    return open_pages
+
+
+@pytest.fixture
+def pick(settle):
+    def pick(combo, text):
+        combo.setCurrentText(text)
+        assert combo.currentText() == text
+        combo.activated.emit(combo.currentIndex())
+        settle()
+
+    return pick
+
+
+@pytest.fixture
+def choose(settle):
+    def choose(menu, *path):
+        menu.aboutToShow.emit()
+        for text in path:
+            action = next(action for action in menu.actions() if action.text().startswith(text))
+            menu = action.menu()
+        action.trigger()
+        settle()
+
+    return choose
+
+
+def test_the_preview_shows_how_each_file_was_read(open_pages):
+    _, page, _ = open_pages(A, ("Liste\n\n" + B).encode("cp1252"))
+    slot = page.slots[1]
+    assert slot.summary.text() == "2 records in 5 columns"
+    shown = [box.currentText() for box in (slot.id_column, slot.delimiter, slot.encoding)]
+    assert shown == ["key", "Semicolons", "Western European (Windows-1252)"]
+    assert [each.cell(1) for each in slot.preview.rows.columns][:4] == ["5", "8", "Eve", "Müller"]
+    assert slot.messages.text("notes") == "Skipped the title above row 3."
+    assert page.blocker() is None and not slot.sheet.isVisible()
+
+
+def test_each_correction_reads_the_file_again(open_pages, pick, settle):
+    model, page, _ = open_pages("id,имя\n1,Иван\n2,Олег\n".encode("cp1251"))
+    slot = page.slots[0]
+    pick(slot.encoding, "Cyrillic (Windows-1251)")
+    assert model.files[0].table["имя"].tolist() == ["Иван", "Олег"] and model.mapping is None
+    pick(slot.header, "A record")
+    assert len(model.files[0]) == 3
+    slot.skip_rows.setValue(2)
+    settle()
+    pick(slot.delimiter, "Tabs")
+    assert model.files[0].table.columns[0].tolist() == ["2,Олег"]
+
+
+def test_a_sheet_can_be_chosen(open_pages, pick, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        book.add_worksheet("Few").write_column("A1", ["name", "Ann Lee"])
+        book.add_worksheet("Many").write_column("A1", ["name", "Bo Wu", "Cy Roe"])
+    model, page, _ = open_pages((tmp_path / "book.xlsx").read_bytes())
+    pick(page.slots[0].sheet, "Few")
+    assert model.files[0].table["name"].tolist() == ["Ann Lee"] and not page.slots[0].encoding.isVisible()
+
+
+def test_problems_stop_next_until_they_are_put_right(open_pages, pick, prompts, settle, tmp_path):
+    model, page, _ = open_pages(A.replace("\n2,", "\n1,"), "")
+    assert "rows 2 and 3" in page.slots[0].messages.text("problems")
+    assert "is empty" in page.slots[1].messages.text("problems")
+    pick(page.slots[0].id_column, "None: number the rows")
+    assert page.blocker() and "problems" not in page.slots[0].messages
+    (tmp_path / "c.csv").write_text(B, "utf-8")
+    prompts.answer("Replace file B")
+    page.drop([tmp_path / "c.csv"])
+    settle()
+    assert page.blocker() is None and model.files[1].path.name == "c.csv"
+
+
+def test_fields_are_shown_with_completeness_and_what_was_left_out(open_pages):
+    _, _, page = open_pages(A, B)
+    assert [(line.name.text(), line.kind.currentText()) for line in page.rows] == [
+        ("first name", "Name"),
+        ("surname", "Name"),
+        ("dob", "Date"),
+    ]
+    assert [line.cells[0].filled.text() for line in page.rows] == ["100%", "75%", "75%"]
+    assert "“ward”" in page.left_out.text() and "“Raum”" in page.left_out.text()
+    assert "1 impossible date in “dob” kept as typed, in row 3" in page.remarks.text("values")
+    assert page.blocker() is None
+
+
+def test_placeholders_can_be_marked_and_unmarked(open_pages, choose, prompts):
+    _, _, page = open_pages(A, B)
+    cell = page.rows[1].cells[0]
+    choose(cell.menu, "Count as blank", "null (1 row)")
+    assert cell.filled.text() == "50%"
+    prompts.answer(" WU ")
+    choose(cell.menu, "Count as blank", "Another value")
+    assert cell.filled.text() == "25%"
+    choose(cell.menu, "Count as blank", "unknown")
+    assert cell.filled.text() == "50%"
+
+
+def test_fields_can_be_joined_removed_added_and_guessed_again(open_pages, choose, pick, settle):
+    model, _, page = open_pages(A, B)
+    guessed = model.mapping
+    page.rows[1].remove.click()
+    assert "“surname” (you took it out)" in page.left_out.text()
+    choose(page.rows[0].cells[0].menu, "Join with", "surname")
+    assert model.mapping.fields[0].sources[0].columns == ("first name", "surname")
+    assert "surname" not in page.left_out.text()
+    choose(page.add_menu, "ward")
+    assert "Choose a column of b.csv for “ward”" in page.messages.text("problems") and page.blocker()
+    choose(page.rows[2].cells[1].menu, "Raum")
+    pick(page.rows[2].kind, "Code")
+    page.rows[2].name.setText("dob")
+    page.rows[2].name.editingFinished.emit()
+    assert (model.mapping.fields[2].name, model.mapping.fields[2].kind) == ("dob 2", Kind.CODE)
+    assert page.blocker() is None
+    page.guess.click()
+    settle()
+    assert model.mapping == guessed
+
+
+def test_an_open_date_order_is_asked_for(open_pages, settle):
+    model, _, page = open_pages(A, B.replace("31.01", "02.03").replace("25.12", "04.05"))
+    assert "day or the month" in page.blocker() and "problems" not in page.messages
+    next(
+        each for each in page.findChildren(QPushButton) if each.isVisible() and "Month first" in each.text()
+    ).click()
+    settle()
+    assert model.mapping.fields[2].sources[1].date_order is DateOrder.MDY and page.blocker() is None
+
+
+def test_a_partners_fields_are_fixed_and_a_missing_one_is_pointed_out(open_pages):
+    fields = (
+        Field("full name", Kind.NAME, "full name 1", 256, 3),
+        Field("zip", Kind.CODE, "postcode 1", 128, 2),
+    )
+    model, _, page = open_pages(A, scheme=Scheme(fields))
+    assert [field.sources[0].columns for field in model.mapping.fields] == [("first name", "surname"), ()]
+    assert "“zip”" in page.messages.text("unfilled") and page.blocker() is None
+    assert not any([page.rows[0].kind.isEnabled(), page.rows[0].remove.isVisible(), page.add.isVisible()])
