@@ -59,7 +59,8 @@ class ProfileDialog(QDialog):
         self.ca_file = QLineEdit(placeholderText="Optional")
         self.proxy_user = QLineEdit(placeholderText="Optional")
         self.queue, self.memory, self.python = (QLineEdit(placeholderText=DEFAULT) for _ in range(3))
-        self.executors = QSpinBox(maximum=MAX_EXECUTORS, specialValueText=DEFAULT)
+        self.executors = QSpinBox(maximum=MAX_EXECUTORS)
+        self.executors.setSpecialValueText(DEFAULT)
         self.plain_http = QCheckBox("Use plain HTTP anyway")
         self.statements = QCheckBox(
             "If this cluster takes no uploads, send the encoded records inside statements"

@@ -58,7 +58,8 @@ class ClusterPanel(Card):
         self._passwords: dict[Profile, str | None] = {}
         self.dialog: ProfileDialog | None = None
         self._reading, self._unlocking, self._saving, self.task = (context.task(self) for _ in range(4))
-        self.clusters = QComboBox(placeholderText="None yet", minimumWidth=220, maximumWidth=320)
+        self.clusters = QComboBox(placeholderText="None yet")
+        self.clusters.setFixedWidth(240)
         self.clusters.activated.connect(self._choose)
         self.strategy = QComboBox()
         self.strategy.addItems(list(STRATEGIES.values()))

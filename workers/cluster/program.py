@@ -103,7 +103,7 @@ def install(session: Session) -> None:
 
 def call(session: Session, method: str, *arguments: object) -> Any:
     """Call a method of `remote.driver.Driver`. Arguments travel as a string of JSON, never as code."""
-    return _ask(session, f"veilmatch_driver.answer({json.dumps([method, *arguments])!a})")
+    return _ask(session, f"print(veilmatch_driver.answer({json.dumps([method, *arguments])!a}))")
 
 
 def damaged() -> VeilmatchError:

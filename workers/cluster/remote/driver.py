@@ -27,9 +27,9 @@ class Driver:
         self._finished = threading.Event()
         self._ending: dict[str, Any] = {}
 
-    def answer(self, question: str) -> None:
+    def answer(self, question: str) -> str:
         name, *arguments = json.loads(question)
-        print(json.dumps(getattr(self, name)(*arguments)))
+        return json.dumps(getattr(self, name)(*arguments))
 
     def has(self, name: str) -> bool:
         return read_part(name) is not None

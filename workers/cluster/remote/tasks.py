@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 SAMPLE_ROWS = (2_000, 100_000)
 SAMPLE_STEP = 32
-PAIRS_AT_ONCE = 1 << 20
+PAIRS_AT_ONCE = 1 << 22
+PAIRS_PER_RECORD = 1 << 13
 
 
 class Strip(NamedTuple):
@@ -82,7 +83,7 @@ def compare_in_blocks(job: str, received: Iterable[Entries]) -> list[Outcome]:
 def emit_pairs(tasks: int, shuffled: Any, received: Iterable[Entries]) -> Iterator[tuple[int, bytes]]:
     """The first reduce phase of St2 (Algorithm 3). A pair's row of A chooses its task."""
     for blocks in _blocks(received):
-        for pairs in plain.block_pairs(blocks, PAIRS_AT_ONCE):
+        for pairs in plain.block_pairs(blocks, min(PAIRS_PER_RECORD * tasks, PAIRS_AT_ONCE)):
             shuffled.add(pairs.nbytes)
             for task, chosen in gather(remainders(unpack(pairs)[0], tasks)):
                 yield task, pairs[chosen].tobytes()

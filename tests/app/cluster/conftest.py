@@ -1,0 +1,1 @@
+from ...workers.cluster.fixtures import *  # noqa: F403
