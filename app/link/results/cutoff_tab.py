@@ -9,6 +9,7 @@ from ....core.linkage.options import Balance
 from ....core.linkage.scheme import Style
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, HelpButton, button, captioned, row
+from ...widgets.deferred import Deferred
 from .field_plot import FieldPlot
 from .outcome import Outcome
 from .score_plot import ScorePlot
@@ -64,7 +65,7 @@ class CutoffTab(Tab):
         layout.addWidget(self.scores, 3)
         # A whole-record filter cannot be taken apart by field.
         has_fields = outcome.scheme.style is not Style.RECORD and len(result.links) > 0
-        self.fields = FieldPlot(context, outcome) if has_fields else None
+        self.fields = Deferred(context, partial(FieldPlot, context, outcome)) if has_fields else None
         if self.fields:
             layout.addWidget(self.fields, 2)
         self.body.addLayout(layout)

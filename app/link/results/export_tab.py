@@ -104,8 +104,9 @@ class ExportTab(Tab):
         self.format.currentIndexChanged.connect(self.draw)
         formats = row(row(captioned("Format of tables", self.format, FORMAT_HELP), self.format))
         formats.addStretch(20)
-        sides = label(f"A is {a.path.name}, and B is {b.path.name}. Your decisions are included.", "muted")
-        self.body.addWidget(Card("", grid, formats, sides))
+        self._sides = f"A is {a.path.name}, and B is {b.path.name}."
+        self.scope = label(look="muted")
+        self.body.addWidget(Card("", grid, formats, self.scope))
         self.body.addLayout(row(STRETCH), 1)
 
     @property
@@ -113,6 +114,9 @@ class ExportTab(Tab):
         return [offer for offer in self.offers if self.boxes[offer.title].isChecked()]
 
     def draw(self) -> None:
+        accepted, rejected = len(self.outcome.selection.accepted), len(self.outcome.selection.rejected)
+        decisions = f" Your decisions are included: {accepted:,} accepted, {rejected:,} rejected."
+        self.scope.setText(self._sides + decisions * bool(accepted or rejected))
         for offer, names in zip(self.offers, self._names, strict=True):
             names.setText(", ".join(map(self._file_name, offer.files.values())))
 

@@ -39,7 +39,7 @@ LISTS: dict[str, tuple[Callable[[LinkResult, Selection], Integers], str]] = {
 
 class LinksTab(PairsTab):
     def __init__(self, context: Context, outcome: Outcome) -> None:
-        super().__init__(context, outcome, "Links", 46)
+        super().__init__(context, outcome, "Links", 47)
         self.task = context.task(self)
         self.which = QComboBox()
         self.which.setAccessibleName("Which pairs to list")

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from ....core.arrays import Integers
 from ....core.errors import VeilmatchError
 from ....core.linkage.result import Selection
 from ....core.tables.problems import listed
@@ -13,6 +15,7 @@ from ...shell.context import Context
 from ...shell.page import Page
 from ...widgets.amounts import duration
 from ...widgets.basics import column, empty
+from ...widgets.deferred import Deferred
 from ..model import LinkModel
 from .cutoff_tab import CutoffTab
 from .export_tab import ExportTab
@@ -37,18 +40,24 @@ class ResultsView(QWidget):
         self.outcome = outcome
         outcome.setParent(self)
         self.summary = Summary(outcome)
-        self.cutoff = CutoffTab(context, outcome)
-        self.links = LinksTab(context, outcome)
-        self.review = ReviewTab(context, outcome)
-        self.truth = TruthTab(context, outcome)
-        self.export = ExportTab(context, outcome)
+        self.cutoff = Deferred(context, partial(CutoffTab, context, outcome))
+        self.links = Deferred(context, partial(LinksTab, context, outcome))
+        self.review = Deferred(context, partial(ReviewTab, context, outcome))
+        self.truth = Deferred(context, partial(TruthTab, context, outcome))
+        self.export = Deferred(context, partial(ExportTab, context, outcome))
+        self._counting = context.task(self)
+        self._places: dict[str, Deferred[Any]] = {
+            "Cut-off": self.cutoff,
+            "Links": self.links,
+            "Review": self.review,
+            "Check against true pairs": self.truth,
+            "Export": self.export,
+        }
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Parts of the results")
-        titles = "Cut-off", "Links", "Review", "Check against true pairs", "Export"
-        for tab, title in zip(
-            (self.cutoff, self.links, self.review, self.truth, self.export), titles, strict=True
-        ):
-            self.tabs.addTab(tab, title)
+        for title, place in self._places.items():
+            self.tabs.addTab(place, title)
+            place.built.connect(self.enter)
         self.tabs.currentChanged.connect(self.enter)
         outcome.changed.connect(self._draw)
         layout = column(self.summary, gap=4)
@@ -56,18 +65,30 @@ class ResultsView(QWidget):
         self.setLayout(layout)
 
     @property
-    def tab(self) -> Tab:
-        tab = self.tabs.currentWidget()
-        assert isinstance(tab, Tab)
-        return tab
+    def tab(self) -> Tab | None:
+        """The one in view, once it is built."""
+        return list(self._places.values())[self.tabs.currentIndex()].if_built
+
+    @property
+    def is_exporting(self) -> bool:
+        return self.tabs.currentWidget() is self.export
 
     def enter(self) -> None:
-        self.tab.enter()
+        result, cutoff = self.outcome.result, self.outcome.selection.cutoff
+        self._counting.run(lambda *_: result.doubtful(cutoff), self._take_doubtful)
+        if self.tab:
+            self.tab.enter()
         self._draw()
+
+    def _take_doubtful(self, links: Integers) -> None:
+        self.tabs.setTabText(self.tabs.indexOf(self.review), f"Review ({len(links):,})")
+        if isinstance(self.tab, ReviewTab):
+            self.tab.begin(links)
 
     def _draw(self) -> None:
         self.summary.draw()
-        self.tab.draw()
+        if self.tab:
+            self.tab.draw()
 
 
 class ResultsPage(Page):
@@ -80,22 +101,21 @@ class ResultsPage(Page):
         outcome = self.view.outcome
         if self.model.result is not outcome.result or self.model.values is not outcome.values:
             self._build()
-        self.view.truth.resume()
         self.view.enter()
 
     def next_text(self) -> str:
-        return "Export…" if self.view.tab is self.view.export else "Next: export"
+        return "Export…" if self.view.is_exporting else "Next: export"
 
     def blocker(self) -> str | None:
-        is_exporting = self.view.tab is self.view.export
-        return "Tick at least one thing to export." if is_exporting and not self.view.export.chosen else None
+        tab = self.view.tab
+        return "Tick at least one thing to export." if isinstance(tab, ExportTab) and not tab.chosen else None
 
     def proceed(self) -> None:
-        if self.view.tab is not self.view.export:
+        if not self.view.is_exporting:
             self.view.tabs.setCurrentWidget(self.view.export)
             return
         try:
-            if write := self.view.export.ask():
+            if write := self.view.export.content.ask():
                 self.messages.clear("exported")
                 self.task.run(write, partial(self._report_export, self.model.selection))
         except VeilmatchError as error:
@@ -106,7 +126,7 @@ class ResultsPage(Page):
 
     def drop(self, paths: Sequence[Path]) -> None:
         self.view.tabs.setCurrentWidget(self.view.truth)
-        self.view.truth.load(paths[0])
+        self.view.truth.content.load(paths[0])
 
     def _build(self) -> None:
         result = self.model.result
@@ -117,7 +137,7 @@ class ResultsPage(Page):
         self.body.addWidget(self.view)
         self.view.outcome.changed.connect(self._follow)
         self.view.tabs.currentChanged.connect(self.changed)
-        self.view.export.changed.connect(self.changed)
+        self.view.export.built.connect(lambda tab: tab.changed.connect(self.changed))
         self.lead.setText(
             f"Searched {result.rows_a:,} records of A against {result.rows_b:,} of B in "
             f"{duration(result.search_seconds)}. You can export the links as they stand."

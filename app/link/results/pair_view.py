@@ -20,7 +20,7 @@ SIGNS = {
     Agreement.BLANK: ("–", "muted"),
 }
 # Fixed shares keep each column in place from one pair to the next.
-WIDTHS = {"field": 20, "a": 24, "b": 24, "agreement": 23, "points": 9}
+WIDTHS = {"field": 20, "a": 23, "b": 23, "agreement": 23, "points": 11}
 LONGEST_ID = 40
 
 Line = dict[str, str]
@@ -38,13 +38,17 @@ class PairView(QTextBrowser):
         self.document().setDocumentMargin(1)
 
     def show_link(self, link: int | None) -> None:
-        self._link = link
-        self.setHtml("" if link is None else _pair_html(self._outcome, link, colours()))
+        if link != self._link:
+            self._link = link
+            self._draw()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange:
-            self.show_link(self._link)
+            self._draw()
+
+    def _draw(self) -> None:
+        self.setHtml("" if self._link is None else _pair_html(self._outcome, self._link, colours()))
 
 
 def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:

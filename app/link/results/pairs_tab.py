@@ -92,7 +92,7 @@ class PairsTab(Tab):
 
         if result.is_learned:
             scores = [
-                number("Score", lambda link: f"{found.score[link]:.1f}", lambda: -links),
+                number("Score", lambda link: f"{found.score[link]:z.1f}", lambda: -links),
                 number("Chance", lambda link: chance(result.probability[link]), lambda: -links),
             ]
         else:
@@ -136,9 +136,8 @@ class PairsTab(Tab):
 
     def _headline(self, link: int) -> str:
         result, status = self.outcome.result, self.outcome.status(link)
-        difference = f"difference {result.links.distance[link]:.2f}"
         if not result.is_learned:
-            return f"{status} · {difference}"
+            return f"{status} · difference {result.links.distance[link]:.2f}"
         return f"{status} · estimated chance of being right: {chance(result.probability[link])}"
 
     def _undo(self) -> None:

@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ...widgets.amounts import roughly
+from ....core.linkage.options import Matching
+from ...widgets.amounts import roughly, share
 from ...widgets.basics import Figure, row, tooltip
 from .outcome import Outcome
 
@@ -37,11 +38,14 @@ class Summary(QWidget):
 
     def draw(self) -> None:
         outcome = self._outcome
-        estimate, selection = outcome.result.estimate(outcome.selection), outcome.selection
+        result = outcome.result
+        estimate = result.estimate(outcome.selection)
         self.links.value.setText(f"{estimate.links:,}")
-        decided = f"; you accepted {len(selection.accepted):,} and rejected {len(selection.rejected):,}"
-        is_reviewed = bool(selection.accepted or selection.rejected)
-        self.links.caption.setText(("link" if estimate.links == 1 else "links") + decided * is_reviewed)
+        caption = "link" if estimate.links == 1 else "links"
+        if result.options.matching is Matching.ONE_TO_ONE:
+            of_a, of_b = (share(estimate.links / rows) for rows in (result.rows_a, result.rows_b))
+            caption += f": {of_a} of A, {of_b} of B"
+        self.links.caption.setText(caption)
         for figure, guess in (
             (self.false_links, estimate.false_links),
             (self.missed_links, estimate.missed_links),

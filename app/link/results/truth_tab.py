@@ -62,7 +62,7 @@ class TruthTab(Tab):
         self.body.addWidget(self.measures)
         self.body.addLayout(row(STRETCH), 1)
 
-    def resume(self) -> None:
+    def enter(self) -> None:
         """Read the file that the project names, if it has not been read."""
         if self.outcome.model.truth and not self.outcome.truth:
             self.load(self.outcome.model.truth)

@@ -20,7 +20,7 @@ TOP = 1.06
 
 
 class CollisionPlot(LivePlot):
-    threshold_picked = Signal(float)
+    edited = Signal(object)
 
     def __init__(self, context: Context) -> None:
         super().__init__(
@@ -64,7 +64,7 @@ class CollisionPlot(LivePlot):
         self.tag.setPos(tuning.threshold, 0.72 if abs(tuning.recall - 0.72) > 0.1 else 0.45)
 
     def pick(self, x: float, y: float) -> None:
-        self.threshold_picked.emit(float(np.clip(round(x, 2), 0, MAX_THRESHOLD)))
+        self.edited.emit({"threshold": float(np.clip(round(x, 2), 0, MAX_THRESHOLD))})
 
     def step(self, right: int, up: int) -> None:
         if self._outlook:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
-    QGridLayout,
     QLayout,
     QSlider,
     QSpinBox,
@@ -16,9 +15,9 @@ from PySide6.QtWidgets import (
 )
 
 from ....core.linkage.options import MAX_GROUPS, MAX_K, MAX_THRESHOLD, Matching, Rule
-from ...widgets.amounts import compact, duration, share
 from ...widgets.basics import STRETCH, Card, button, captioned, column, label, row
 from .outlook import Outlook
+from .trade import Trade
 
 WIDTH = 366
 SPIN_WIDTH = 84
@@ -59,62 +58,21 @@ RULE_HELP = (
 )
 
 
-class Trade(QWidget):
-    """What the present ϑ costs and keeps, beside a tighter and a looser one."""
-
-    HEADINGS = ("", "Clear partners", "Pairs", "Time")
-    ROWS = ("Tighter", "Now", "Looser")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("What a tighter or looser ϑ would do")
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(2)
-        self.cells = [
-            [label(look="strong" if name == "Now" else "muted", wrap=False) for _ in self.HEADINGS]
-            for name in self.ROWS
-        ]
-        for line, cells in enumerate(
-            [[label(text, "small", wrap=False) for text in self.HEADINGS], *self.cells]
-        ):
-            for place, cell in enumerate(cells):
-                cell.setAlignment(Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft)
-                grid.addWidget(cell, line, place)
-        grid.setColumnStretch(0, 1)
-        for place in (2, 3):
-            grid.setColumnMinimumWidth(place, 52)
-
-    def draw(self, outlook: Outlook) -> None:
-        tunings = outlook.tighter, outlook.tuning, outlook.looser
-        for name, cells, tuning in zip(self.ROWS, self.cells, tunings, strict=True):
-            kept = outlook.survey.partners_within(tuning.threshold)
-            texts = (
-                f"{name} {tuning.threshold:.2f}",
-                "none seen" if kept is None else share(kept),
-                compact(tuning.expected_pairs),
-                "too big" if tuning.problem else duration(tuning.predicted_seconds),
-            )
-            for cell, text in zip(cells, texts, strict=True):
-                cell.setText(text)
-
-
 class Controls(Card):
-    """`edited` gives the name of a field of LinkOptions and its new value."""
+    """`edited` gives new values for fields of LinkOptions, by name. So does that of each plot."""
 
-    edited = Signal(str, object)
+    edited = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Settings")
-        self.setMinimumWidth(WIDTH)
         self.body.setSpacing(4)
         self._inputs: list[QWidget] = []
 
         self.threshold = QDoubleSpinBox(maximum=MAX_THRESHOLD, singleStep=0.01)
         self.threshold_slider = _slider(round(100 * MAX_THRESHOLD), 5)
         self.suggestion = label(look="strong", wrap=False)
-        self.suggest = button("Use it", lambda: self.edited.emit("threshold", None), "link")
+        self.suggest = button("Use it", lambda: self.edited.emit({"threshold": None}), "link")
         self.suggest.setAccessibleName("Use the suggested ϑ")
         policy = self.suggest.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -205,7 +163,7 @@ class Controls(Card):
         automatic = QCheckBox("Automatic")
         automatic.setAccessibleName(f"{caption}: choose automatically")
         automatic.toggled.connect(
-            lambda is_on: self.edited.emit(name, None if is_on else max(spin.value(), 1))
+            lambda is_on: self.edited.emit({name: None if is_on else max(spin.value(), 1)})
         )
         self._inputs.append(automatic)
         self._report(spin, name, lambda value: max(value, 1))
@@ -216,7 +174,7 @@ class Controls(Card):
         box = QComboBox()
         box.setMinimumWidth(210)
         box.addItems(list(options.values()))
-        box.currentIndexChanged.connect(lambda index: self.edited.emit(name, list(options)[index]))
+        box.currentIndexChanged.connect(lambda index: self.edited.emit({name: list(options)[index]}))
         self._inputs.append(box)
         self._add(row(captioned(caption, box, explanation), box))
         return box
@@ -224,7 +182,7 @@ class Controls(Card):
     def _report(
         self, control: QSlider | QSpinBox | QDoubleSpinBox, name: str, convert: Callable[[Any], Any]
     ) -> None:
-        control.valueChanged.connect(lambda value: self.edited.emit(name, convert(value)))
+        control.valueChanged.connect(lambda value: self.edited.emit({name: convert(value)}))
         self._inputs.append(control)
 
 

@@ -25,7 +25,7 @@ SHADES = pg.ColorMap(LEGEND_STOPS, [QColor(name) for name in ("#fbf0a6", "#7fcdb
 
 
 class MapPlot(LivePlot):
-    blocking_picked = Signal(int, int)
+    edited = Signal(object)
 
     def __init__(self, context: Context) -> None:
         super().__init__(
@@ -54,7 +54,7 @@ class MapPlot(LivePlot):
         found = self._map = time_map(outlook.survey, tuning.threshold, tuning.delta)
         if not earlier or earlier.survey is not outlook.survey:
             times = np.log10(found.seconds)
-            self._levels = float(times.min()), float(np.quantile(times, 0.97))
+            self._levels = float(times.min()), float(np.sort(times, axis=None)[-times.size // 30])
             self.image.setImage(times, levels=self._levels)
             self.image.setRect(QRectF(0.5, 0, MAX_K, TOP))
             self.recolour(colours())
@@ -67,7 +67,8 @@ class MapPlot(LivePlot):
         self.tag.setText(f"Finds under {share(1 - tuning.delta)}")
 
     def pick(self, x: float, y: float) -> None:
-        self.blocking_picked.emit(*_blocking_at(x, y))
+        k, groups = _blocking_at(x, y)
+        self.edited.emit({"k": k, "groups": groups})
 
     def step(self, right: int, up: int) -> None:
         if self._outlook:

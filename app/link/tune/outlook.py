@@ -1,6 +1,7 @@
 """What the Tune page says about a choice of options. No Qt here."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ....core.linkage.options import MAX_THRESHOLD, PAPER_THRESHOLD, LinkOptions, Rule
 from ....core.linkage.survey import Survey
@@ -14,22 +15,21 @@ PAPER_SUGGESTION = Suggestion(PAPER_THRESHOLD, "The paper's value. Every pair wi
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """The tuning that the options lead to, between those for a tighter and a looser ϑ."""
-
     survey: Survey
     options: LinkOptions
     suggestion: Suggestion
-    tighter: Tuning
     tuning: Tuning
-    looser: Tuning
 
     @classmethod
     def of(cls, survey: Survey, options: LinkOptions) -> "Outlook":
-        suggestion = suggest_threshold(survey, options) if options.rule is Rule.LEARNED else PAPER_SUGGESTION
+        suggestion = _suggestion(survey, replace(options, threshold=None))
         chosen = suggestion.threshold if options.threshold is None else options.threshold
-        thresholds = max(round(chosen - NUDGE, 4), 0), chosen, min(round(chosen + NUDGE, 4), MAX_THRESHOLD)
-        tunings = (tune(survey, replace(options, threshold=threshold)) for threshold in thresholds)
-        return cls(survey, options, suggestion, *tunings)
+        return cls(survey, options, suggestion, tune(survey, replace(options, threshold=chosen)))
+
+    def nudged(self, direction: int) -> Tuning:
+        """The tuning for a tighter (-1) or a looser (1) ϑ."""
+        threshold = min(max(round(self.tuning.threshold + direction * NUDGE, 4), 0), MAX_THRESHOLD)
+        return tune(self.survey, replace(self.options, threshold=threshold))
 
     @property
     def headline(self) -> str:
@@ -66,3 +66,9 @@ class Outlook:
                 "Raise it, unless you want only near-exact matches."
             )
         return None
+
+
+@lru_cache(maxsize=1)
+def _suggestion(survey: Survey, options: LinkOptions) -> Suggestion:
+    """It stays the same while ϑ is dragged."""
+    return suggest_threshold(survey, options) if options.rule is Rule.LEARNED else PAPER_SUGGESTION

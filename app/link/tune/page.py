@@ -1,6 +1,7 @@
 """The Tune page: settings on the left, and three plots that follow them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ....core.linkage.survey import Survey
@@ -8,13 +9,16 @@ from ....workers.linking import survey
 from ...shell.context import Context
 from ...shell.page import Page
 from ...widgets.basics import STRETCH, column, holding, row
+from ...widgets.deferred import Deferred
 from ...widgets.messages import Messages
 from ..model import LinkModel
 from .collision_plot import CollisionPlot
-from .controls import Controls
+from .controls import WIDTH, Controls
 from .map_plot import MapPlot
 from .outlook import Outlook
 from .runtime_plot import RuntimePlot
+
+Part = Controls | CollisionPlot | RuntimePlot | MapPlot
 
 SAMPLING = "Veilmatch looks at a sample of pairs from your files, to suggest settings and predict the time."
 
@@ -24,15 +28,15 @@ class TunePage(Page):
         super().__init__(context, "Tune the search", SAMPLING, "tune-and-review#tune")
         self.model = model
         self.outlook: Outlook | None = None
-        self.controls = Controls()
-        self.collisions = CollisionPlot(context)
-        self.runtime = RuntimePlot(context)
-        self.map = MapPlot(context)
-        self.advice = Messages()  # Over the plots, so that no control moves when one appears.
-        self.controls.edited.connect(self._edit)
-        self.collisions.threshold_picked.connect(lambda threshold: self._change(threshold=threshold))
-        self.runtime.k_picked.connect(lambda k: self._change(k=k, groups=None))
-        self.map.blocking_picked.connect(lambda k, groups: self._change(k=k, groups=groups))
+        self.controls = Deferred(context, Controls)
+        self.collisions = Deferred(context, partial(CollisionPlot, context), after=self.controls)
+        self.runtime = Deferred(context, partial(RuntimePlot, context), after=self.collisions)
+        self.map = Deferred(context, partial(MapPlot, context), after=self.runtime)
+        self.advice = Messages()  # Under the plots, so that no control moves when one appears.
+        self.controls.setMinimumWidth(WIDTH)
+        self._parts: list[Part] = []
+        for place in (self.controls, self.collisions, self.runtime, self.map):
+            place.built.connect(self._adopt)
 
         lower = row(gap=10)
         plots = column(gap=10)
@@ -54,11 +58,11 @@ class TunePage(Page):
             self.task.start(survey, self.model.link_request, self._take_survey)
 
     def leave(self) -> None:
-        self.controls.commit()
+        self._commit()
         super().leave()
 
     def proceed(self) -> None:
-        self.controls.commit()
+        self._commit()
         if not self.blocker():
             super().proceed()
 
@@ -71,10 +75,17 @@ class TunePage(Page):
         self.model.set_survey(found)
         self._draw()
 
-    def _edit(self, name: str, value: object) -> None:
-        self._change(**{name: value})
+    def _adopt(self, part: Part) -> None:
+        self._parts.append(part)
+        part.edited.connect(self._change)
+        if self.outlook:
+            part.draw(self.outlook)
 
-    def _change(self, **changes: Any) -> None:
+    def _commit(self) -> None:
+        if self.controls.if_built:
+            self.controls.if_built.commit()
+
+    def _change(self, changes: dict[str, Any]) -> None:
         options = replace(self.model.options, **changes)
         if options != self.model.options:
             self.model.set_options(options)
@@ -87,7 +98,7 @@ class TunePage(Page):
         self.waiting.setVisible(not outlook)
         self.lead.setText(outlook.headline if outlook else SAMPLING)
         if outlook:
-            for part in (self.controls, self.collisions, self.runtime, self.map):
+            for part in self._parts:
                 part.draw(outlook)
             problem = outlook.tuning.problem
             self.advice.post("settings", "error" if problem else "warning", problem or outlook.warning)

@@ -50,7 +50,7 @@ class Costs(NamedTuple):
 
 
 class RuntimePlot(LivePlot):
-    k_picked = Signal(int)
+    edited = Signal(object)
 
     def __init__(self, context: Context) -> None:
         super().__init__(
@@ -99,7 +99,7 @@ class RuntimePlot(LivePlot):
 
     def pick(self, x: float, y: float) -> None:
         if self.costs:
-            self.k_picked.emit(int(np.clip(round(x), 1, self.costs.k[-1])))
+            self.edited.emit({"k": int(np.clip(round(x), 1, self.costs.k[-1])), "groups": None})
 
     def step(self, right: int, up: int) -> None:
         if self._outlook:

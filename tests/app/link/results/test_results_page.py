@@ -52,7 +52,7 @@ def turn_to(settle):
         view.tabs.setCurrentWidget(part)
         settle()
         QApplication.processEvents()
-        return part
+        return part.content
 
     return turn
 
@@ -82,9 +82,9 @@ def unit_model(linked, pool, monitor, tmp_path):
 
 
 def test_dragging_the_cutoff_updates_the_figures_without_a_run(tab, view, qtbot, pixel):
-    result, plot, summary = tab.model.result, view.cutoff.scores, view.summary
+    result, plot, summary = tab.model.result, view.cutoff.content.scores, view.summary
     before = [number(figure) for figure in (summary.links, summary.false_links, summary.missed_links)]
-    assert view.cutoff.balances[Balance.BALANCED].isChecked()
+    assert view.cutoff.content.balances[Balance.BALANCED].isChecked()
     qtbot.mousePress(plot.view.viewport(), LEFT, pos=pixel(plot, 0, 0))
     qtbot.mouseMove(plot.view.viewport(), pixel(plot, 8, 0))
     cutoff = tab.model.selection.cutoff
@@ -93,15 +93,15 @@ def test_dragging_the_cutoff_updates_the_figures_without_a_run(tab, view, qtbot,
     assert number(summary.links) == (result.links.score >= cutoff).sum() < before[0]
     assert number(summary.false_links) < before[1]
     assert number(summary.missed_links) > before[2]
-    assert not any(radio.isChecked() for radio in view.cutoff.balances.values())
+    assert not any(radio.isChecked() for radio in view.cutoff.content.balances.values())
     assert tab.model.result is result
     qtbot.keyClick(plot.view, Qt.Key.Key_Left)
-    assert view.cutoff.cutoff.value() == tab.model.selection.cutoff < cutoff
+    assert view.cutoff.content.cutoff.value() == tab.model.selection.cutoff < cutoff
 
 
 def test_the_three_balances_give_more_and_more_links(tab, view):
     counts = []
-    for balance, radio in view.cutoff.balances.items():
+    for balance, radio in view.cutoff.content.balances.items():
         radio.click()
         assert tab.model.selection.cutoff == tab.model.result.cutoffs[balance]
         counts.append(number(view.summary.links))
@@ -126,7 +126,7 @@ def test_review_by_keyboard_with_undo(tab, view, turn_to, qtbot):
     press(qtbot, "u")
     assert tab.model.selection.accepted == {first}
     turn_to(view, view.cutoff)
-    assert turn_to(view, review).current == second
+    assert turn_to(view, view.review).current == second
 
 
 def test_decisions_reach_the_export(tab, view, turn_to, export, tmp_path):
@@ -192,7 +192,7 @@ def test_a_wrong_truth_file_is_explained(tab, view, settle, tmp_path):
     (tmp_path / "other.csv").write_text("id_a,id_b\nx,y\n")
     tab.page.drop([tmp_path / "other.csv"])
     settle()
-    assert "No row of other.csv" in view.truth.messages.text("truth")
+    assert "No row of other.csv" in view.truth.content.messages.text("truth")
     assert tab.model.truth is None
 
 
@@ -202,11 +202,11 @@ def test_export_asks_before_replacing_and_offers_workbooks(tab, view, export, tm
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
     export(tab, tmp_path, "Replace")
     assert pairs_in(tmp_path / "matches.csv")
-    for box in view.export.boxes.values():
+    for box in view.export.content.boxes.values():
         box.setChecked(False)
     assert not tab.next.isEnabled()
-    view.export.boxes["Both files with link IDs"].setChecked(True)
-    view.export.format.setCurrentText("Excel workbook")
+    view.export.content.boxes["Both files with link IDs"].setChecked(True)
+    view.export.content.format.setCurrentText("Excel workbook")
     export(tab, tmp_path)
     assert (tmp_path / "linked_b.xlsx").read_bytes().startswith(b"PK")
 
@@ -261,7 +261,7 @@ def test_every_tab_fits_and_is_named(linked, show_step, turn_to, settings, has_e
     page = show_step(linked(**settings), "Results").page
     view = page.view
     assert view.summary.false_links.value.text().startswith("about") == has_estimates
-    assert (view.cutoff.fields is not None) == has_fields
+    assert (view.cutoff.content.fields is not None) == has_fields
     if not settings:
         apply_theme("dark")
     for index in range(view.tabs.count()):
@@ -277,7 +277,7 @@ def test_every_tab_fits_and_is_named(linked, show_step, turn_to, settings, has_e
                 and not widget.focusProxy()
             ):
                 assert widget.accessibleName() or widget.text()
-    assert "first_name" in view.links.pair.toPlainText()
+    assert "first_name" in view.links.content.pair.toPlainText()
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -29,13 +29,23 @@ def test_the_page_takes_the_sample_and_suggests_a_threshold(linked, show_step):
     model = linked()
     model.survey = model.last_result = None
     tab = show_step(model, "Tune")
-    controls, suggestion = tab.page.controls, suggest_threshold(model.survey, model.options)
+    controls, suggestion = tab.page.controls.content, suggest_threshold(model.survey, model.options)
     assert controls.threshold.value() == suggestion.threshold
     assert controls.reason.text() == suggestion.reason
     assert model.options == LinkOptions()
     assert tab.next.isEnabled()
-    shown = [cells[0].text().split()[1] for cells in controls.trade.cells]
+    shown = [cells[0].text().split()[1] for cells in controls.trade.cells.values()]
     assert shown == [f"{suggestion.threshold + nudge:.2f}" for nudge in (-0.05, 0, 0.05)]
+
+
+def test_the_neighbouring_thresholds_catch_up_after_a_drag(page, qtbot):
+    controls = page.controls.content
+    for value in (50, 40, 3):
+        controls.threshold_slider.setValue(value)
+    names = [cells[0] for cells in controls.trade.cells.values()]
+    qtbot.waitUntil(names[0].isEnabled)
+    assert [name.text() for name in names] == ["Tighter 0.00", "Now 0.03", "Looser 0.08"]
+    assert "clear partners" in page.advice.text("settings")
 
 
 def test_cancelling_the_sample_blocks_next_until_it_is_taken(tab, settle):
@@ -51,20 +61,20 @@ def test_cancelling_the_sample_blocks_next_until_it_is_taken(tab, settle):
 
 @pytest.mark.parametrize(("k", "groups"), [(2, 6), (5, 29), (8, 136)])
 def test_groups_follow_k_as_in_the_paper(page, k, groups):
-    page.controls.threshold_slider.setValue(40)
-    page.controls.k_is_automatic.click()
-    page.controls.k.setValue(k)
+    page.controls.content.threshold_slider.setValue(40)
+    page.controls.content.k_is_automatic.click()
+    page.controls.content.k.setValue(k)
     assert page.model.options == LinkOptions(threshold=0.4, k=k)
-    assert page.controls.groups.value() == groups
-    assert not page.controls.k_is_automatic.isChecked()
-    assert page.controls.groups_are_automatic.isChecked()
-    distances, chances = page.collisions.curve.getData()
+    assert page.controls.content.groups.value() == groups
+    assert not page.controls.content.k_is_automatic.isChecked()
+    assert page.controls.content.groups_are_automatic.isChecked()
+    distances, chances = page.collisions.content.curve.getData()
     assert np.interp(0.4, distances, chances) == pytest.approx(1 - (1 - 0.6**k) ** groups)
-    assert np.interp(k, *page.map.contour.getData()) == pytest.approx(math.log10(groups))
+    assert np.interp(k, *page.map.content.contour.getData()) == pytest.approx(math.log10(groups))
 
 
 def test_too_few_groups_state_the_real_recall_and_warn(page):
-    controls = page.controls
+    controls = page.controls.content
     controls.threshold.setValue(0.4)
     controls.k.setValue(5)
     controls.groups.setValue(10)
@@ -76,19 +86,19 @@ def test_too_few_groups_state_the_real_recall_and_warn(page):
 
 
 def test_settings_that_cannot_run_block_next(tab):
-    tab.page.controls.threshold.setValue(0.9)
-    tab.page.controls.k.setValue(12)
+    tab.page.controls.content.threshold.setValue(0.9)
+    tab.page.controls.content.k.setValue(12)
     assert "smaller K" in tab.page.advice.text("settings")
     assert not tab.next.isEnabled()
-    tab.page.controls.k_is_automatic.click()
+    tab.page.controls.content.k_is_automatic.click()
     assert tab.next.isEnabled()
 
 
 def test_next_takes_a_number_that_was_typed_but_not_entered(tab, qtbot):
     page = tab.page
-    page.controls.threshold.setFocus()
-    page.controls.threshold.selectAll()
-    qtbot.keyClicks(page.controls.threshold, "0.25")
+    page.controls.content.threshold.setFocus()
+    page.controls.content.threshold.selectAll()
+    qtbot.keyClicks(page.controls.content.threshold, "0.25")
     taken = []
     page.finished.disconnect()
     page.finished.connect(lambda: taken.append(tab.model.options.threshold))
@@ -97,7 +107,7 @@ def test_next_takes_a_number_that_was_typed_but_not_entered(tab, qtbot):
 
 
 def test_each_control_reaches_the_options(page):
-    controls = page.controls
+    controls = page.controls.content
     controls.delta.setValue(2.5)
     controls.matching.setCurrentIndex(1)
     controls.rule.setCurrentIndex(1)
@@ -110,45 +120,45 @@ def test_each_control_reaches_the_options(page):
 
 
 def test_dragging_in_the_plot_moves_the_threshold_before_release(page, qtbot, pixel):
-    plot = page.collisions
+    plot = page.collisions.content
     qtbot.mousePress(plot.view.viewport(), LEFT, pos=pixel(plot, 0.6, 0.5))
     qtbot.mouseMove(plot.view.viewport(), pixel(plot, 0.33, 0.5))
-    assert page.controls.threshold_slider.value() == 33
+    assert page.controls.content.threshold_slider.value() == 33
     qtbot.mouseRelease(plot.view.viewport(), LEFT, pos=pixel(plot, 0.33, 0.5))
     qtbot.mouseMove(plot.view.viewport(), pixel(plot, 0.8, 0.5))
     assert page.model.options.threshold == 0.33
 
 
 def test_clicks_in_the_lower_plots_set_k_and_groups(page, qtbot, pixel):
-    page.controls.threshold.setValue(0.4)
-    qtbot.mouseClick(page.map.view.viewport(), LEFT, pos=pixel(page.map, 7, 2))
+    page.controls.content.threshold.setValue(0.4)
+    qtbot.mouseClick(page.map.content.view.viewport(), LEFT, pos=pixel(page.map.content, 7, 2))
     assert page.model.options.k == 7
     assert page.model.options.groups == pytest.approx(100, rel=0.1)
-    middle = np.mean(page.runtime.item.viewRange()[1])
-    qtbot.mouseClick(page.runtime.view.viewport(), LEFT, pos=pixel(page.runtime, 6, middle))
+    middle = np.mean(page.runtime.content.item.viewRange()[1])
+    qtbot.mouseClick(page.runtime.content.view.viewport(), LEFT, pos=pixel(page.runtime.content, 6, middle))
     assert page.model.options == LinkOptions(threshold=0.4, k=6)
 
 
 def test_arrow_keys_work_each_plot(page, qtbot):
     page.model.set_options(LinkOptions(threshold=0.4, k=5))
     page.enter()
-    qtbot.keyClick(page.runtime.view, Qt.Key.Key_Right)
-    qtbot.keyClick(page.map.view, Qt.Key.Key_Up)
-    qtbot.keyClick(page.collisions.view, Qt.Key.Key_Left)
+    qtbot.keyClick(page.runtime.content.view, Qt.Key.Key_Right)
+    qtbot.keyClick(page.map.content.view, Qt.Key.Key_Up)
+    qtbot.keyClick(page.collisions.content.view, Qt.Key.Key_Left)
     assert page.model.options == LinkOptions(threshold=0.39, k=6, groups=61)
-    page.controls.groups.setValue(2)
-    qtbot.keyClick(page.map.view, Qt.Key.Key_Down)
+    page.controls.content.groups.setValue(2)
+    qtbot.keyClick(page.map.content.view, Qt.Key.Key_Down)
     assert page.model.options.groups == 1
 
 
 def test_the_papers_units_count_hashes(page):
-    page.controls.threshold.setValue(0.4)
-    page.runtime.units.click()
-    assert 10 ** np.interp(5, *page.runtime.hashing.getData()) == pytest.approx(29 * 5 * 3000)
-    [best], _ = page.runtime.best.getData()
-    ks, totals = page.runtime.total.getData()
+    page.controls.content.threshold.setValue(0.4)
+    page.runtime.content.units.click()
+    assert 10 ** np.interp(5, *page.runtime.content.hashing.getData()) == pytest.approx(29 * 5 * 3000)
+    [best], _ = page.runtime.content.best.getData()
+    ks, totals = page.runtime.content.total.getData()
     assert best == ks[totals.argmin()]
-    assert "K = 5 needs Λ = 29" in page.runtime.describe(5, 0)
+    assert "K = 5 needs Λ = 29" in page.runtime.content.describe(5, 0)
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -169,17 +179,20 @@ def test_extreme_settings_draw_and_fit_the_window(tab, theme):
         assert tab.model.options == options
         assert page.scroller.verticalScrollBar().maximum() == 0
         assert page.scroller.horizontalScrollBar().maximum() == 0
-        assert all(plot.describe(1, 0.5) for plot in (page.collisions, page.runtime, page.map))
+        assert all(
+            plot.describe(1, 0.5)
+            for plot in (page.collisions.content, page.runtime.content, page.map.content)
+        )
 
 
 def test_a_sample_without_partners_says_so(page):
     page.model.set_survey(replace(page.model.survey, partners=np.zeros(100)))
     page.enter()
-    assert page.controls.trade.cells[1][1].text() == "none seen"
+    assert page.controls.content.trade.cells["Now"][1].text() == "none seen"
 
 
 def test_tab_visits_the_settings_in_reading_order_and_all_have_names(page):
-    controls = page.controls
+    controls = page.controls.content
     controls.threshold_slider.setFocus()
     visited = []
     while page.isAncestorOf(widget := QApplication.focusWidget()) and widget not in visited:
@@ -189,6 +202,11 @@ def test_tab_visits_the_settings_in_reading_order_and_all_have_names(page):
     expected = [
         *(controls.threshold_slider, controls.threshold, controls.delta_slider, controls.delta),
         *(controls.k_is_automatic, controls.k, controls.groups, controls.matching, controls.rule),
-        *(page.collisions.view, page.runtime.units, page.runtime.view, page.map.view),
+        *(
+            page.collisions.content.view,
+            page.runtime.content.units,
+            page.runtime.content.view,
+            page.map.content.view,
+        ),
     ]
     assert [widget for widget in visited if widget in expected] == expected
