@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Words
+from ..arrays import Floats, Integers, Rows, Words
 from .blanks import lenient_metric
 from .cutoffs import choose_cutoffs, expected_true_links
 from .explanation import CLOSE_PERCENT, PARTLY_PERCENT, filter_names
@@ -10,9 +10,9 @@ from .learning.fitting import learn
 from .learning.similarity import Similarities, compare_fields
 from .learning.weights import weigh_fields
 from .learning.whole_record import learn_whole_record
-from .matching import choose_links, find_ties
+from .matching import choose_links, find_rivals
 from .options import Balance, LinkOptions, Matching, Rule
-from .result import BLANK, Decided, FieldWeight, Links, probability_of
+from .result import BLANK, NO_RIVAL, Decided, FieldWeight, Links, probability_of
 from .sampling import distances
 from .scheme import Scheme, Style
 from .search.plan import Metric, unpack
@@ -36,11 +36,20 @@ def _by_distance(
     rows_a, rows_b = unpack(pairs)
     similarity = 1 - distances(a, b, pairs, Metric(scheme.word_bounds, 1))
     chosen = choose_links(rows_a, rows_b, similarity, options.matching)
-    tied = find_ties(rows_a, rows_b, similarity, chosen, TIE_SIMILARITY, options.matching)
+    rivals = find_rivals(rows_a, rows_b, similarity, chosen, TIE_SIMILARITY, options.matching)
     fields = compare_fields(a, b, scheme, pairs[chosen])
     score = similarity[chosen].astype(np.float32)
     no_points = np.zeros(fields.percent.shape, np.float16)
-    links = Links(rows_a[chosen], rows_b[chosen], 1 - score, score, tied, *fields, no_points)
+    links = Links(
+        rows_a[chosen],
+        rows_b[chosen],
+        1 - score,
+        score,
+        rivals != NO_RIVAL,
+        *fields,
+        no_points,
+        _rows_of(rivals, rows_a, rows_b),
+    )
     return Decided(links, dict.fromkeys(Balance, float(score.min(initial=1 - tuning.threshold))))
 
 
@@ -49,7 +58,7 @@ def _by_weights(
 ) -> Decided:
     learned = None
     if scheme.style is Style.RECORD:
-        points, odds = learn_whole_record(a, b, scheme, pairs, options.seed)
+        pairs, points, odds = learn_whole_record(a, b, scheme, pairs, options.seed)
     else:
         learned = learn(a, b, scheme, pairs, options.seed)
         pairs, points, odds = learned.pairs, learned.points, learned.odds
@@ -58,6 +67,7 @@ def _by_weights(
     rows = rows_a, rows_b = unpack(pairs)
     distance = distances(a, b, pairs, Metric(scheme.word_bounds, 1))
     chosen = choose_links(rows_a, rows_b, score, options.matching)
+    rivals = find_rivals(rows_a, rows_b, points, chosen, TIE_POINTS, options.matching)
     if learned:
         patterns = learned.patterns.take(possible[chosen])
         fields = Similarities(patterns.percent, patterns.swapped)
@@ -72,9 +82,10 @@ def _by_weights(
         rows_b[chosen],
         distance[chosen].astype(np.float32),
         score[chosen].astype(np.float32),
-        find_ties(rows_a, rows_b, points, chosen, TIE_POINTS, options.matching),
+        rivals != NO_RIVAL,
         *fields,
         evidence,
+        _rows_of(rivals, *rows),
     )
     searched = distances(a, b, pairs, lenient_metric(a, b, scheme))
     expected = expected_true_links(rows, probability_of(score), searched, tuning, options.matching)
@@ -84,6 +95,12 @@ def _by_weights(
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
     notices = _notices(links, count, expected, min(len(a), len(b)))
     return Decided(links, cutoffs, expected, _field_weights(links, count, scheme), notices)
+
+
+def _rows_of(rivals: Integers, rows_a: Rows, rows_b: Rows) -> Rows:
+    return np.stack(
+        [np.where(rivals == NO_RIVAL, NO_RIVAL, rows[rivals]) for rows in (rows_a, rows_b)], axis=1
+    )
 
 
 def _rounded(points: Floats) -> Floats:

@@ -5,6 +5,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Integers, Rows
 from ..compiled import kernel
 from .options import Matching
+from .result import NO_RIVAL
 
 
 def choose_links(rows_a: Rows, rows_b: Rows, score: Floats, matching: Matching) -> Integers:
@@ -19,23 +20,26 @@ def choose_links(rows_a: Rows, rows_b: Rows, score: Floats, matching: Matching) 
     return order[_take_free(rows_a[order], rows_b[order], matching is Matching.ONE_TO_ONE)]
 
 
-def find_ties(
+def find_rivals(
     rows_a: Rows, rows_b: Rows, merit: Floats, chosen: Integers, margin: float, matching: Matching
-) -> Bools:
-    """For each link, whether a pair that it shut out has a merit within `margin` of its own."""
-    tied = np.zeros(len(chosen), bool)
+) -> Integers:
+    """For each link, the best pair that it shut out with a merit within `margin` of its own, or NO_RIVAL."""
+    rivals = np.full(len(chosen), NO_RIVAL)
     if matching is Matching.ALL or not len(chosen):
-        return tied
-    is_left_out = np.ones(len(merit), bool)
-    is_left_out[chosen] = False
-    # A rival that is itself linked to someone clearly better is no longer a rival.
-    for rows in (rows_a, rows_b) if matching is Matching.ONE_TO_ONE else (rows_b,):
-        own = np.full(rows.max() + 1, -np.inf)
-        own[rows[chosen]] = merit[chosen]
-        is_left_out &= merit >= own[rows] - margin
-    for rows in (rows_a, rows_b) if matching is Matching.ONE_TO_ONE else (rows_b,):
-        tied |= np.isin(rows[chosen], rows[is_left_out])
-    return tied
+        return rivals
+    sides = (rows_a, rows_b) if matching is Matching.ONE_TO_ONE else (rows_b,)
+    is_rival = np.ones(len(merit), bool)
+    is_rival[chosen] = False
+    link_of = [np.full(rows.max() + 1, len(chosen)) for rows in sides]
+    for rows, links in zip(sides, link_of, strict=True):
+        links[rows[chosen]] = np.arange(len(chosen))
+        # A pair is no rival if either of its records is linked to someone clearly better.
+        is_rival &= merit >= np.append(merit[chosen], -np.inf)[links[rows]] - margin
+    best_first = np.flatnonzero(is_rival)[np.argsort(-merit[is_rival], kind="stable")]
+    for rows, links in zip(sides, link_of, strict=True):
+        contested, first = np.unique(links[rows[best_first]], return_index=True)
+        rivals[contested[contested < len(chosen)]] = best_first[first[contested < len(chosen)]]
+    return rivals
 
 
 @kernel

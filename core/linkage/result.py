@@ -13,6 +13,7 @@ from .options import Balance, LinkOptions
 from .tuning import Tuning
 
 BLANK = 255
+NO_RIVAL = -1
 DOUBTFUL_BETWEEN = (0.05, 0.95)
 
 
@@ -22,7 +23,7 @@ class Links:
 
     With learned weights a score is log2 of the odds that the link is right: 0 is even odds, and
     each point doubles them. Under the paper's rule it is the Jaccard similarity.
-    The last three arrays have a column for each filter.
+    `similarity`, `swapped` and `evidence` have a column for each filter.
     """
 
     rows_a: Rows
@@ -33,6 +34,7 @@ class Links:
     similarity: Bytes  # In percent, or BLANK.
     swapped: Bools
     evidence: NDArray[np.float16]  # The points each filter adds to the score; zero under the paper's rule.
+    rivals: Rows | None = None  # For a tied link, the rows in A and B of the pair it shut out; else NO_RIVAL.
 
     def __len__(self) -> int:
         return len(self.score)

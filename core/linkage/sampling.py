@@ -29,6 +29,10 @@ def random_rows(count: int, rows: int, seed: int, stream: int) -> Rows:
     return (scramble(start + np.arange(count, dtype=np.uint64)) % np.uint64(rows)).astype(np.int32)
 
 
+def shuffled_rows(rows: int, seed: int) -> Rows:
+    return unpack(np.sort(pack(random_rows(rows, 2**31, seed, 2), np.arange(rows))))[1]
+
+
 def distances(a: Words, b: Words, pairs: Words, metric: Metric) -> Floats:
     shared, union = fast.overlaps(a, b, pairs, metric)
     return (union - shared) / union
@@ -38,8 +42,7 @@ def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
     pairs = pack(random_rows(RANDOM_PAIRS, len(a), seed, 0), random_rows(RANDOM_PAIRS, len(b), seed, 1))
     lenient = lenient_metric(a, b, scheme)
     smaller, larger = sorted((len(a), len(b)))
-    order = np.argsort(random_rows(smaller, 2**31, seed, 2), kind="stable")
-    probes = order[:PROBES].astype(np.int32)
+    probes = shuffled_rows(smaller, seed)[:PROBES]
     share = min(NEAR_PAIRS / (len(probes) * larger), 1)
     near = np.quantile(distances(a, b, pairs, lenient), share, method="lower")
     return Bulk(lenient, max(int(near * BINS), 1) / BINS, pairs, probes, len(a) <= len(b))

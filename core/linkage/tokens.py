@@ -16,7 +16,7 @@ from .scheme import Kind, Style
 
 MAX_CHARACTERS = 250  # The rest of a longer value would only crowd its filter.
 
-_SPACE = 32
+_SPACE, _UNKNOWN_DIGIT = ord(" "), ord("x")
 _BIGRAMS, _TRIGRAMS, _CODE, _DATE, _WHOLE = range(5)
 _CUTS = {Kind.NAME: _BIGRAMS, Kind.TEXT: _TRIGRAMS, Kind.CODE: _CODE, Kind.DATE: _DATE, Kind.CATEGORY: _WHOLE}
 
@@ -72,6 +72,8 @@ def _cut(value: Integers, length: int, cut: int, tokens: Integers, at: int) -> i
             digest = (digest ^ value[i]) * 0x100000001B3 + 1
         tokens[at] = digest
         return at + 1
+    if cut == _DATE:
+        return _cut_date(value, length, tokens, at)
     if cut in (_BIGRAMS, _CODE):
         for i in range(length + 1):
             tokens[at + i] = _token(0, value[i], value[i + 1])
@@ -81,11 +83,25 @@ def _cut(value: Integers, length: int, cut: int, tokens: Integers, at: int) -> i
     for i in range(length):
         if cut == _TRIGRAMS:
             tokens[at + i] = _token(value[i], value[i + 1], value[i + 2])
-        elif cut == _DATE and 4 <= i < 8:
-            tokens[at + i] = _token(MONTH if i < 6 else DAY, i % 2, value[i + 1])
-        elif cut == _DATE and i < 2:
-            # Nearly everyone shares the century, so its two digits count once.
-            tokens[at + i] = _token(YEAR, 0, (value[1] * 1021 + value[2]) % (1 << PART_BITS))
         else:
-            tokens[at + i] = _token(YEAR if cut == _DATE else POSITION, i, value[i + 1])
+            tokens[at + i] = _token(POSITION, i, value[i + 1])
     return at + length
+
+
+@kernel
+def _cut_date(value: Integers, length: int, tokens: Integers, at: int) -> int:
+    """YYYYMMDD gives one token for the century, which nearly everyone shares, and four for each other part.
+
+    Two of the four stand for the whole part, so one wrong part costs less than a wrong digit in two.
+    """
+    for start in range(0, length, 2):
+        tens, ones = value[start + 1], value[start + 2]
+        if _UNKNOWN_DIGIT in (tens, ones):
+            continue
+        part = MONTH if start == 4 else DAY if start == 6 else YEAR
+        place, whole = 2 * start * (part == YEAR), (tens * 1021 + ones) % (1 << PART_BITS)
+        for number, content in enumerate((whole, whole, tens, ones)):
+            if number == 0 or start > 0:
+                tokens[at] = _token(part, place + number, content)
+                at += 1
+    return at

@@ -1,5 +1,6 @@
 """Expectation-maximisation: guess which pairs are true, estimate the weights from the guess, and repeat."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +10,16 @@ from ..scheme import Scheme
 from ..search.plan import unpack
 from .background import RANDOM_PAIRS, sample_strangers
 from .frequencies import count_values
+from .neighbours import LEAST_CLEAN_SHARE, is_clean, sample_neighbours, share_of_clean
 from .patterns import Patterns, describe
-from .rivals import LEAST_REPEAT, Graph, Prior, compete, estimate_prior
+from .rivals import Graph, compete, estimate_prior, first_prior, probability_from, sharpened
 from .tallies import Tally, tally
 from .weights import Weights, estimate_weights, weigh
 
-MOST_ROUNDS = 30
-ROUNDS_WITHOUT_REPEATS = 3
+MOST_ROUNDS = 25
 SETTLED = 0.0005  # The share of the links that may still change in a round.
-FIRST_OVERLAP = 0.1
-HOPELESS_POINTS = -16.0
-FEW_PAIRS = 100_000
-PAIRS_PER_STEP = 250_000
+HOPELESS_ODDS = 2.0**-16
+FEW_PAIRS = 60_000
 
 
 class Learned(NamedTuple):
@@ -35,37 +34,38 @@ class Learned(NamedTuple):
 
 def learn(a: Words, b: Words, scheme: Scheme, retrieved: Words, seed: int) -> Learned:
     frequencies = count_values(a, b, scheme)
-    least_chance = 0.3 / min(RANDOM_PAIRS, len(a) * len(b) + 100)
-    prior = Prior(FIRST_OVERLAP / max(len(a), len(b)), LEAST_REPEAT, LEAST_REPEAT)
+    pairs, patterns = retrieved, describe(a, b, scheme, frequencies, retrieved)
+    sampled, counts = sample_strangers(frequencies, retrieved, seed)
+    distant = tally(describe(a, b, scheme, frequencies, sampled), counts)
+    estimate = partial(estimate_weights, scheme=scheme, pairs_seen=min(RANDOM_PAIRS, len(a) * len(b)))
 
-    def tally_strangers(left_out: Words) -> Tally:
-        sampled, counts = sample_strangers(frequencies, left_out, seed)
-        return tally(describe(a, b, scheme, frequencies, sampled), counts, with_pairs_of_fields=True)
-
-    def first_weights(strangers: Tally) -> Weights:
-        nothing = Tally._make(np.zeros_like(counts) for counts in strangers)
-        return estimate_weights(nothing, strangers, scheme, least_chance)
-
-    pairs, distant = retrieved, tally_strangers(retrieved)
-    weights = first_weights(distant)
-    patterns = describe(a, b, scheme, frequencies, pairs)
-    points = weigh(patterns, weights)
+    # The first weights take every pair for strangers whose fields are independent.
+    nothing = Tally._make(map(np.zeros_like, distant))
+    everyone = distant.plus(tally(patterns, np.ones(len(pairs)), with_given=False))._replace(
+        given=nothing.given
+    )
+    weights = estimate(nothing, everyone, nothing)
+    prior = first_prior(len(a), len(b))
     if len(pairs) > FEW_PAIRS:
-        hopeful = points >= min(HOPELESS_POINTS - np.log2(prior.odds), np.sort(points)[-FEW_PAIRS])
-        distant = distant.plus(tally(patterns, 1.0 * ~hopeful, with_pairs_of_fields=True))
-        pairs, points, patterns = pairs[hopeful], points[hopeful], patterns.take(np.flatnonzero(hopeful))
-
-    graph = Graph(*unpack(pairs), len(a), len(b))
-    probability = np.zeros(len(pairs))
-    for done in range(MOST_ROUNDS):
-        odds = compete(graph, points, prior)
-        before, probability = probability, odds / (1 + odds)
-        is_settled = np.abs(probability - before).sum() <= SETTLED * probability.sum()
-        if done == MOST_ROUNDS - 1 or (is_settled and done > ROUNDS_WITHOUT_REPEATS):
-            break
-        prior = estimate_prior(graph, probability)
-        matches = tally(patterns, probability, with_pairs_of_fields=False)
-        near = tally(patterns, 1 - probability, with_pairs_of_fields=True)
-        weights = estimate_weights(matches, distant.plus(near), scheme, least_chance)
         points = weigh(patterns, weights)
+        hopeful = points >= min(np.log2(HOPELESS_ODDS / prior.odds), np.sort(points)[-FEW_PAIRS])
+        distant = distant.plus(tally(patterns, 1.0 * ~hopeful))
+        pairs, patterns = pairs[hopeful], patterns.take(np.flatnonzero(hopeful))
+
+    neighbours = sample_neighbours(a, b, scheme, frequencies, weights, seed)
+    within = neighbours.without_duplicates(LEAST_CLEAN_SHARE)
+    weights = estimate(nothing, everyone, within)
+    graph, probability = Graph(*unpack(pairs), len(a), len(b)), np.zeros(len(pairs))
+    for done in range(1, MOST_ROUNDS + 1):
+        points = weigh(patterns, weights)
+        odds = compete(graph, points, prior)
+        before, probability = probability, probability_from(odds)
+        if done == MOST_ROUNDS or np.abs(probability - before).sum() <= SETTLED * probability.sum():
+            break
+        if done == 1:
+            clean_share = share_of_clean(probability[is_clean(patterns)].sum(), probability.sum())
+            within = neighbours.without_duplicates(clean_share)
+        prior = estimate_prior(graph, probability)
+        matches = tally(patterns, sharpened(probability), with_given=False)
+        weights = estimate(matches, distant.plus(tally(patterns, 1 - probability)), within)
     return Learned(pairs, patterns, weights, points, odds)

@@ -23,8 +23,14 @@ class Frequencies(NamedTuple):
     values_b: Rows
     counts_a: Rows
     counts_b: Rows
+    most: Rows  # By field: the highest count.
     filled: Floats  # By field: the records of both files that are not blank.
     unseen: Floats  # By field: how many more holders to expect of a value that was seen once (Good-Turing).
+
+    def within(self, side: int) -> "Frequencies":
+        """As if file A (0) or B (1) were linked with itself."""
+        values, counts = (self.values_b, self.counts_b) if side else (self.values_a, self.counts_a)
+        return self._replace(values_a=values, values_b=values, counts_a=counts, counts_b=counts)
 
 
 def count_values(a: Words, b: Words, scheme: Scheme) -> Frequencies:
@@ -35,7 +41,9 @@ def count_values(a: Words, b: Words, scheme: Scheme) -> Frequencies:
     counts_a, counts_b = (np.stack([_holders(field) for field in side]) for side in sides)
     once, twice = ((counts_a == n).sum(axis=1) + (counts_b == n).sum(axis=1) for n in (1, 2))
     unseen = np.clip((twice + 1) / (once + 1), LEAST_UNSEEN, 1)
-    return Frequencies(*sides, counts_a, counts_b, np.maximum((values != NO_VALUE).sum(axis=1), 1.0), unseen)
+    most = np.maximum(counts_a.max(axis=1), counts_b.max(axis=1))
+    filled = np.maximum((values != NO_VALUE).sum(axis=1), 1.0)
+    return Frequencies(*sides, counts_a, counts_b, most, filled, unseen)
 
 
 def _holders(values: Rows) -> Rows:

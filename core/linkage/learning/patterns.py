@@ -15,7 +15,7 @@ from .similarity import SAME, compare_fields
 
 LEVEL_STARTS = (0, 15, 30, 42, 53, 64, 78, 90, SAME)  # In percent.
 LEVELS = len(LEVEL_STARTS)
-EXACT, NO_LEVEL = LEVELS - 1, LEVELS
+CLOSE, EXACT, NO_LEVEL = 5, LEVELS - 1, LEVELS
 BAND_OF_LEVEL = np.array([0, 0, 1, 1, 2, 2, 2, 2, 3, 3])  # Different, partly alike, close, and the rest.
 BANDS = 4
 COMMONNESS_STEPS = 5
@@ -42,8 +42,7 @@ def describe(a: Words, b: Words, scheme: Scheme, frequencies: Frequencies, pairs
     opposite = np.arange(percent.shape[1])
     for first, second in crosswise_fields(scheme):
         opposite[[first, second]] = second, first
-    _, _, counts_a, counts_b, filled, unseen = frequencies
-    most = np.maximum(counts_a.max(axis=1), counts_b.max(axis=1))
+    _, _, counts_a, counts_b, most, filled, unseen = frequencies
     steps = np.round((most[:, None] + 8.0) ** (np.arange(1, COMMONNESS_STEPS) / COMMONNESS_STEPS), 6)
     counts = counts_a, counts_b
     commonness, share = _commonness(unpack(pairs), swapped, opposite, counts, steps, filled, unseen)

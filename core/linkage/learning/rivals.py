@@ -13,6 +13,7 @@ from ...compiled import kernel
 MOST_POINTS = 200.0
 SWEEPS = 4
 LEAST_REPEAT = 1e-7
+FIRST_OVERLAP = 0.1
 
 
 class Graph(NamedTuple):
@@ -37,7 +38,23 @@ def compete(graph: Graph, points: Floats, prior: Prior) -> Floats:
     return _propagate(graph, prior.odds * np.exp2(np.clip(points, -MOST_POINTS, MOST_POINTS)), prior)
 
 
-def linked_records(rows: Rows, probability: Floats) -> float:
+def probability_from(odds: Floats) -> Floats:
+    return odds / (1 + odds)
+
+
+def sharpened(probability: Floats) -> Floats:
+    """How far each pair counts as an example of a true pair.
+
+    Squaring the odds keeps a crowd of unlikely pairs, such as housemates, from outweighing the likely ones.
+    """
+    return probability**2 / (probability**2 + (1 - probability) ** 2)
+
+
+def first_prior(size_a: int, size_b: int) -> Prior:
+    return Prior(FIRST_OVERLAP / max(size_a, size_b), LEAST_REPEAT, LEAST_REPEAT)
+
+
+def _linked_records(rows: Rows, probability: Floats) -> float:
     """The expected number of records with a partner."""
     return float(np.minimum(np.bincount(rows, probability), 1).sum())
 
@@ -46,7 +63,7 @@ def estimate_prior(graph: Graph, probability: Floats) -> Prior:
     pairs = float(probability.sum()) + 0.5
     odds, repeats = pairs, []
     for rows, size in ((graph.rows_a, graph.size_a), (graph.rows_b, graph.size_b)):
-        linked = linked_records(rows, probability) + 0.5
+        linked = _linked_records(rows, probability) + 0.5
         free = max(size - linked, 0) + 1 + size / 200
         repeats.append(float(np.clip((pairs - linked) * free / linked**2, LEAST_REPEAT, 1)))
         odds /= free + repeats[-1] * linked

@@ -1,4 +1,10 @@
-"""Weighted counts of patterns, from which the weights are estimated."""
+"""Weighted counts of patterns, from which the weights are estimated.
+
+A condition is something that may explain why a further field agrees: one field at a level of at
+least LEAST_ALIKE, numbered `field * STATES + state`, or two fields that are both close, numbered
+`fields * (STATES + first) + second`. The state is the level, plus the commonness of an equal value:
+strangers who share a rare surname often share an address too, and those who share a common one do not.
+"""
 
 from typing import NamedTuple
 
@@ -6,9 +12,20 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats
 from ...compiled import kernel
-from .patterns import BAND_OF_LEVEL, BANDS, COMMONNESS_CLASSES, EXACT, LEVELS, NO_LEVEL, Patterns
+from .patterns import (
+    BAND_OF_LEVEL,
+    BANDS,
+    CLOSE,
+    COMMONNESS_CLASSES,
+    COMMONNESS_STEPS,
+    EXACT,
+    LEVELS,
+    NO_LEVEL,
+    Patterns,
+)
 
-LEAST_ALIKE = 3  # From this level on, a field may explain why another agrees too.
+LEAST_ALIKE = 3
+STATES = EXACT + COMMONNESS_STEPS
 NEGLIGIBLE = 1e-5
 
 
@@ -17,40 +34,51 @@ class Tally(NamedTuple):
     commonness: Floats  # By field, band of levels and class.
     swaps: Floats  # By field.
     inexact: Floats  # By the number of fields that are filled and not the same.
-    together: Floats  # By field and level, then another field and its level.
-    variance: Floats  # The sampling variance of `together`.
+    conditions: Floats  # By condition.
+    given: Floats  # By condition, field and level.
+    variance: Floats  # The sampling variance of `given`.
 
     def plus(self, other: "Tally") -> "Tally":
         return Tally._make(mine + theirs for mine, theirs in zip(self, other, strict=True))
 
 
-def tally(patterns: Patterns, weight: Floats, with_pairs_of_fields: bool) -> Tally:
-    return Tally(*_tally(patterns.level, patterns.commonness, patterns.swapped, weight, with_pairs_of_fields))
+def tally(patterns: Patterns, counts: Floats, with_given: bool = True) -> Tally:
+    return Tally(*_tally(patterns.level, patterns.commonness, patterns.swapped, counts, with_given))
 
 
 @kernel
 def _tally(
-    level: Bytes, commonness: Bytes, swapped: Bools, weight: Floats, with_pairs_of_fields: bool
-) -> tuple[Floats, Floats, Floats, Floats, Floats, Floats]:
+    level: Bytes, commonness: Bytes, swapped: Bools, counts: Floats, with_given: bool
+) -> tuple[Floats, Floats, Floats, Floats, Floats, Floats, Floats]:
     fields = level.shape[1]
     levels, classes = np.zeros((fields, LEVELS + 1)), np.zeros((fields, BANDS, COMMONNESS_CLASSES))
-    swaps, inexact = np.zeros(fields), np.zeros(fields + 1)
-    together = np.zeros((fields, LEVELS + 1, fields, LEVELS + 1))
-    variance = np.zeros_like(together)
+    swaps, inexact, conditions = np.zeros(fields), np.zeros(fields + 1), np.zeros(fields * (STATES + fields))
+    given = np.zeros((len(conditions), fields, LEVELS + 1))
+    variance, met = np.zeros_like(given), np.empty(len(conditions), np.int64)
     for i in range(len(level)):
-        count = weight[i]
+        count = counts[i]
         if count < NEGLIGIBLE:
             continue
-        differing = 0
+        differing = met_count = 0
         for field in range(fields):
             own = level[i, field]
             levels[field, own] += count
             classes[field, BAND_OF_LEVEL[own], commonness[i, field]] += count
             swaps[field] += count * swapped[i, field]
             differing += own < EXACT
-            if with_pairs_of_fields and LEAST_ALIKE <= own < NO_LEVEL:
-                for other in range(fields):
-                    together[field, own, other, level[i, other]] += count
-                    variance[field, own, other, level[i, other]] += count * max(count, 1)
+            if LEAST_ALIKE <= own < NO_LEVEL:
+                met[met_count] = (
+                    field * STATES + own + (own == EXACT) * (commonness[i, field] % COMMONNESS_STEPS)
+                )
+                met_count += 1
+            for first in range(field if CLOSE <= own < NO_LEVEL else 0):
+                if CLOSE <= level[i, first] < NO_LEVEL:
+                    met[met_count] = fields * (STATES + first) + field
+                    met_count += 1
         inexact[differing] += count
-    return levels, classes, swaps, inexact, together, variance
+        for place in range(met_count):
+            conditions[met[place]] += count
+            for field in range(fields if with_given else 0):
+                given[met[place], field, level[i, field]] += count
+                variance[met[place], field, level[i, field]] += count * max(count, 1)
+    return levels, classes, swaps, inexact, conditions, given, variance

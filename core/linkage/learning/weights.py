@@ -9,8 +9,8 @@ from ...arrays import Bools, Bytes, Floats, Singles
 from ...compiled import kernel
 from ..scheme import Scheme
 from ..swaps import crosswise_fields
-from .patterns import BAND_OF_LEVEL, EXACT, LEVELS, NO_LEVEL, Patterns
-from .tallies import LEAST_ALIKE, Tally
+from .patterns import BAND_OF_LEVEL, CLOSE, COMMONNESS_STEPS, EXACT, LEVELS, NO_LEVEL, Patterns
+from .tallies import LEAST_ALIKE, STATES, Tally
 
 # What is believed of true pairs before any is seen, and how many pairs that belief is worth.
 USUAL_LEVELS = np.array([0.03, 0.015, 0.015, 0.02, 0.03, 0.05, 0.06, 0.02, 0.76])
@@ -26,16 +26,19 @@ class Weights(NamedTuple):
     matching: Floats  # m, by field and level.
     chance: Floats  # u, by field and level. Equal values use their own share instead.
     commonness: Floats  # Divides u, by field, band and class.
-    dependence: Floats  # Adds to u, by a rarer agreeing field and its level, then the field and its level.
+    dependence: Floats  # Adds to u, by a condition on rarer fields (see `tallies`), field and level.
     swap: Floats  # Multiplies m, by field.
     inexact: Floats  # Points by the number of inexact fields, since errors do not strike independently.
 
 
-def estimate_weights(matches: Tally, strangers: Tally, scheme: Scheme, least_chance: float) -> Weights:
-    seen = strangers.levels[:, :LEVELS]
-    chance = _shares(seen + 1e-9) + least_chance
-    usual = _shares(USUAL_LEVELS * np.where(seen[:, 1:EXACT].any(axis=1)[:, None], 1, 1))
-    matching = _shares(matches.levels[:, :LEVELS] + PRIOR_PAIRS * usual)
+def estimate_weights(
+    matches: Tally, strangers: Tally, neighbours: Tally, scheme: Scheme, pairs_seen: int
+) -> Weights:
+    """`strangers` are pairs across the files, and `neighbours` pairs within one."""
+    chance = _level_shares(strangers) + 0.3 / (
+        pairs_seen + 100
+    )  # A level that was not seen is rare, not absent.
+    matching = _shares(matches.levels[:, :LEVELS] + PRIOR_PAIRS * USUAL_LEVELS)
     for field in range(len(matching)):
         matching[field, :EXACT] = _rising(matching[field, :EXACT], chance[field, :EXACT])
 
@@ -46,7 +49,9 @@ def estimate_weights(matches: Tally, strangers: Tally, scheme: Scheme, least_cha
     swap = np.minimum(swap / (1 - swap), 1)
     for pair in crosswise_fields(scheme):
         swap[list(pair)] **= 0.5  # The two fields share one swap.
-    dependence = _dependence(matches, strangers, chance)
+    dependence = np.maximum(
+        _dependence(strangers, MATCH_DAMPING * matches.conditions[:, None, None]), _dependence(neighbours, 0)
+    )
     return Weights(matching, chance, commonness, dependence, swap, _inexact_points(matches))
 
 
@@ -77,12 +82,19 @@ def _rising(matching: Floats, chance: Floats) -> Floats:
     return np.asarray(chance * np.repeat([m / u for m, u, _ in pools], [size for _, _, size in pools]))
 
 
-def _dependence(matches: Tally, strangers: Tally, chance: Floats) -> Floats:
-    together = strangers.together[..., :LEVELS]
-    filled = together.sum(axis=-1, keepdims=True)
-    excess = together - filled * chance - STANDARD_ERRORS * np.sqrt(strangers.variance[..., :LEVELS])
-    damping = PRIOR_PAIRS + MATCH_DAMPING * matches.levels[:, :, None, None]
-    return np.asarray(np.maximum(excess, 0) / (filled + damping))
+def _level_shares(counted: Tally) -> Floats:
+    return _shares(counted.levels[:, :LEVELS] + 1e-9)
+
+
+def _dependence(strangers: Tally, damping: Floats | float) -> Floats:
+    given = strangers.given[..., :LEVELS]
+    filled = given.sum(axis=-1, keepdims=True)
+    excess = (
+        given
+        - filled * _level_shares(strangers)
+        - STANDARD_ERRORS * np.sqrt(strangers.variance[..., :LEVELS])
+    )
+    return np.asarray(np.maximum(excess, 0) / (filled + PRIOR_PAIRS + damping))
 
 
 def _inexact_points(matches: Tally) -> Floats:
@@ -99,7 +111,8 @@ def _weigh(
     swapped: Bools, level: Bytes, commonness: Bytes, share: Singles, weights: Weights, by_field: Singles
 ) -> Floats:
     fields = level.shape[1]
-    points, chance, alike = np.empty(len(level)), np.empty(fields), np.empty(fields, np.int64)
+    points, chance = np.empty(len(level)), np.empty(fields)
+    alike, close = np.empty(fields, np.int64), np.empty(fields, np.int64)
     for i in range(len(level)):
         alike_count = inexact = 0
         for field in range(fields):
@@ -118,11 +131,22 @@ def _weigh(
             own = level[i, field]
             if own == NO_LEVEL:
                 continue
-            explained = 0.0
+            explained, close_count = 0.0, 0
             for place in range(alike_count):
                 other = alike[place]
-                if chance[other] < chance[field] or (chance[other] == chance[field] and other < field):
-                    explained = max(explained, weights.dependence[other, level[i, other], field, own])
+                # Equal values explain similar ones, and rare values common ones.
+                if (level[i, other] != EXACT, chance[other], other) >= (own != EXACT, chance[field], field):
+                    continue
+                state = level[i, other] + (level[i, other] == EXACT) * (
+                    commonness[i, other] % COMMONNESS_STEPS
+                )
+                explained = max(explained, weights.dependence[other * STATES + state, field, own])
+                if level[i, other] >= CLOSE:
+                    for earlier in range(close_count):
+                        condition = fields * (STATES + close[earlier]) + other
+                        explained = max(explained, weights.dependence[condition, field, own])
+                    close[close_count] = other
+                    close_count += 1
             ratio = weights.matching[field, own] / (chance[field] + explained * max(1 - chance[field], 0))
             if swapped[i, field]:
                 ratio *= weights.swap[field]

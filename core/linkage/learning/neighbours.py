@@ -1,0 +1,66 @@
+"""Pairs within one file, which show how alike different people can be.
+
+Across the files, members of one household could pass for one person with a new first name.
+Within a file they are plainly two people, unless the file holds duplicates.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Words
+from ..scheme import Scheme
+from ..search.plan import pack
+from .background import sample_strangers
+from .frequencies import Frequencies
+from .patterns import CLOSE, NO_LEVEL, Patterns, describe
+from .tallies import Tally, tally
+from .weights import Weights, weigh
+
+LEAST_CLEAN_SHARE = 0.15
+DUPLICATE_ALLOWANCE = 1.5
+
+
+class Neighbours(NamedTuple):
+    """Sampled pairs from both files, likeliest duplicates first, and how many pairs each stands for."""
+
+    patterns: Patterns
+    counts: Floats
+    clean_duplicates: float
+
+    def without_duplicates(self, clean_share: float) -> Tally:
+        return tally(self.patterns, without_first(self.counts, self.clean_duplicates, clean_share))
+
+
+def without_first(counts: Floats, clean_duplicates: float, clean_share: float) -> Floats:
+    """Take the duplicates off the front. They are as often clean as true pairs are: `clean_share`."""
+    duplicates = DUPLICATE_ALLOWANCE * clean_duplicates / max(clean_share, LEAST_CLEAN_SHARE)
+    return np.clip(counts.cumsum() - duplicates, 0, counts)
+
+
+def share_of_clean(clean_pairs: float, true_pairs: float) -> float:
+    return (clean_pairs + 5) / (true_pairs + 10)
+
+
+def is_clean(patterns: Patterns) -> Bools:
+    """Whether every field that both records have is at least close."""
+    return np.asarray(patterns.level.min(axis=1, initial=NO_LEVEL) >= CLOSE)
+
+
+def sample_neighbours(
+    a: Words, b: Words, scheme: Scheme, frequencies: Frequencies, weights: Weights, seed: int
+) -> Neighbours:
+    described, counted = [], []
+    for side, filters in enumerate((a, b)):
+        own, rows = frequencies.within(side), np.arange(len(filters))
+        pairs, counts = sample_strangers(own, pack(rows, rows), seed, scale=0.5)
+        # Across the files a record does not add to its partner's count, so here it must not either.
+        others = np.maximum(own.counts_a - 1, 1)
+        own = own._replace(counts_a=others, counts_b=others)
+        described.append(describe(filters, filters, scheme, own, pairs))
+        counted.append(counts)
+    patterns = Patterns._make(map(np.concatenate, zip(*described, strict=True)))
+    points, counts = np.round(weigh(patterns, weights), 3), np.concatenate(counted)
+    is_duplicate = is_clean(patterns) & (points > np.log2(max(len(a), len(b))))
+    order = np.lexsort((-points, ~is_duplicate))
+    return Neighbours(patterns.take(order), counts[order], float(counts[is_duplicate].sum()))
