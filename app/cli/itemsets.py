@@ -246,7 +246,7 @@ def _print_outcome(
             click.echo(f"  {itemset}: {before} -> {after}")
         if len(changes) > MOST_PRINTED:
             click.echo(f"  and {len(changes) - MOST_PRINTED:,} more (see --report)")
-    if choice := summary.trade_off(result):
-        click.echo(f"Note: {choice} Choose with --goal.")
     for note in [*summary.cautions(result, extension), *notes]:
         click.echo(f"Note: {note}")
+    if result.fewest and result.fewest is not extension:
+        click.echo("Note: --goal fewest adds the fewest baskets, and lists the itemsets lost.")

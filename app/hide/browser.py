@@ -1,7 +1,6 @@
 """The table of mined itemsets, with its search box."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -15,11 +14,12 @@ from ...core.arrays import Integers
 from ...core.itemsets.baskets import Baskets, Itemset
 from ...core.itemsets.mined import Mined
 from ...core.itemsets.outputs.listing import search_itemsets, spell
-from ...core.itemsets.thresholds import percent
+from ...core.itemsets.outputs.summary import share_of
 from ...core.tables.problems import counted
 from ..shell.context import Context
 from ..widgets.basics import column, label, row
 from ..widgets.table import BigTable, TableColumn
+from .controls import yield_height
 
 
 class TickTable(BigTable):
@@ -62,6 +62,7 @@ class ItemsetBrowser(QWidget):
         self.combinations = QCheckBox("Two or more items")
         self.table = TickTable(context, "Frequent itemsets")
         self.table.fill_column = 0
+        yield_height(self.table)
         self.count = label(look="small")
         self.footer = row(self.count)
         self.footer.setStretchFactor(self.count, 1)
@@ -128,9 +129,7 @@ class ItemsetBrowser(QWidget):
             TableColumn("Itemset", lambda number: spell(baskets, itemset(number)), by_name, ticked=ticks),
             TableColumn("Size", lambda n: str(len(itemset(n))), lambda: mined.itemsets.lengths[found], True),
             TableColumn("Baskets", lambda number: f"{count(number):,}", counts, True),
-            TableColumn(
-                "Support", lambda number: percent(Fraction(count(number), mined.rows), 3), counts, True
-            ),
+            TableColumn("Support", lambda number: share_of(count(number), mined.rows), counts, True),
         ]
         if cost:
             columns[1:3] = []

@@ -19,10 +19,11 @@ from ...core.itemsets.thresholds import parse_margin, percent
 from ...core.tables.problems import counted
 from ...workers.baskets import count_itemsets, load_sensitive
 from ..shell.context import Context
-from ..widgets.basics import STRETCH, Card, Figure, button, column, evenly, holding, row
+from ..widgets.basics import STRETCH, Card, Figure, HelpButton, button, column, evenly, holding, label, row
+from ..widgets.messages import Messages
 from ..widgets.table import BigTable, TableColumn
 from .browser import ItemsetBrowser
-from .controls import ShareEdit, field
+from .controls import ShareEdit, field, yield_height
 from .mining_page import MiningPage
 from .model import HideModel
 
@@ -30,6 +31,7 @@ ABOUT_MARGIN = (
     "With no margin, an itemset reappears a hair below the minimum support. With 10%, one hidden at 2% stays "
     "hidden down to 1.8%. A larger margin takes more added baskets."
 )
+ABOUT_COST = "The fewest baskets that must be added to hide that itemset, with this safety margin."
 LIST_KINDS = "Lists of itemsets (*.csv *.txt *.xlsx)"
 
 
@@ -55,6 +57,7 @@ class ChoosePage(MiningPage):
             context, "Sensitive itemsets", "Tick itemsets on the left, or type or import them."
         )
         self.chosen.fill_column = 0
+        yield_height(self.chosen)
         self.chosen.selectionModel().currentRowChanged.connect(self._allow_removal)
         QShortcut(
             QKeySequence.StandardKey.Delete,
@@ -74,7 +77,12 @@ class ChoosePage(MiningPage):
         figures = evenly(
             Card("", field("Safety margin", self.margin, ABOUT_MARGIN)), self.rows, self.reappears
         )
-        right = column(self.card, figures, gap=10)
+        # Here and not at the top, where they would move the table from under the pointer.
+        self.remarks = Messages()
+        self.browser.footer.addLayout(
+            row(label("To add", "small", wrap=False), HelpButton("To add", ABOUT_COST))
+        )
+        right = column(self.card, self.remarks, figures, gap=10)
         right.setStretchFactor(self.card, 1)
         self.body.addLayout(evenly(self.browser, holding(right), gap=14))
 
@@ -194,8 +202,8 @@ class ChoosePage(MiningPage):
             percent(Fraction(model.highest_count, len(baskets) + added)) if counts else "–"
         )
         large = f"Hiding takes at least {summary.added_share(added, len(baskets))}. {summary.LARGE_ADDITION}"
-        self.messages.post("large", "warning", large if is_large(added, len(baskets)) else None)
-        self.messages.post("rare", "info", summary.already_rare(baskets, counts, model.support))
+        self.remarks.post("large", "warning", large if is_large(added, len(baskets)) else None)
+        self.remarks.post("rare", "info", summary.already_rare(baskets, counts, model.support))
         strays = model.strays
         lacking = strays and (
             f"This file lacks an item of {counted(len(strays), 'sensitive itemset')}, such as "

@@ -5,16 +5,24 @@ from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from ...core.errors import VeilmatchError
 from ..widgets.basics import captioned, column, holding
 
 TYPING_MILLISECONDS = 450
+LEAST_TABLE_HEIGHT = 120
 
 
 def field(caption: str, control: QWidget, explanation: str) -> QWidget:
     return holding(column(captioned(caption, control, explanation), control, gap=2))
+
+
+def yield_height(*tables: QWidget) -> None:
+    """Let tables shrink to make room for messages, before the page would scroll."""
+    for table in tables:
+        table.setSizePolicy(table.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Ignored)
+        table.setMinimumHeight(LEAST_TABLE_HEIGHT)
 
 
 class Picker(QComboBox):
@@ -33,8 +41,9 @@ class Picker(QComboBox):
     def offer(self, options: Mapping[Any, str], current: object) -> None:
         self._values = list(options)
         self._shown = self._values.index(current) if current in options else -1
-        self.clear()
-        self.addItems(list(options.values()))
+        if list(map(self.itemText, range(self.count()))) != list(options.values()):
+            self.clear()
+            self.addItems(list(options.values()))
         self.setCurrentIndex(self._shown)
 
     def _announce(self, index: int) -> None:

@@ -1,6 +1,6 @@
 """Data: open a basket file, and confirm how it was read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, button, column, evenly, holding, label, row
 from ..widgets.drop_zone import DropZone
 from ..widgets.table import BigTable, TableColumn
+from .controls import yield_height
 from .model import HideModel
 from .reading import ReadingControls
 
@@ -31,7 +32,7 @@ EXAMPLES = {
 
 
 class DataPage(Page):
-    def __init__(self, context: Context, model: HideModel, begin_sample: Callable[[], None]) -> None:
+    def __init__(self, context: Context, model: HideModel) -> None:
         super().__init__(
             context,
             "Share baskets without their secrets",
@@ -45,7 +46,7 @@ class DataPage(Page):
             context.prompts, "Drop your baskets here", "Text or Excel, in any of the shapes below.", KINDS
         )
         self.zone.chosen.connect(self.open)
-        self.sample = button("Try the sample", begin_sample)
+        self.sample = button("Try the sample", self._open_sample)
         examples = [
             Card("", label(name, "strong"), label(text, "file"), STRETCH) for name, text in EXAMPLES.items()
         ]
@@ -62,6 +63,7 @@ class DataPage(Page):
         self.reading.corrected.connect(self._correct)
         self.raw = BigTable(context, "The first rows of the file", "The file could not be opened.")
         self.baskets = BigTable(context, "The baskets as read", "No baskets yet. Correct the choices above.")
+        yield_height(self.raw, self.baskets)
         about = column(self.name, self.facts, STRETCH, row(self.another, STRETCH), gap=4)
         top = row(about, self.reading, gap=16)
         top.setStretchFactor(about, 1)
@@ -108,7 +110,7 @@ class DataPage(Page):
     def open(self, path: Path) -> None:
         self._read(path, BasketOptions())
 
-    def open_sample(self) -> None:
+    def _open_sample(self) -> None:
         def read(pool: WorkerPool, monitor: Monitor) -> tuple[Inspection, tuple[Itemset, ...]]:
             inspection = inspect_file(ReadRequest(resources.BASKETS, BasketOptions()), pool, monitor)
             assert inspection.file
@@ -132,7 +134,9 @@ class DataPage(Page):
 
     def _take(self, path: Path, options: BasketOptions, inspection: Inspection) -> None:
         if self._model.path == resources.BASKETS != path:
-            self._model.change(support="", sensitive=())
+            self._model.change(sensitive=())
+        if self._model.path != path and not self._model.settings.sensitive:
+            self._model.change(support="")
         self._model.take_file(path, options, inspection)
         self.enter()
         if not self._is_warm:

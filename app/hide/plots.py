@@ -30,7 +30,7 @@ class FrequencyPlot(LivePlot):
         super().__init__(
             context,
             "How common each item is",
-            "Only items above the dashed line can be in a frequent itemset. Drag it, or press ↑ or ↓.",
+            "Only items above the dashed line can be in a frequent itemset. Drag the line, or use the arrow keys.",
             "Items, commonest first",
             "Share of baskets",
         )
@@ -52,7 +52,10 @@ class FrequencyPlot(LivePlot):
         ranks = np.unique(np.append(np.linspace(0, shown - 1, MOST_POINTS).astype(int), max(frequent - 1, 0)))
         heights = np.log10(counts[ranks] / len(baskets))
         level = math.log10(support)
-        low, high = min(heights[-1], level) - 0.15, max(heights[0], level) + 0.1
+        low, high = max(min(heights[-1], level), level - 1) - 0.15, max(heights[0], level) + 0.1
+        if self._is_dragging:
+            low = self.item.viewRange()[1][0]
+        heights = np.maximum(heights, low)
         edges = np.append(ranks, shown) + 0.5
         cut = int((ranks < frequent).sum())
         self._curve.setData(edges, heights, stepMode="center", fillLevel=low)
@@ -67,7 +70,7 @@ class FrequencyPlot(LivePlot):
     def recolour(self, table: Colours) -> None:
         for curve, colour in ((self._curve, table.grey), (self._frequent, table.blue)):
             curve.setPen(pg.mkPen(colour))
-            curve.setBrush(faded(colour, 0.3 if curve is self._curve else 0.55))
+            curve.setBrush(faded(colour, 0.3))
         self._line.setPen(dashed(table.vermilion, 2))
 
     def pick(self, x: float, y: float) -> None:

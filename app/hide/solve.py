@@ -1,8 +1,10 @@
 """Hide: pick the method, and watch each part being solved."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSpinBox
 
 from ...core.itemsets.hiding import (
@@ -24,10 +26,10 @@ from ..shell.page import Page
 from ..widgets.amounts import duration
 from ..widgets.basics import STRETCH, Card, button, column, label, row
 from ..widgets.choices import Choices
-from ..widgets.messages import Level
+from ..widgets.messages import Level, Messages
 from ..widgets.table import BigTable, TableColumn
 from .approval import may_add
-from .controls import field
+from .controls import field, yield_height
 from .model import HideModel
 
 METHODS = {
@@ -42,7 +44,9 @@ ABOUT_PARTS = (
 )
 ABOUT_LIMIT = "When the time is up you get the best valid answer so far. Set it to 0 for no limit."
 STATES = {State.FEASIBLE: "Valid, perhaps not the smallest", State.INFEASIBLE: "No clean answer"}
-UNFINISHED = (State.WAITING, State.BUILDING, State.SOLVING)
+RUNNING = (State.BUILDING, State.SOLVING)
+UNFINISHED = (State.WAITING, *RUNNING)
+TICK_MILLISECONDS = 200
 
 
 class SolvePage(Page):
@@ -50,8 +54,11 @@ class SolvePage(Page):
         super().__init__(context, "Hide them", "", "hide-itemsets#hide")
         self._model = model
         self._parts: Sequence[Part] = ()
+        self._heard_at = 0.0
+        self._clock = QTimer(self, interval=TICK_MILLISECONDS)
+        self.remarks = Messages()
         self._planning = context.task(self)
-        self._planning.failed.connect(lambda text: self.messages.post("size", "error", text))
+        self._planning.failed.connect(lambda text: self.remarks.post("size", "error", text))
         self._planning.busy_changed.connect(self.changed)
         self.methods = Choices("Method", METHODS, columns=3)
         self.methods.chosen.connect(lambda method: self._change(method=Method(method)))
@@ -69,6 +76,9 @@ class SolvePage(Page):
         self._options.addLayout(column(STRETCH, self.again))
         self.body.addWidget(self.methods)
         self.body.addLayout(self._options)
+        self.body.addWidget(self.remarks)
+        yield_height(self.progress)
+        self._clock.timeout.connect(self.progress.viewport().update)
         self.body.addWidget(Card("Progress", self.progress, self.standing), 1)
         self.task.progressed.connect(self._follow)
         self.task.busy_changed.connect(self._lock)
@@ -138,14 +148,14 @@ class SolvePage(Page):
         self.progress.empty_text = "Nothing had to be solved." if result else "Press Hide to start."
         self._show_parts(result.parts if result else ())
         self.standing.setText(f"Finished in {duration(result.seconds)}." if result else "")
-        self.messages.clear("size")
+        self.remarks.clear()
         if settings.method is Method.AUTO:
             self._planning.cancel()
         elif model.plan:
             outlook = self._outlook(model.plan)
             remedy = None if outlook is Outlook.QUICK else ("Use Automatic", self._use_auto)
             text = summary.describe_model(model.plan, settings.method, settings.partitions)
-            self.messages.post("size", LEVELS[outlook], text, remedy)
+            self.remarks.post("size", LEVELS[outlook], text, remedy)
         elif not self._planning.is_busy:
             self._planning.start(hiding.plan, model.hide_request(), self._take_plan)
         self.changed.emit()
@@ -155,8 +165,12 @@ class SolvePage(Page):
         self._draw()
 
     def _lock(self, is_busy: bool) -> None:
-        for control in (self.methods, self.partitions, self.time_limit, self.again, self.messages):
+        for control in (self.methods, self.partitions, self.time_limit, self.again, self.remarks):
             control.setEnabled(not is_busy)
+        if is_busy:
+            self._clock.start()
+        else:
+            self._clock.stop()
 
     def _follow(self, progress: Progress) -> None:
         if isinstance(detail := progress.detail, HideProgress):
@@ -177,7 +191,12 @@ class SolvePage(Page):
                 title, lambda at: "" if values[at] is None else f"{values[at]:,}", numeric=True
             )
 
-        self._parts = parts
+        def seconds(at: int) -> str:
+            """A solver may be silent for long, so the clock runs on from its last word."""
+            since = time.monotonic() - self._heard_at if parts[at].state in RUNNING else 0
+            return f"{parts[at].seconds + since:.1f} s"
+
+        self._parts, self._heard_at = parts, time.monotonic()
         self.progress.fill_column = 1
         columns = [
             TableColumn("Part", lambda at: str(at + 1), numeric=True),
@@ -186,6 +205,6 @@ class SolvePage(Page):
             number("Items in them", "items"),
             number("Variables", "variables"),
             number("Constraints", "constraints"),
-            TableColumn("Time taken", lambda at: f"{parts[at].seconds:.1f} s", numeric=True),
+            TableColumn("Time taken", seconds, numeric=True),
         ]
         self.progress.show_rows(columns, len(parts))

@@ -34,22 +34,12 @@ class HideTab(Wizard):
             return Step(name, partial(page, self.context, model), lambda: bool(done()))
 
         return [
-            step("Data", partial(DataPage, begin_sample=self.begin_sample), lambda: model.file),
+            step("Data", DataPage, lambda: model.file),
             step("Mine", _mine_page, lambda: model.settings.support),
             step("Choose", ChoosePage, lambda: model.has_chosen),
             step("Hide", SolvePage, lambda: model.result),
             step("Verify", _verify_page, lambda: False),
         ]
-
-    def begin_sample(self) -> None:
-        def open_sample() -> None:
-            assert isinstance(self.page, DataPage)
-            self.page.open_sample()
-
-        if self.model.path:
-            self.context.fresh_start_requested.emit(open_sample)
-        else:
-            open_sample()
 
     def revision(self) -> int | None:
         return self.model.revision if self.model.path and self.model.settings.support else None

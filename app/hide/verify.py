@@ -18,7 +18,7 @@ from ..widgets.basics import STRETCH, Figure, HelpButton, button, column, evenly
 from ..widgets.messages import Level
 from ..widgets.table import BigTable, TableColumn
 from .approval import may_add
-from .controls import Picker
+from .controls import Picker, yield_height
 from .model import HideModel
 from .plots import BeforeAfterPlot
 
@@ -56,6 +56,7 @@ class VerifyPage(Page):
         )
         self.clues = BigTable(context, "Clues to the added baskets", "No baskets were added.")
         self.tabs = QTabWidget()
+        yield_height(self.tabs)
         self.tabs.setAccessibleName("What changed")
         for table in (self.sensitive, self.lost, self.ghosts):
             table.fill_column = 1
@@ -89,7 +90,7 @@ class VerifyPage(Page):
         check, added = extension.verification, len(extension.added)
         self.heading.setText(summary.verdict(check))
         self.lead.setText(
-            "Checked by mining the new data again. The added baskets are invented: tell those who get it."
+            "Checked by mining the new data again. The added baskets are invented, so supports in the export are not the true ones."
         )
         self.messages.clear("task", "export")
         self.messages.post("cautions", "warning", "\n".join(summary.cautions(result, extension)))
@@ -121,7 +122,10 @@ class VerifyPage(Page):
     def proceed(self) -> None:
         model = self._model
         assert model.file and model.result
-        advice = summary.trade_off(model.result)
+        is_dearer = model.result.fewest not in (None, self._extension)
+        advice = (
+            "The answer with the fewest baskets adds less, but loses other itemsets." if is_dearer else ""
+        )
         if not may_add(len(self._extension.added), model, self.context.prompts, advice):
             return
         self.messages.clear("large")
@@ -154,7 +158,7 @@ class VerifyPage(Page):
         self.reappears.value.setText(percent(check.reappears_at) if check.reappears_at else "Never")
         self.effects.value.setText(f"{len(check.lost):,} / {len(check.ghosts):,}")
         self.moved.value.setText(f"{check.mean_shift:.1%}")
-        self.moved.caption.setText(f"mean shift in support; {check.largest_shift:.0%} at most")
+        self.moved.caption.setText(f"mean shift in other supports; {check.largest_shift:.0%} at most")
         self.disguise.value.setText(f"{extension.detectability.strongest[1]:.0%}" if added else "–")
         self.disguise.caption.setText(
             f"spotted (50% is chance): {extension.detectability.verdict}" if added else ""

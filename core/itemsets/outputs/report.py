@@ -30,7 +30,7 @@ def write_hiding_report(
     path: Path, file: BasketFile, result: HideResult, extension: Extension, export_notes: Sequence[str]
 ) -> None:
     check, baskets = extension.verification, file.baskets
-    notes = [*summary.cautions(result, extension), summary.trade_off(result), *export_notes]
+    notes = [*summary.cautions(result, extension), *export_notes]
     sections = [
         Section(
             "Outcome",
@@ -38,7 +38,7 @@ def write_hiding_report(
                 Notice(summary.PRIVATE),
                 summary.verdict(check),
                 Facts(summary.facts(result, extension)),
-                *map(Notice, filter(None, notes)),
+                *map(Notice, notes),
             ],
         ),
         Section(

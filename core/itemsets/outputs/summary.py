@@ -1,6 +1,7 @@
 """What a hiding did, in the words that the window, the command line and the report all use."""
 
 from collections.abc import Iterator, Mapping
+from decimal import ROUND_DOWN, Context
 from fractions import Fraction
 
 from ...tables.problems import counted, listed
@@ -54,20 +55,24 @@ def added_share(added: int, rows: int) -> str:
     return f"{counted(added, 'basket')} ({percent(Fraction(added, rows), 3)} of the original)"
 
 
+def share_of(count: int, rows: int) -> str:
+    """Rounded down, so that a support just under the threshold does not read as equal to it."""
+    return percent(Fraction(Context(4, ROUND_DOWN).divide(count, rows)))
+
+
 def support_of(count: int, rows: int) -> str:
-    return f"{percent(Fraction(count, rows))} ({count:,})"
+    return f"{share_of(count, rows)} ({count:,})"
 
 
 def verdict(check: Verification) -> str:
     if not check.hidden:
         return "Not hidden: a sensitive itemset is still frequent."
     count = len(check.sensitive)
-    subject = "The sensitive itemset is" if count == 1 else f"All {count:,} sensitive itemsets are"
-    hidden = f"{subject} hidden at {percent(check.support)}"
-    if check.clean:
-        return f"{hidden}, with no side effects."
-    lost, ghosts = counted(len(check.lost), "itemset"), counted(len(check.ghosts), "ghost")
-    return f"{hidden}, with {lost} lost and {ghosts}."
+    subjects = {1: "The sensitive itemset is", 2: "Both sensitive itemsets are"}
+    subject = subjects.get(count, f"All {count:,} sensitive itemsets are")
+    effects = [f"{counted(len(check.lost), 'other')} lost"] if check.lost else []
+    effects += [counted(len(check.ghosts), "ghost")] if check.ghosts else []
+    return f"{subject} hidden at {percent(check.support)}, with {listed(effects) or 'no side effects'}."
 
 
 def reappearance(check: Verification) -> str:
@@ -104,17 +109,6 @@ def cautions(result: HideResult, extension: Extension) -> list[str]:
     if not len(extension.added):
         notes.append("The sensitive itemsets were rare enough already, so nothing was added.")
     return notes
-
-
-def trade_off(result: HideResult) -> str:
-    """The choice that there is when the fewest baskets cannot be free of side effects."""
-    if result.clean is None or result.fewest is None:
-        return ""
-    return (
-        f"The fewest baskets that hide, {len(result.fewest.added):,}, lose "
-        f"{counted(len(result.fewest.verification.lost), 'other itemset')}. "
-        f"With no side effects it takes {len(result.clean.added):,}."
-    )
 
 
 def change_row(baskets: Baskets, changes: Changes, check: Verification, row: int) -> tuple[str, str, str]:

@@ -52,7 +52,7 @@ def item_score(heading: str) -> int:
     words = _words(heading)
     if _DETAIL.search(words) or not _ITEM.search(words):
         return 0
-    return 3 if _NAME.search(words) else 1 if _ID.search(words) else 2
+    return 3 if _NAME.search(words) else 1 if _ID.search(words) or "sku" in words else 2
 
 
 def is_heading(cell: str) -> bool:

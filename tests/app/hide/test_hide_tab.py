@@ -170,14 +170,14 @@ def test_itemsets_are_ticked_typed_and_imported(tab, qtbot, prompts, press_next,
     type_in(page.typed, "basil, bateries")
     assert "Did you mean “batteries”?" in page.messages.text("task")
     type_in(page.typed, "basil, batteries")
-    assert "already infrequent" in page.messages.text("rare")
+    assert "already infrequent" in page.remarks.text("rare")
     page.chosen.selectRow(1)
     page.remove.click()
     prompts.answer(resources.BASKETS_SENSITIVE)
     page.load.click()
     settle()
     assert cells(page.chosen) == ["coffee, nappies", "olives, red wine", "blueberries, granola, oat drink"]
-    assert "rare" not in page.messages
+    assert "rare" not in page.remarks
 
 
 def test_many_baskets_are_added_only_after_asking(tab, prompts, reach_hide, press_next):
@@ -222,7 +222,7 @@ def test_partitions_show_their_size_and_a_row_each(tab, reach_hide, press_next, 
     page.methods.buttons[Method.PARTITION].click()
     page.partitions.setValue(3)
     settle()
-    assert "constraints" in page.messages.text("size")
+    assert "constraints" in page.remarks.text("size")
     press_next()
     tab.go_back()
     assert cells(page.progress, 2) == ["3", "3", "3"]
