@@ -13,7 +13,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats, Integers
 from .highs import Model, Status
-from .pricing import best_patterns, climb, holders, weighted_counts
+from .pricing import best_patterns, climb, holders, new_patterns, starting_points, weighted_counts
 from .problem import Problem
 
 # The columns before the patterns: Q, the frequent count T, the count at which a sensitive itemset would show,
@@ -23,7 +23,7 @@ FIRST_PATTERN = 5
 FIRST_RULE = 5
 BREACH_COST = 1e6
 TOLERANCE = 1e-6
-NEW_RULES, NEW_PATTERNS, STARTS = 150, 150, 600
+NEW_RULES = NEW_PATTERNS = 150
 IDLE_ROUNDS = 3
 
 
@@ -113,7 +113,8 @@ class Master:
             itemsets = self.problem.itemsets.take(self.rules[active])
             prices = (self.prices * self._signs[self.rules])[active]
             toll = self._shift * prices.sum() - self._row_price
-            patterns, worths = climb(self._starts(), itemsets, prices, self._random)
+            starts = starting_points(self.patterns, self.copies, itemsets, prices, self._random)
+            patterns, worths = climb(starts, itemsets, prices, self._random)
             if objective - self._bound(objective, worths.max() - toll) <= gap * abs(objective):
                 exact, ceiling = best_patterns(itemsets, prices, len(self.problem.core), deadline)
                 self.bound = max(self.bound, self._bound(objective, ceiling - toll))
@@ -137,19 +138,6 @@ class Master:
         if self._target == ADDED:
             return max(objective / (1 + profit), objective - profit * self._most_rows)
         return float(objective - profit * self.values[ADDED])
-
-    def _starts(self) -> Bools:
-        """Patterns in use, half of them joined with an itemset that is in demand."""
-        used = np.flatnonzero(self.copies > 0)
-        starts = self.patterns[self._random.choice(used, STARTS)]
-        wanted = self.rules[(self.prices > 1e-9) & self.problem.keep[self.rules]]
-        if len(wanted):
-            extra = self.problem.itemsets.take(self._random.choice(wanted, STARTS // 2)).table(
-                starts.shape[1]
-            )
-            starts[: STARTS // 8] = False
-            starts[: STARTS // 2] |= extra
-        return starts
 
     def solve(self, deadline: float) -> None:
         """The best use of the patterns so far."""
@@ -185,11 +173,9 @@ class Master:
         entries: Floats = (held - self._shift) * self._signs[rules, None]
         return entries
 
-    def add_patterns(self, patterns: Bools) -> int:
+    def add_patterns(self, patterns: Bools, most: int = NEW_PATTERNS) -> int:
         """Add the first few that are new, and say how many."""
-        both = np.vstack([self.patterns, patterns])
-        _, first = np.unique(np.packbits(both, axis=1), axis=0, return_index=True)
-        patterns = both[np.sort(first[first >= len(self.patterns)])[:NEW_PATTERNS]]
+        patterns = new_patterns(patterns, self.patterns, most)
         count = len(patterns)
         matrix = np.zeros((count, FIRST_RULE + len(self.rules)))
         matrix[:, 0], matrix[:, FIRST_RULE:] = 1, self._entries(patterns, self.rules).T

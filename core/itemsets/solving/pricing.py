@@ -12,6 +12,7 @@ from .problem import restricted
 
 MOST_ITEMS_TO_ENUMERATE = 24
 STEPS = 24
+STARTS = 800
 
 
 def holders(patterns: Bools, itemsets: Itemsets) -> Bools:
@@ -28,6 +29,26 @@ def weighted_counts(patterns: Bools, copies: Floats, itemsets: Itemsets) -> Floa
     used = copies > 0
     bits = by_block(Itemsets.from_table(patterns[used]), patterns.shape[1])
     return _weigh(bits, copies[used], itemsets.items, itemsets.offsets)
+
+
+def new_patterns(candidates: Bools, known: Bools, most: int) -> Bools:
+    """The first few distinct candidates that are not known yet."""
+    both = np.vstack([known, candidates])
+    _, first = np.unique(np.packbits(both, axis=1), axis=0, return_index=True)
+    return both[np.sort(first[first >= len(known)])[:most]]
+
+
+def starting_points(
+    patterns: Bools, copies: Floats, itemsets: Itemsets, prices: Floats, random: np.random.Generator
+) -> Bools:
+    """Patterns in use, itemsets that are in demand, and unions of the two."""
+    starts = patterns[random.choice(np.flatnonzero(copies > 0), STARTS)]
+    demand = np.maximum(prices, 0)
+    if demand.any():
+        wanted = random.choice(len(prices), STARTS // 2, p=demand / demand.sum())
+        starts[: STARTS // 8] = False
+        starts[: STARTS // 2] |= itemsets.take(wanted).table(starts.shape[1])
+    return starts
 
 
 def climb(
