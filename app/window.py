@@ -41,9 +41,9 @@ def main() -> None:
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(settings.appearance))
     with WorkerPool() as pool:
         context = Context(pool, settings, Prompts(settings), log)
-        sys.excepthook = lambda _kind, error, _stack: context.faults.report(error)
         window = build_window(context)
         window.show()
+        sys.excepthook = lambda _kind, error, _stack: context.faults.report(error)
         _collect_garbage_here(application)
         for request in (signal.SIGINT, signal.SIGTERM):
             signal.signal(request, lambda *_: application.exit())

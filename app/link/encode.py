@@ -7,11 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.exchange.privacy import CHOICES, Choice
+from ...core.linkage.exchange.privacy import CHOICES, Choice, exposure_remedy
 from ...core.linkage.exchange.secret import create_secret, read_secret
 from ...core.linkage.exchange.settings import describe_style
 from ...core.linkage.explanation import filter_names
-from ...core.linkage.scheme import Style
 from ...core.tables.problems import listed
 from ..shell.context import Context
 from ..shell.page import Page
@@ -129,13 +128,10 @@ class EncodePage(Page):
         ]
         self.remarks.post("crowded", "warning", "\n".join(crowded))
         if self._model.role is Role.CUSTODIAN and exposed:
-            warning = (
-                f"The linkage unit could guess common values of {listed([f'“{name}”' for name in exposed])} from "
-                "how often their filters occur. If that matters, "
-            )
-            remedy = "ask your partner for" if self._model.partner_scheme else "choose"
-            remedy = "add a field." if scheme.style is Style.RECORD else f"{remedy} one filter per record."
-            self.remarks.post("exposed", "warning", warning + remedy)
+            names = listed([f"“{name}”" for name in exposed])
+            risk = f"The linkage unit could guess common values of {names} from how often they occur."
+            agree = " Agree on it with your partner first." if self._model.partner_scheme else ""
+            self.remarks.post("exposed", "warning", f"{risk} {exposure_remedy(scheme.style)}{agree}")
         self.remarks.post("values", "info", "\n".join(encoding.prepared.notes))
 
     def _describe_leaving(self, encoding: Encoding | None) -> str:

@@ -3,14 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ...core.linkage.options import Rule
 from ...core.linkage.result import LinkResult
-from ...core.linkage.tuning import tune
+from ...core.linkage.tuning import Tuning, tune
 from ...workers import local_search
 from ...workers.linking import link
 from ..shell.context import Context
 from ..shell.page import Page
-from ..widgets.amounts import duration
-from ..widgets.basics import STRETCH, Figure, column, evenly, holding
+from ..widgets.amounts import duration, share
+from ..widgets.basics import STRETCH, Card, Figure, column, evenly, holding, label
 from ..widgets.choices import Choices
 from .model import LinkModel
 from .phases import Phases
@@ -51,19 +52,21 @@ class RunPage(Page):
             )
         ]
         self.phases = Phases(self.task)
-        self._where = column(self.places)
+        self.plan = label(look="muted")
+        self._where = column(self.places, gap=10)
         self._settings = holding(self._where)
-        self.body.addLayout(column(evenly(*self.figures), self.phases, self._settings, STRETCH, gap=10))
+        self.body.addLayout(column(evenly(*self.figures), Card("", self.plan), self.phases, self._settings, STRETCH, gap=10))
         self.task.busy_changed.connect(self._settings.setDisabled)
 
     def enter(self) -> None:
         model = self._model
         a, b = map(len, model.encoded)
         texts = [f"{a:,}", f"{b:,}", "–", "–"]
-        if model.survey:
-            tuning = tune(model.survey, model.options)
-            share = min(tuning.expected_comparisons / (a * b), 1)
-            texts[2:] = f"{float(f'{100 * share:.2g}'):g}%", duration(tuning.predicted_seconds)
+        tuning = tune(model.survey, model.options) if model.survey else model.result and model.result.tuning
+        if tuning:
+            self.plan.setText(_describe(tuning, model.options.rule))
+            compared = min(tuning.expected_comparisons / (a * b), 1)
+            texts[2:] = f"{float(f'{100 * compared:.2g}'):g}%", duration(tuning.predicted_seconds)
             self._predicted = {local_search.PHASE: tuning.predicted_seconds}
         for figure, text in zip(self.figures, texts, strict=True):
             figure.value.setText(text)
@@ -112,3 +115,14 @@ class RunPage(Page):
     def _finish(self, result: LinkResult) -> None:
         self._model.set_result(result)
         self.finished.emit()
+
+
+def _describe(tuning: Tuning, rule: Rule) -> str:
+    search = "Every pair is compared."
+    if tuning.k:
+        search = (
+            f"Blocking with K = {tuning.k} and Λ = {tuning.groups:,} finds at least {share(tuning.recall)} of "
+            "those that differ most, and more of the closer ones."
+        )
+    decision = "Learned weights then choose the links." if rule is Rule.LEARNED else "The closest become links."
+    return f"The search looks for pairs that differ by at most ϑ = {tuning.threshold:.2f}. {search} {decision}"

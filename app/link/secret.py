@@ -15,7 +15,7 @@ from .model import LinkModel
 
 SECRET_KINDS = "Secrets (*.key)"
 TURNS = {
-    False: ("I go first", "Veilmatch makes the secret and the field settings, and you pass them on."),
+    False: ("I go first", "Make the secret and the field settings, and pass them on."),
     True: ("My partner went first", "Load the secret and the field settings that they sent you."),
 }
 

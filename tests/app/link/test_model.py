@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import pytest
+
+from veilmatch.app.link.encoding import encode_tables
+from veilmatch.app.link.model import LinkModel
+from veilmatch.app.link.phases import seconds_left
+from veilmatch.core.linkage.options import Balance
+from veilmatch.core.linkage.scheme import Style
+from veilmatch.workers.linking import link
+from veilmatch.workers.monitor import Monitor
+from veilmatch.workers.reading import GuessRequest, ReadRequest, guess_fields, read_files
+
+
+@pytest.fixture(scope="module")
+def finished(pool):
+    model, monitor = LinkModel(), Monitor()
+    model.use_sample()
+    for side, file in enumerate(read_files(ReadRequest(model.choices), pool, monitor)):
+        model.set_file(side, file)
+    model.set_mapping(guess_fields(GuessRequest(model.files), pool, monitor))
+    model.set_encoding(encode_tables(model.encoding_request, pool, monitor))
+    model.set_result(link(model.link_request, pool, monitor))
+    return vars(model)
+
+
+@pytest.fixture
+def model(finished):
+    made = LinkModel()
+    vars(made).update(finished)
+    return made
+
+
+@pytest.mark.parametrize(
+    ("change", "kept"),
+    [
+        (lambda m: m.choose(0, m.choices[1]), 0),
+        (lambda m: m.set_mapping(replace(m.mapping, fields=m.mapping.fields[1:])), 1),
+        (lambda m: m.set_style(Style.RECORD), 1),
+        (lambda m: m.set_secret(bytes(32), m.truth), 1),
+        (lambda m: m.set_options(replace(m.options, threshold=0.3)), 2),
+        (lambda m: m.set_options(replace(m.options, balance=Balance.FEWER_FALSE)), 3),
+        (lambda m: m.set_mapping(replace(m.mapping)), 3),
+    ],
+)
+def test_a_change_makes_only_the_later_steps_stale(model, change, kept):
+    change(model)
+    assert [bool(each) for each in (model.has_fields, model.encoded, model.result)] == [i < kept for i in range(3)]
+
+
+def test_the_result_comes_back_with_its_options(model):
+    options, result = model.options, model.result
+    model.set_options(replace(options, k=3))
+    model.set_options(options)
+    assert model.result is result
+
+
+@pytest.mark.parametrize("is_same_file", [True, False])
+def test_decisions_follow_their_pairs_to_a_new_result_of_the_same_files(model, is_same_file):
+    result = model.result
+    model.set_selection(replace(model.selection, accepted=frozenset({5}), rejected=frozenset({0, 9})))
+    if not is_same_file:
+        model.set_file(0, replace(model.files[0], sha256="other"))
+    shifted = replace(result.links, **{name: array[2:] for name, array in vars(result.links).items()})
+    model.set_result(replace(result, links=shifted))
+    assert (model.selection.accepted, model.selection.rejected) == (({3}, {7}) if is_same_file else (set(), set()))
+
+
+def test_time_left_moves_from_the_prediction_to_the_pace():
+    assert seconds_left(spent=3, share=0, predicted=60) == 60
+    assert seconds_left(spent=100, share=0.5, predicted=60) == 100
+    assert seconds_left(spent=3, share=0, predicted=None) is None

@@ -1,0 +1,116 @@
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+
+import psutil
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QApplication
+
+from veilmatch.app.help import DOCS, read_pages
+from veilmatch.app.link.model import Role
+from veilmatch.app.shell.focus import tab_stops
+from veilmatch.app.shell.settings import Settings
+from veilmatch.app.shell.theme import DARK, colours
+from veilmatch.app.window import build_window
+
+HEAVY = {"numba", "pandas", "pulp", "highspy"}
+RUN_WINDOW = """
+import os, sys, multiprocess
+from PySide6.QtCore import QTimer
+from veilmatch.app import window
+
+def build(context, build=window.build_window):
+    made = build(context)
+    def once_workers_run():
+        if multiprocess.active_children():
+            timer.stop()
+            print(*sys.modules, flush=True)
+            sys.stdin.readline()
+            made.close()
+    timer = QTimer(made, interval=20, timeout=once_workers_run)
+    timer.start()
+    return made
+
+window.build_window = build
+window.Prompts.tell = lambda *_: os._exit(3)
+window.main()
+"""
+
+
+def check_page(steward):
+    page, anchors = steward.page, {each.name: each.html() for each in read_pages(DOCS)}
+    QApplication.processEvents()
+    names = {w: QAccessible.queryAccessibleInterface(w).text(QAccessible.Text.Name) for w in tab_stops(page)}
+    assert [type(widget).__name__ for widget, name in names.items() if not name] == [], steward.tab.current
+    assert page.scroller.horizontalScrollBar().maximum() == 0, steward.tab.current
+    topic, _, anchor = page.help_topic.partition("#")
+    assert not anchor or f'id="{anchor}"' in anchors[topic]
+    assert topic in anchors
+
+
+@pytest.mark.parametrize("tab", [0, 1])
+def test_every_page_fits_the_width_names_its_controls_and_has_help(steward, tab):
+    steward.window.tab_bar.setCurrentIndex(tab)
+    check_page(steward)
+    steward.click(steward.page.sample)
+    while steward.tab.current != steward.tab.steps()[-1].name:
+        check_page(steward)
+        steward.press_next()
+    check_page(steward)
+
+
+@pytest.mark.parametrize("role", [Role.CUSTODIAN, Role.UNIT, Role.RECIPIENT])
+def test_so_does_the_first_page_of_each_party(steward, role):
+    steward.click(steward.page.roles.buttons[role])
+    steward.press_next()
+    check_page(steward)
+
+
+def test_the_keyboard_reaches_a_new_page_and_then_back_and_next(steward, qtbot):
+    steward.window.activateWindow()
+    qtbot.waitUntil(steward.window.isActiveWindow)
+    qtbot.keyClick(steward.window, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+    reached = []
+    for _ in range(3):
+        qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        reached.append(QApplication.focusWidget())
+    assert reached == [*(slot.zone.browse for slot in steward.page.slots), steward.tab.back]
+
+
+def test_f1_opens_the_help_for_the_step(steward):
+    steward.menu("Help for this step")
+    assert steward.window.help_window.contents.currentItem().text() == "Link records"
+
+
+def test_the_size_and_appearance_are_remembered(steward, context, qtbot):
+    steward.menu("Dark")
+    assert colours() is DARK
+    assert Settings(context.settings.folder).appearance == "dark"
+    steward.window.resize(950, 555)
+    steward.menu("Quit")
+    reopened = build_window(context)
+    qtbot.addWidget(reopened)
+    assert reopened.height() == 555
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="settings are redirected through XDG folders")
+@pytest.mark.parametrize("is_terminated", [False, True])
+def test_the_application_starts_light_and_leaves_no_process(tmp_path, is_terminated):
+    folders = {"XDG_CONFIG_HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", RUN_WINDOW], env=os.environ | folders, text=True, **pipes) as app:
+        modules = set(app.stdout.readline().split())
+        children = psutil.Process(app.pid).children(recursive=True)
+        if is_terminated:
+            app.send_signal(signal.SIGTERM)
+        _, errors = app.communicate("\n", timeout=60)
+    assert (app.returncode, "Traceback" in errors) == (0, False)
+    assert "PySide6" in modules and not modules & HEAVY
+    assert children
+    for child in psutil.wait_procs(children, timeout=2)[1]:
+        with suppress(psutil.NoSuchProcess):
+            assert child.status() == psutil.STATUS_ZOMBIE
