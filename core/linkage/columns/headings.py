@@ -48,13 +48,13 @@ class Meaning(StrEnum):
 # Phrases are written without their spaces.
 _PHRASES = {
     Meaning.FIRST_NAME: """firstname firstnames first givenname givennames given forename forenames fname fn
-        namefirst firstnm christianname vorname vornamen rufname prénom prénoms primernombre nombres nombredepila
-        primeironome voornaam voornamen förnamn fornavn etunimi imię imiona jméno keresztnév prenume adı ad
-        имя όνομα 名 الاسمالأول""",
+        namefirst firstnm christianname vorname vornamen rufname prénom prénoms primernombre nombres
+        nombredepila primeironome voornaam voornamen förnamn fornavn etunimi imię imiona jméno keresztnév
+        prenume adı ad имя όνομα 名 الاسمالأول""",
     Meaning.MIDDLE_NAME: """middlename middlenames middle mname midlname middleinitial secondname othernames
         segundonombre zweitervorname patronymic отчество""",
-    Meaning.LAST_NAME: """namelast lastname last surname surnames familyname lname ln sname lastnm nachname zuname
-        familienname nomdefamille apellido apellidos cognome sobrenome apelido achternaam efternamn
+    Meaning.LAST_NAME: """namelast lastname last surname surnames familyname lname ln sname lastnm nachname
+        zuname familienname nomdefamille apellido apellidos cognome sobrenome apelido achternaam efternamn
         efternavn etternavn sukunimi nazwisko příjmení priezvisko vezetéknév soyad soyadı фамилия επώνυμο 姓
         اسمالعائلة""",
     Meaning.BIRTH_NAME: """maidenname birthname birthsurname previoussurname geburtsname nomdenaissance

@@ -22,6 +22,7 @@ from .spelling import plain_code, plain_number, sex_of
 SAMPLE_VALUES, LEAST_SAMPLE_VALUES, SAMPLE_CELLS = 1000, 60, 30_000
 SAMPLED_CHARACTERS = 120
 COMMON_VALUES = 1000
+LEAST_NAMES_TO_OVERRULE_HEADING = 20
 NEARLY_UNIQUE = 0.9
 
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
@@ -213,7 +214,7 @@ def _settle_names(profiles: list[Profile]) -> list[Profile]:
         shares = {
             at: share_of_names(p.sample[:300], meaning) * p.filled / p.rows
             for at, p in vague.items()
-            if p.kind is Kind.NAME and not read_heading(p.heading).meaning
+            if p.kind is Kind.NAME and (not p.heading or p.distinct >= LEAST_NAMES_TO_OVERRULE_HEADING)
         }
         if plain and other in meanings:
             chosen = plain[0]

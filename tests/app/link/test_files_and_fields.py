@@ -8,7 +8,12 @@ from veilmatch.app.link.model import LinkModel, Role
 from veilmatch.core.linkage.columns import DateOrder
 from veilmatch.core.linkage.scheme import Field, Kind, Scheme
 
-A = "id,first name,surname,dob,ward\n1,Ann,Lee,1980-01-31,N\n2,Bo,Null,1990-02-30,S\n3,Cy,unknown,1970-12-25,N\n4,Di,Wu,,S\n"
+A = """id,first name,surname,dob,ward
+1,Ann,Lee,1980-01-31,N
+2,Bo,Null,1990-02-30,S
+3,Cy,unknown,1970-12-25,N
+4,Di,Wu,,S
+"""
 B = "key;Vorname;Nachname;Geburtsdatum;Raum\n7;Ann;Lee;31.01.1980;4\n8;Eve;Müller;25.12.1971;5\n"
 
 
