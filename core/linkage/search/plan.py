@@ -17,6 +17,8 @@ FULL_WEIGHT = 4
 LANES = 128  # Min-hashes computed in one sweep over a filter.
 LAST_RANK = 255  # Later ranks are merged, which can only add collisions.
 VECTOR_WORDS = 8
+STRIP = 256  # Filters that the compiled search compares with one other at a time,
+LEAST_STRIP = 64  # in blocks with at least this many.
 KEY_MULTIPLIER = 0x9E3779B97F4A7C15
 
 

@@ -6,18 +6,38 @@ LLVM maps each vector onto whatever the processor has (AVX-512, AVX2, NEON). Arg
 
 from __future__ import annotations
 
-from typing import Any, Callable
+from pathlib import Path
+from typing import Any, Callable, TypeVar, cast
 
+import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from .plan import LANES, VECTOR_WORDS
+from .plan import LANES, STRIP, VECTOR_WORDS
 
-STRIP = 32  # Filters compared with one other filter at a time.
+COLUMN_BYTES = STRIP // 8
+COLUMNS_PER_STEP = 16
+COUNTER_BITS = 11
 
 _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+_COLUMN = ir.VectorType(_I64, STRIP // 64)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile without reference counts, which would cost more than the work. A kernel cannot allocate."""
+    # On a cluster this module is imported from a zip file, where numba cannot cache.
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(cache=Path(__file__).is_file(), **options)(function))
+
+
+def step(function: Function) -> Function:
+    """A part of a kernel, which Python never calls. It compiles faster for that."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
 
 
 def _instruction(emit: Callable[[Any, list[Any]], Any]) -> Any:
@@ -51,10 +71,6 @@ def _splat(builder: Any, value: Any, lanes: int) -> Any:
     return builder.shuffle_vector(single, single, ir.VectorType(_I32, lanes)(None))
 
 
-def _count(builder: Any, vector: Any) -> Any:
-    return _call(builder, f"llvm.ctpop.v{vector.type.count}i64", vector.type, vector)
-
-
 @_instruction
 def count_bits(builder: Any, arguments: list[Any]) -> Any:
     return builder.ctpop(arguments[0])
@@ -62,7 +78,7 @@ def count_bits(builder: Any, arguments: list[Any]) -> Any:
 
 @_instruction
 def lowest_bit(builder: Any, arguments: list[Any]) -> Any:
-    return builder.cttz(arguments[0], cgutils.true_bit)
+    return builder.cttz(arguments[0], cgutils.false_bit)
 
 
 @_instruction
@@ -73,38 +89,67 @@ def prefetch(builder: Any, arguments: list[Any]) -> Any:
 
 
 @_instruction
-def both_and_either(builder: Any, arguments: list[Any]) -> Any:
-    """Bits set in both filters (low half of the result) and in either (high half)."""
+def shared_bits(builder: Any, arguments: list[Any]) -> Any:
     a_at, b_at, words = arguments
     vector = ir.VectorType(_I64, VECTOR_WORDS)
     total = cgutils.alloca_once_value(builder, vector(None))
     with cgutils.for_range(builder, builder.udiv(words, _I64(VECTOR_WORDS))) as loop:
         a, b = (_load(builder, vector, at, loop.index, 8 * VECTOR_WORDS) for at in (a_at, b_at))
-        either = builder.shl(_count(builder, builder.or_(a, b)), vector([32] * VECTOR_WORDS))
-        counts = builder.or_(_count(builder, builder.and_(a, b)), either)
+        counts = _call(builder, f"llvm.ctpop.v{VECTOR_WORDS}i64", vector, builder.and_(a, b))
         builder.store(builder.add(builder.load(total), counts), total)
     return _call(builder, f"llvm.vector.reduce.add.v{VECTOR_WORDS}i64", _I64, builder.load(total))
 
 
 @_instruction
-def strip_hits(builder: Any, arguments: list[Any]) -> Any:
-    """A mask of the strip's filters j with `factor * shared bits >= bounds[j] + offset`.
+def exchange_bits(builder: Any, arguments: list[Any]) -> Any:
+    """One step of transposing: swap `upper`'s bits under `mask` with those `shift` higher in `lower`."""
+    places = [builder.inttoptr(at, _COLUMN.as_pointer()) for at in arguments[:2]]
+    lower, upper = (builder.load(place, align=1) for place in places)
+    shift, mask = (_splat(builder, value, _COLUMN.count) for value in arguments[2:])
+    change = builder.and_(builder.xor(builder.lshr(lower, shift), upper), mask)
+    builder.store(builder.xor(lower, builder.shl(change, shift)), places[0], align=1)
+    builder.store(builder.xor(upper, change), places[1], align=1)
+    return _I64(0)
 
-    The strip is stored word by word: word w of all its filters, then word w + 1.
+
+def _add_columns(builder: Any, counter: list[Any], columns: list[Any]) -> None:
+    """Add COLUMNS_PER_STEP columns to the counters, by a tree of full adders. The last digit only rises."""
+    for digit in counter[:-1]:
+        total, carries = builder.load(digit), []
+        if len(columns) == 1:
+            total, carries = builder.xor(total, columns[0]), [builder.and_(total, columns[0])]
+        for first, second in zip(columns[::2], columns[1::2]):
+            either = builder.xor(first, second)
+            carries.append(builder.or_(builder.and_(first, second), builder.and_(total, either)))
+            total = builder.xor(total, either)
+        builder.store(total, digit)
+        columns = carries
+    builder.store(builder.or_(builder.load(counter[-1]), columns[0]), counter[-1])
+
+
+@_instruction
+def strip_hits(builder: Any, arguments: list[Any]) -> Any:
+    """Count, for each filter of the strip, its bits in the columns listed, and see whether it reaches `goal`.
+
+    The counts are binary numbers with one column per digit, and begin as the columns at `start_at`.
+    The list holds byte offsets into the strip. Writes a column of hits, and returns 0 if it is empty.
     """
-    a_at, strip_at, words, bounds_at, factor, offset = arguments
-    vector = ir.VectorType(_I64, STRIP)
-    total = cgutils.alloca_once_value(builder, vector(None))
-    with cgutils.for_range(builder, words) as loop:
-        word = _splat(builder, _load(builder, _I64, a_at, loop.index, 8), STRIP)
-        both = builder.and_(word, _load(builder, vector, strip_at, loop.index, 8 * STRIP))
-        builder.store(builder.add(builder.load(total), _count(builder, both)), total)
-    narrow = ir.VectorType(_I32, STRIP)
-    factors, offsets = (_splat(builder, builder.trunc(value, _I32), STRIP) for value in (factor, offset))
-    scaled = builder.mul(builder.trunc(builder.load(total), narrow), factors)
-    bounds = builder.add(_load(builder, narrow, bounds_at, _I64(0), 0), offsets)
-    hits = builder.icmp_signed(">=", scaled, bounds)
-    return builder.zext(builder.bitcast(hits, ir.IntType(STRIP)), _I64)
+    list_at, steps, strip_at, start_at, goal, hits_at = arguments
+    digits = [_load(builder, _COLUMN, start_at, _I64(i), COLUMN_BYTES) for i in range(COUNTER_BITS)]
+    counter = [cgutils.alloca_once_value(builder, digit) for digit in [*digits, _COLUMN(None)]]
+    with cgutils.for_range(builder, steps) as loop:
+        step_at = builder.add(list_at, builder.mul(loop.index, _I64(4 * COLUMNS_PER_STEP)))
+        offsets = [_load(builder, _I32, step_at, _I64(i), 4) for i in range(COLUMNS_PER_STEP)]
+        columns = [_load(builder, _COLUMN, strip_at, builder.zext(offset, _I64), 1) for offset in offsets]
+        _add_columns(builder, counter, columns)
+    hits = _COLUMN([-1] * _COLUMN.count)
+    for place, digit in enumerate(map(builder.load, counter[:-1])):
+        is_free = builder.sub(builder.and_(builder.lshr(goal, _I64(place)), _I64(1)), _I64(1))
+        lenient = builder.and_(_splat(builder, is_free, _COLUMN.count), builder.or_(hits, digit))
+        hits = builder.or_(builder.and_(hits, digit), lenient)
+    hits = builder.or_(hits, builder.load(counter[-1]))
+    builder.store(hits, builder.inttoptr(hits_at, _COLUMN.as_pointer()), align=1)
+    return _call(builder, f"llvm.vector.reduce.or.v{_COLUMN.count}i64", _I64, hits)
 
 
 @_instruction
