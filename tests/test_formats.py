@@ -1,6 +1,7 @@
 """Files of every released format still open, and damaged ones only ever give a clear error.
 
-The fixtures are never remade: a change of format gets a new version, and a new folder of them.
+Released fixtures are never remade: a change of format gets a new version, and fixtures/make_formats.py
+writes a new folder of them.
 """
 
 import json

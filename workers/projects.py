@@ -60,7 +60,7 @@ class OpenedProject:
 
 
 @dataclass(frozen=True)
-class _Content:
+class StoredProject:
     folder: Path  # Where it was saved, so that files which move with it can be found.
     project: LinkProject
 
@@ -74,13 +74,13 @@ def save_project(request: SaveProjectRequest, pool: WorkerPool, monitor: Monitor
     project = replace(project, inputs=inputs, truth=project.truth and project.truth.absolute())
     # Hashing and writing release the interpreter lock, so no worker is needed.
     with staged(request.path) as [draft]:
-        write_stored(draft, FORMAT, _Content(request.path.absolute().parent, project))
+        write_stored(draft, FORMAT, StoredProject(request.path.absolute().parent, project))
     return request.path
 
 
 def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProject:
     monitor.report("Opening")
-    content = read_stored(path, FORMAT, _Content)
+    content = read_stored(path, FORMAT, StoredProject)
     project, notices, inputs = content.project, [], list(content.project.inputs)
     if not _is_consistent(project):
         raise FORMAT.damaged(path)
@@ -127,7 +127,7 @@ def _is_consistent(project: LinkProject) -> bool:
     links = result.links
     decided = selection.accepted | selection.rejected if selection else frozenset()
     return (
-        len({array.shape[:1] for array in vars(links).values()}) == 1
+        len({array.shape[:1] for array in vars(links).values() if array is not None}) == 1
         and bool(((links.rows_a >= 0) & (links.rows_a < result.rows_a)).all())
         and bool(((links.rows_b >= 0) & (links.rows_b < result.rows_b)).all())
         and all(0 <= index < len(links) for index in decided)

@@ -12,7 +12,7 @@ from veilmatch.core.linkage.exchange.source import Source
 from veilmatch.core.linkage.options import Balance, LinkOptions, Matching
 from veilmatch.core.linkage.outputs.exports import Export, Output
 from veilmatch.core.linkage.outputs.linkage import Linkage
-from veilmatch.core.linkage.result import FieldWeight, LinkResult, Links, Selection
+from veilmatch.core.linkage.result import NO_RIVAL, FieldWeight, LinkResult, Links, Selection
 from veilmatch.core.linkage.scheme import Field, Kind, Scheme
 from veilmatch.core.linkage.tuning import Tuning
 from veilmatch.core.tables import Column, Table, open_rows
@@ -31,6 +31,7 @@ LINKS = Links(
     np.array([9, 4, 1, -2], np.float32),
     np.array([False, False, True, False]),
     *(np.zeros((4, 1), kind) for kind in (np.uint8, bool, np.float16)),
+    np.full((4, 2), NO_RIVAL, np.int32),
 )
 LINKAGE = Linkage(
     source("a.csv", ["-123", "007", "=1+1"], ["Ashgrove", "Birchall", "@Cedar"]),

@@ -48,6 +48,8 @@ def play(veilmatch, source=Path(), fields_options="", bob_options=""):
     ("options", "least_f1"), [("", 0.98), ("--whole-record", 0.95), ("--whole-record --noise 0.05", 0.95)]
 )
 def test_three_parties_find_their_shared_people_and_reveal_nobody(veilmatch, people, options, least_f1):
+    for name in ("a.csv", "b.csv", "truth.csv"):  # IDs too long to occur by chance.
+        Path(name).write_text(re.sub(r"\b[ab]\d+\b", r"patient-\g<0>", Path(name).read_text()))
     assert play(veilmatch, fields_options=options) >= least_f1
 
     left_home = b" ".join(Path(path).read_bytes() for path in (*SENT, *Path("unit/out").iterdir()))
@@ -56,15 +58,14 @@ def test_three_parties_find_their_shared_people_and_reveal_nobody(veilmatch, peo
     # Shorter values occur by chance among random bytes, or as words of the report.
     values = {
         value.lower().encode()
-        for table in (people.a, people.b)
+        for table in map(read_table, (Path("a.csv"), Path("b.csv")))
         for column in table.columns
         for value in column.tolist()
-        if len(value) >= (8 if value.isdigit() else 7) or column.name == "id"
+        if len(value) >= (8 if value.isdigit() else 7)
     }
-    assert len(values) > 1500
-    left_home = re.sub(
-        rb"\d\.\d+|[0-9a-f]{16,}", b" ", left_home.lower()
-    )  # Decimals and hashes hold any digits.
+    assert len(values) > 1500 and b"patient-a256" in values
+    # Decimals and hashes hold any digits.
+    left_home = re.sub(rb"\d\.\d+|[0-9a-f]{16,}", b" ", left_home.lower())
     assert not [value for value in values if value in left_home]
 
     bobs_tokens = {row["token"] for row in veilmatch.rows("bob/ids.csv")}
