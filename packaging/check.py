@@ -1,24 +1,35 @@
-"""Check, outside the checkout, that what we ship works. It tests the Python that runs it.
+"""Check, outside the checkout, that what we ship works: its demo and, on Linux, its window and Help.
 
-python3 packaging/check.py bundle   the archive in dist/: its demo and, on Linux, its window under Xvfb
-python3 packaging/check.py wheel    build the wheel, install it in a new environment, run the demo
-python3 packaging/check.py git      the same from this repository's URL, which holds only what is committed
+bundle   build the bundle, then unpack its archive and run that
+wheel    build the wheel and install it, on each Python
+git      install from this repository's URL, on each Python
+clone    run the README's commands in a new clone
+
+The last two see only what is committed. The window needs Xvfb and xdotool.
 """
 
+import argparse
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 DIST = ROOT / "dist"
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"
-# Files that no import leads to, and the source that a cluster is sent.
-NEEDED = ("docs/link-records.md", "docs/images", "resources/icon.svg", "core/linkage/search/fast.py")
-WINDOW_PATIENCE = 30
+CHECKS = ("bundle", "wheel", "git", "clone")
+PYTHONS = ("python3.11", "python3.13")
+# What no import leads to: the manual, the resources, and the source that a cluster is sent.
+NEEDED = ("docs", "resources", "core/linkage/search", "workers/cluster/remote")
+WINDOW_PATIENCE = 60
+
+Command = list[str | Path]
 
 
 def require(condition: object, problem: str) -> None:
@@ -26,102 +37,130 @@ def require(condition: object, problem: str) -> None:
         sys.exit(f"Check failed: {problem}")
 
 
+def run(*command: str | Path, folder: Path) -> None:
+    require(subprocess.call(command, cwd=folder) == 0, " ".join(map(str, command)))
+
+
 def check_contents(package: Path) -> None:
-    for name in NEEDED:
+    for name in subprocess.check_output(["git", "ls-files", *NEEDED], cwd=ROOT, text=True).splitlines():
         require((package / name).exists(), f"{name} is missing from {package}")
 
 
-def check_demo(program: Path, scratch: Path) -> None:
-    """The demo uses the workers, the compiled kernels and the solver."""
-    subprocess.run([program, "--version"], cwd=scratch, check=True)
-    subprocess.run([program, "demo", "--out", "demo"], cwd=scratch, check=True)
-    [matches] = (scratch / "demo").rglob("matches.csv")
+def check_program(program: Command, scratch: Path) -> None:
+    """The demo uses the workers, the compiled kernels and the solver, and verifies its own hiding."""
+    run(*program, "--version", folder=scratch)
+    run(*program, "demo", "--out", "demo", folder=scratch)
     truth = ROOT / "resources" / "samples" / "people" / "truth.csv"
     found, true = (
         {tuple(line.split(",")[:2]) for line in path.read_text(encoding="utf-8-sig").splitlines()[1:]}
-        for path in (matches, truth)
+        for path in (scratch / "demo" / "matches.csv", truth)
     )
     require(2 * len(found & true) / (len(found) + len(true)) > 0.95, "the demo's links are wrong")
+    if sys.platform == "linux":
+        check_window(program, scratch)
 
 
-def check_window(program: Path, scratch: Path) -> None:
+@contextmanager
+def screen() -> Iterator[str]:
     require(shutil.which("Xvfb") and shutil.which("xdotool"), "install them: apt-get install xvfb xdotool")
-    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
+    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            assert screen.stdout
-            display = f":{screen.stdout.readline().strip()}"
-            seconds = seconds_to_window(
-                program, {"DISPLAY": display, "HOME": str(scratch), "PATH": os.defpath}
-            )
+            assert server.stdout
+            yield f":{server.stdout.readline().strip()}"
         finally:
-            screen.terminate()
-    print(f"The window appeared after {seconds:.1f} s.")
+            server.terminate()
 
 
-def seconds_to_window(program: Path, environment: dict[str, str]) -> float:
-    search = ["xdotool", "search", "--onlyvisible", "--name", "Veilmatch"]
-    start = time.perf_counter()
-    with subprocess.Popen([program], env=environment, stderr=subprocess.PIPE, text=True) as window:
-        try:
-            while (
-                window.poll() is None
-                and subprocess.run(search, env=environment, capture_output=True).returncode
-            ):
-                require(time.perf_counter() - start < WINDOW_PATIENCE, "no window appeared")
-                time.sleep(0.05)
-            seconds = time.perf_counter() - start
-            time.sleep(3)  # Time for its workers to start.
-            is_open = window.poll() is None
-        finally:
-            window.terminate()
-        complaints = window.communicate()[1]
-    require(is_open and "Traceback" not in complaints, f"the window failed:\n{complaints}")
-    return seconds
+def wait_for_window(title: str, program: subprocess.Popen[bytes], environment: dict[str, str]) -> str:
+    search = ["xdotool", "search", "--onlyvisible", "--limit", "1", "--name", title]
+    deadline = time.monotonic() + WINDOW_PATIENCE
+    while not (found := subprocess.run(search, env=environment, capture_output=True, text=True).stdout):
+        require(program.poll() is None and time.monotonic() < deadline, f"no window “{title}” appeared")
+        time.sleep(0.05)
+    return found.strip()
+
+
+def check_window(program: Command, scratch: Path) -> None:
+    """Open the window, press F1 for the manual, and close it again."""
+    with screen() as display:
+        environment = {"DISPLAY": display, "HOME": str(scratch), "PATH": os.defpath}
+        start = time.perf_counter()
+        with subprocess.Popen(program, cwd=scratch, env=environment) as process:
+            try:
+                window = wait_for_window("Veilmatch", process, environment)
+                print(f"The window appeared after {time.perf_counter() - start:.1f} s.", flush=True)
+                time.sleep(3)  # Time for its workers to start.
+                keys = ["xdotool", "windowfocus", "--sync", window, "sleep", "1", "key", "F1"]
+                subprocess.run(keys, env=environment, check=True)
+                wait_for_window("Veilmatch help", process, environment)
+            finally:
+                process.terminate()
+    faults = "".join(log.read_text(encoding="utf-8") for log in scratch.rglob("veilmatch.log"))
+    require(not faults, f"the window logged a fault:\n{faults}")
+    require(process.returncode == 0, f"the window ended with status {process.returncode}")
 
 
 def check_bundle(scratch: Path) -> None:
+    run(sys.executable, "packaging/bootstrap.py", "bundle", folder=ROOT)
     if sys.platform == "darwin":
-        contents = (
-            shutil.copytree(DIST / "Veilmatch.app", scratch / "Veilmatch.app", symlinks=True) / "Contents"
-        )
-        check_contents(contents / "Resources" / "veilmatch")
-        check_demo(contents / "MacOS" / "veilmatch", scratch)
+        application = shutil.copytree(DIST / "Veilmatch.app", scratch / "Veilmatch.app", symlinks=True)
+        check_contents(application / "Contents" / "Resources" / "veilmatch")
+        check_program([application / "Contents" / "MacOS" / "veilmatch"], scratch)
         return
     archives = [*DIST.glob("veilmatch-*.tar.gz"), *DIST.glob("veilmatch-*.zip")]
-    require(archives, "there is no bundle. Build it: python3 packaging/bootstrap.py bundle")
     shutil.unpack_archive(max(archives, key=os.path.getmtime), scratch / "a folder")
     folder = scratch / "a folder" / "veilmatch"
     check_contents(folder / "_internal" / "veilmatch")
-    require(
-        "numpy" in (folder / "THIRD-PARTY-LICENCES.txt").read_text(encoding="utf-8"), "licences are missing"
-    )
-    check_demo(folder / "veilmatch", scratch)
-    if sys.platform == "linux":
-        check_window(folder / "veilmatch", scratch)
+    licences = (folder / "THIRD-PARTY-LICENCES.txt").read_text(encoding="utf-8")
+    require(all(name in licences for name in ("numpy", "highspy", "PySide6")), "licences are missing")
+    check_program([folder / "veilmatch"], scratch)
 
 
-def check_install(source: str, scratch: Path) -> None:
+def check_install(source: str, python: str, scratch: Path) -> None:
     """Install without the version pins, as a user of pip would."""
     environment = scratch / "environment"
-    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-    pip = [environment / PROGRAMS / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    run(python, "-m", "venv", environment, folder=scratch)
+    pip: Command = [environment / PROGRAMS / "python", "-m", "pip", "--quiet", "--disable-pip-version-check"]
     if source == "wheel":
-        subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", scratch, ROOT], check=True)
+        run(*pip, "wheel", "--no-deps", ROOT, folder=scratch)
     target = next(scratch.glob("*.whl")) if source == "wheel" else f"git+{ROOT.as_uri()}"
-    subprocess.run([*pip, "install", "--no-compile", target], cwd=scratch, check=True)
+    run(*pip, "install", target, folder=scratch)
     site = next(environment.rglob("site-packages"))
-    require(not any((site / name).exists() for name in ("app", "core", "docs")), "a top-level name leaked")
+    leaked = [name for name in ("app", "core", "docs", "resources", "workers") if (site / name).exists()]
+    require(not leaked, f"installed outside the package: {', '.join(leaked)}")
     check_contents(site / "veilmatch")
-    check_demo(environment / PROGRAMS / "veilmatch", scratch)
+    check_program([environment / PROGRAMS / "veilmatch"], scratch)
+
+
+def check_clone(scratch: Path) -> None:
+    """The whole suite is left to .ci/run: a few tests show that its command works."""
+    run("git", "clone", "--quiet", ROOT, "a clone", folder=scratch)
+    bootstrap: Command = [sys.executable, Path("a clone", "packaging", "bootstrap.py")]
+    check_program(bootstrap, scratch)
+    run(*bootstrap, "test", "--quiet", "tests/packaging", "tests/app/test_help.py", folder=scratch)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("checks", nargs="*", help="default: all")
+    parser.add_argument("--python", action="append", help=f"repeatable; default: {' and '.join(PYTHONS)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.checks) - set(CHECKS):
+        parser.error(f"no such check: {', '.join(unknown)}")
+    steps = {}
+    for name in arguments.checks or CHECKS:
+        if name in ("wheel", "git"):
+            for python in arguments.python or PYTHONS:
+                require(shutil.which(python), f"there is no {python}. Name another with --python.")
+                steps[f"{name} on {python}"] = partial(check_install, name, python)
+        else:
+            steps[name] = partial(check_bundle if name == "bundle" else check_clone)
+    for name, step in steps.items():
+        with tempfile.TemporaryDirectory() as scratch:
+            step(Path(scratch))
+        print(f"Passed: {name}", flush=True)
 
 
 if __name__ == "__main__":
-    if not sys.argv[1:] or set(sys.argv[1:]) - {"bundle", "wheel", "git"}:
-        sys.exit(__doc__)
-    for what in sys.argv[1:]:
-        with tempfile.TemporaryDirectory() as scratch:
-            if what == "bundle":
-                check_bundle(Path(scratch))
-            else:
-                check_install(what, Path(scratch))
-        print(f"The {what} check passed.")
+    main()

@@ -29,7 +29,6 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y xvfb xdotool libegl1 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 \
             libxcb-shape0 libxkbcommon-x11-0
-      - run: python packaging/bootstrap.py bundle
       - run: python packaging/check.py bundle
       - if: runner.os == 'Windows'
         shell: pwsh

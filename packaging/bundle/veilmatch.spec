@@ -14,7 +14,9 @@ ICON = str(WORK / "veilmatch.png")
 VERSION = version("veilmatch")
 
 files = [path.relative_to(SOURCE) for path in SOURCE.rglob("*") if path.is_file()]
-modules = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in files if path.suffix == ".py"]
+modules = [
+    ".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in files if path.suffix == ".py"
+]
 data = [(str(SOURCE / path), str(path.parent)) for path in files if path.suffix != ".py"]
 
 analysis = Analysis(
@@ -51,4 +53,6 @@ if sys.platform == "win32":
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="veilmatch")
 
 if sys.platform == "darwin":
-    BUNDLE(folder, name="Veilmatch.app", icon=ICON, version=VERSION, bundle_identifier="org.veilmatch.Veilmatch")
+    BUNDLE(
+        folder, name="Veilmatch.app", icon=ICON, version=VERSION, bundle_identifier="org.veilmatch.Veilmatch"
+    )
