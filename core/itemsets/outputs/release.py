@@ -97,8 +97,9 @@ def write_release(path: Path, release: Release, layout: Layout) -> None:
 def _header(release: Release, layout: Layout) -> list[str]:
     if layout.shape is not Shape.ROWS or layout.between:
         return list(layout.header)
-    stem, known = layout.header[-1].rstrip("0123456789"), len(layout.header)
-    last = layout.header[-1].removeprefix(stem)
+    highest = max(layout.header[release.ids is not None :], key=natural_key, default="")
+    stem, known = highest.rstrip("0123456789"), len(layout.header)
+    last = highest.removeprefix(stem)
     extra = range(1, _width(release, layout) - known + 1)
     return [*layout.header, *(f"{stem}{int(last) + step}" if last else "" for step in extra)]
 
@@ -126,9 +127,16 @@ def _rows(release: Release, layout: Layout) -> Iterator[list[str]]:
         if layout.shape is Shape.ORDERS:
             yield from ([item, *own_id] if layout.id_place else [*own_id, item] for item in items)
         elif layout.between:
-            yield [*own_id, layout.between.join(items) + layout.end]
+            yield [*own_id, _in_one_cell(items, layout)]
         else:
             yield [*own_id, *items, *[layout.blank] * (width - len(own_id) - len(items))]
+
+
+def _in_one_cell(items: Sequence[str], layout: Layout) -> str:
+    if layout.start == "['":  # Python puts other quotation marks around a name with an apostrophe.
+        quoted = (f'"{name}"' if "'" in name else f"'{name}'" for name in items)
+        return f"[{layout.between[1:-1].join(quoted)}]"
+    return layout.start + layout.between.join(items) + layout.end
 
 
 def _write_text(path: Path, rows: Iterator[Sequence[str]], layout: Layout) -> None:

@@ -73,7 +73,7 @@ def is_orders(rows: Sequence[Row]) -> bool:
     if is_named and any(map(id_score, header)) and any(map(item_score, header)):
         order, item = guess_order_columns(header, columns)
         is_one_each = len(set(columns[order])) == len(columns[order])
-        return not (is_one_each and inner_separator(columns[item]))
+        return not (inner_separator(columns[item]) and (is_one_each or any(brackets(columns[item]))))
     if len(full) < 2 or len({len(row) for row in table[1:]}) > 2:
         return False
     order, item = guess_order_columns([""] * len(columns), columns)
@@ -130,7 +130,7 @@ def baskets_start(rows: Sequence[Row]) -> int:
             start = place + 1 if has_phrase or start == place else start
         elif cells[0].startswith(("```", "# ")) and uses[cells[0]] <= 2:
             start = place + 1
-        elif numbered_places(row, rows[place + 1 :]):
+        elif numbered_places(row, rows[place + 1 :]) or (_names_ids_and_items(row) and uses[cells[0]] == 1):
             return place
         elif len(cells) > 2 or uses[cells[0]] > 1:
             break
@@ -139,13 +139,18 @@ def baskets_start(rows: Sequence[Row]) -> int:
     return start if any(map(any, rows[start:])) else 0
 
 
+def _names_ids_and_items(row: Row) -> bool:
+    headings = list(filter(is_heading, row))
+    return any(map(id_score, headings)) and any(map(item_score, headings))
+
+
 def has_basket_header(rows: Sequence[Row]) -> bool:
     first, *below = rows
     headings = [cell for cell in first if cell]
     uses = Counter(cell for row in below if row != first for cell in row if cell)
     if any(uses[heading] for heading in headings):
         return False
-    if numbered_places(first, below) or all(map(is_heading, headings)):
+    if numbered_places(first, below) or all(map(is_heading, headings)) or _names_ids_and_items(first):
         return True
     if not below:
         return any(map(id_score, headings))
@@ -161,10 +166,28 @@ def numbered_places(row: Row, below: Sequence[Row]) -> list[int]:
     stems = {match[1] for match in found.values()}
     if len(found) < max(2, sum(map(bool, row)) / 2) or len(stems) > 1:
         return []
-    numbers = [int(match[2]) for match in found.values()]
+    stem, numbers = stems.pop(), [int(match[2]) for match in found.values()]
     is_counting = numbers[0] <= 2 and all(b == a + 1 for a, b in pairwise(numbers))
     items = [cell for cells in below for cell in cells[min(found) or 1 : max(found) + 1]]
-    return list(found) if is_counting and _share_like(stems.pop(), items) < 0.5 else []
+    return list(found) if (is_counting or item_score(stem)) and _share_like(stem, items) < 0.5 else []
+
+
+def list_place(header: Row, rows: Sequence[Row]) -> int | None:
+    """The column headed "Items" or the like, if each of its cells lists a whole basket."""
+    columns = columns_of(rows)[: len(header)]
+    named = [place for place in range(len(columns)) if item_score(header[place])]
+    return next((place for place in named if inner_separator(columns[place])), None)
+
+
+def brackets(cells: Row) -> tuple[str, str]:
+    """What opens and closes each list, as in R's {jam,tea} and Python's ['jam', 'tea']."""
+    filled = list(filter(None, cells))
+    for start, end in (("[", "]"), ("{", "}")):
+        if filled and all(cell.startswith(start) and cell.endswith(end) for cell in filled):
+            [(second, _)] = Counter(cell[1] for cell in filled).most_common(1)
+            quote = second if start == "[" and second in "'\"" else ""
+            return start + quote, quote + end
+    return "", ""
 
 
 def _share_like(stem: str, cells: Row) -> float:
@@ -177,11 +200,9 @@ def _rarity(uses: Counter[str]) -> float:
     return (1 + sum(count == 1 for count in uses.values())) / (1 + uses.total())
 
 
-def starts_with_ids(heading: str, rows: Sequence[Row]) -> bool:
+def starts_with_ids(rows: Sequence[Row]) -> bool:
     """Whether the first cell of each row names the basket."""
     firsts = [row[0] for row in rows]
-    if id_score(heading):
-        return True
     if len(rows) < 3 or not all(firsts) or len(set(firsts)) < len(firsts):
         return False
     uses = Counter(cell for row in rows for cell in row[1:] if cell)
@@ -203,4 +224,4 @@ def padding(rows: Sequence[Row]) -> str | None:
         set(row[row.index(fillers[0], 1) :]) == {fillers[0]} for row in rows if fillers[0] in row[1:]
     ):
         return fillers[0]
-    return "" if any(not row[-1] for row in rows) else None
+    return None if all(map(all, rows)) else ""

@@ -12,7 +12,7 @@ from ..baskets import Baskets, Itemsets
 
 _DIGITS = re.compile(r"([0-9]+)")
 _NOT_A_WORD = re.compile(r"[\W_]+")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u2060\ufeff\u00ad"))
 
 
 def item_key(name: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import compress
 
@@ -11,7 +10,7 @@ from ...tables.layout import Row, column_names
 from . import guess
 from .headings import BLANKS, TICKS, TOTALS, id_score, ticked
 from .reader import Found, Reader, name_columns
-from .source import NO_COLUMN, Layout, Shape
+from .source import Layout, Shape
 
 
 def read_one_hot(reader: Reader) -> Found:
@@ -28,11 +27,7 @@ def read_one_hot(reader: Reader) -> Found:
     used = [place for place in range(width) if headings[place] or any(columns[place])]
     others = _other_places(columns, used)
     reader.columns = tuple(names)
-    if asked.id_column is None:
-        id_place = _guess_id_place(headings, columns, others)
-    else:
-        id_place = None if asked.id_column == NO_COLUMN else reader.place_of(asked.id_column)
-    reader.options = replace(reader.options, id_column=NO_COLUMN if id_place is None else names[id_place])
+    id_place = reader.settle_ids(lambda: _guess_id_place(headings, columns, others))
     kept = [place for place in used if place == id_place or place not in others]
     item_places = [place for place in kept if place != id_place]
     if not item_places:

@@ -50,6 +50,8 @@ def read_orders(reader: Reader) -> Found:
             f"{name} has an item but no “{orders.name}” in {rows}. "
             "Fill in the order or delete the row, or choose another column for the order."
         )
+    if len(table) and not has_item.any():
+        raise VeilmatchError(f"{name} has nothing in “{items.name}”. Choose another column for the items.")
     if not has_item.all():
         reader.notes.append(
             f"Left out {name_rows(loaded.row_numbers[~has_item].tolist())}, where “{items.name}” is blank."

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from ...arrays import Rows
 from ...errors import VeilmatchError
 from ...tables.problems import listed
 from .names import loose_key
-from .source import BasketOptions, Layout
+from .source import NO_COLUMN, BasketOptions, Layout
 
 COLUMNS_NAMED = 12
 
@@ -63,6 +63,13 @@ class Reader:
         asked = self.options.read.skip_rows
         places = range(start if asked is None else asked, len(self.head))
         return next(place for place in places if any(self.head[place]))
+
+    def settle_ids(self, guess: Callable[[], int | None]) -> int | None:
+        """The place of the column of IDs, if there is one: the user's choice, or else a guess."""
+        asked = self.options.id_column
+        place = guess() if asked is None else None if asked == NO_COLUMN else self.place_of(asked)
+        self.options = replace(self.options, id_column=NO_COLUMN if place is None else self.columns[place])
+        return place
 
     def records(self) -> Iterator[tuple[int, list[str]]]:
         """The rows that are not blank, a code fence or the header, each with its number in a spreadsheet."""

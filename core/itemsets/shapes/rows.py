@@ -1,13 +1,17 @@
-"""One basket a row: ragged or padded, with or without a header and a first column of IDs."""
+"""One basket a row: ragged or padded, or listed in one cell, with or without a header and IDs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...errors import VeilmatchError
 from ...tables.layout import Row, column_names
 from . import guess
+from .headings import id_score, is_heading
 from .reader import Found, Reader, name_columns
-from .source import NO_COLUMN, Layout, Shape
+from .source import Layout, Shape
+
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
 
 def read_rows(reader: Reader) -> Found:
@@ -17,55 +21,74 @@ def read_rows(reader: Reader) -> Found:
     has_header = guess.has_basket_header(head) if asked.read.header is None else asked.read.header
     reader.settle_start(start, has_header)
     header, head = (head[0], head[1:]) if has_header else ([], head)
-    reader.columns = tuple(column_names(header, 1))
-    if asked.id_column is None:
-        has_ids = guess.starts_with_ids(header[0] if header else "", head)
-    else:
-        has_ids = asked.id_column != NO_COLUMN and reader.place_of(asked.id_column) == 0
-    reader.options = replace(reader.options, id_column=reader.columns[0] if has_ids else NO_COLUMN)
-
-    others = _other_places(header, head, has_ids)
+    is_plain = any(map(is_heading, header)) or guess.numbered_places(header, head)
+    if has_header and asked.read.header is None and not is_plain:
+        reader.notes.append(
+            f"Took row {start + 1} as column names, because nothing in it comes again. "
+            "If it is a basket, set the first row to data."
+        )
+    reader.columns = tuple(column_names(header, max(1, len(header))))
+    id_place = reader.settle_ids(lambda: _guess_id_place(header, head))
+    others = _other_places(header, head, id_place)
     dropped = tuple(header[place] for place in others)
     if dropped:
         reader.notes.append(f"Not taken as items, because of their headings: {name_columns(dropped)}.")
+    skipped = {*others} if id_place is None else {*others, id_place}
 
-    def without_others(row: Row) -> Row:
-        return [cell for place, cell in enumerate(row) if place not in others] if others else row
+    def item_cells(row: Row) -> Row:
+        return [cell for place, cell in enumerate(row) if place not in skipped] if skipped else row
 
-    head = list(map(without_others, head))
-    is_one_cell = not any(any(row[has_ids + 1 :]) for row in head)
-    between = guess.inner_separator([row[has_ids] for row in head if row[has_ids:]]) if is_one_cell else ""
-    blank = guess.padding(head)
-    if blank:
-        reader.notes.append(f"Took “{blank}” as the padding of short rows, not as an item.")
+    head = list(map(item_cells, head))
+    layout = Layout(
+        Shape.ROWS,
+        header=(*(() if id_place is None else header[id_place : id_place + 1]), *item_cells(header)),
+        has_header=has_header,
+        id_place=None if id_place is None else 0,
+        dropped=dropped,
+    )
+    if not any(any(row[1:]) for row in head):
+        layout = _with_lists(layout, [row[0] for row in head if row])
+    if not layout.between and (blank := guess.padding(head)) is not None:
+        layout = replace(layout, blank=blank, width=len(head[0]) + (id_place is not None))
+    if layout.blank:
+        reader.notes.append(f"Took “{layout.blank}” as the padding of short rows, not as an item.")
     ids: list[str] = []
 
     def baskets() -> Iterator[list[str]]:
         for number, row in reader.records():
-            if has_ids:
-                ids.append(row[0].strip())
+            if id_place is not None:
+                ids.append(row[id_place].strip() if id_place < len(row) else "")
             _check_quotes(reader, number, row)
-            cells = [cell for cell in without_others(row)[has_ids:] if cell != (blank or "")]
-            yield [item for cell in cells for item in cell.split(between[0])] if between else cells
+            cells = [cell for cell in item_cells(row) if cell != layout.blank]
+            yield [item for cell in cells for item in _listed(cell, layout)] if layout.between else cells
 
-    layout = Layout(
-        Shape.ROWS,
-        header=tuple(without_others(header)),
-        has_header=has_header,
-        id_place=0 if has_ids else None,
-        width=0 if blank is None else len(head[0]),
-        blank=blank or "",
-        between=between,
-        dropped=dropped,
-    )
-    return Found.of(baskets(), ids if has_ids else None, layout)
+    return Found.of(baskets(), None if id_place is None else ids, layout)
 
 
-def _other_places(header: Row, rows: Sequence[Row], has_ids: bool) -> list[int]:
-    """Beside "Item 1, Item 2, Item 3", a column headed "Date" holds no items."""
-    numbered = guess.numbered_places(header, rows)
-    named = [place for place, heading in enumerate(header) if heading and place >= has_ids]
-    return [place for place in named if place not in numbered] if numbered else []
+def _guess_id_place(header: Row, rows: Sequence[Row]) -> int | None:
+    if any(scores := list(map(id_score, header))):
+        return scores.index(max(scores))
+    return 0 if guess.starts_with_ids(rows) else None
+
+
+def _other_places(header: Row, rows: Sequence[Row], id_place: int | None) -> list[int]:
+    """Beside "Item 1, Item 2, Item 3", or a column of lists, one headed "Date" holds no items."""
+    listing = guess.list_place(header, rows)
+    items = guess.numbered_places(header, rows) or ([] if listing is None else [listing])
+    named = [place for place, heading in enumerate(header) if heading and place != id_place]
+    return [place for place in named if place not in items] if items else []
+
+
+def _with_lists(layout: Layout, cells: Row) -> Layout:
+    start, end = guess.brackets(cells)
+    separator = guess.inner_separator(cells) or ("," if start else "")
+    return replace(layout, start=start, between=start[1:] + separator + start[1:], end=end)
+
+
+def _listed(cell: str, layout: Layout) -> list[str]:
+    if layout.start[1:]:
+        return [single or double for single, double in _QUOTED.findall(cell)]
+    return cell.strip().removeprefix(layout.start).removesuffix(layout.end).split(layout.between[0])
 
 
 def _check_quotes(reader: Reader, number: int, row: list[str]) -> None:

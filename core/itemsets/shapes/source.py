@@ -19,10 +19,10 @@ class Shape(StrEnum):
     @property
     def label(self) -> str:
         return {
-            Shape.ROWS: "One basket a row, one item a cell",
-            Shape.FIMI: "One basket a line, with spaces between items (FIMI)",
-            Shape.ORDERS: "One row for each item of an order",
-            Shape.ONE_HOT: "One column for each item, ticked or not (one-hot)",
+            Shape.ROWS: "One basket a row",
+            Shape.FIMI: "FIMI: spaces between items",
+            Shape.ORDERS: "Order table: one item a row",
+            Shape.ONE_HOT: "One-hot: one column for each item",
         }[self]
 
 
@@ -41,7 +41,8 @@ class Layout:
     """What it takes to write baskets as the file had them.
 
     `header` names the columns that are written, of which `id_place` holds the IDs. Rows are filled to
-    `width` cells with `blank`. Items that share a cell or line have `between` between them, and `end` after.
+    `width` cells with `blank`. Items that share a cell or line have `between` between them, `start` before
+    and `end` after.
     """
 
     shape: Shape
@@ -53,6 +54,7 @@ class Layout:
     width: int = 0
     blank: str = ""
     tick: str = "1"
+    start: str = ""
     between: str = ""
     end: str = ""
     dropped: tuple[str, ...] = ()

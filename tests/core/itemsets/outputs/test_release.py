@@ -41,6 +41,12 @@ SHAPES = [
     ("\ufeffé,a\nc\n", "\ufeffa,é\na,c,é\nc\n"),
     ("item1,item2\nb,a\nc,\n", "item1,item2,item3\na,b,\na,b,c\nc,,\n"),
     ('id,items\n1,"b, a"\n3,c\n', 'id,items\n1,"a, b"\n2,"a, b, c"\n3,c\n'),
+    ('id,items\n1,"{b,a}"\n3,{c}\n', 'id,items\n1,"{a,b}"\n2,"{a,b,c}"\n3,{c}\n'),
+    (
+        """items,shop,id\n"['b, c', ""a's""]",N,1\n['d'],S,3\n""",
+        """id,items\n1,"[""a's"", 'b, c']"\n2,"[""a's"", 'b, c', 'd']"\n3,['d']\n""",
+    ),
+    ("item2,item1,id\nb,a,1\n,c,3\n", "id,item2,item1,item3\n1,a,b,\n2,a,b,c\n3,c,,\n"),
     ("item,price,order\nb,2,A1\na,3,A1\nc,1,A3\n", "item,order\na,A1\nb,A1\na,A2\nb,A2\nc,A2\nc,A3\n"),
     (
         "id,c,d,b,a,note\n1,no,no,yes,yes,hi\n3,yes,no,no,no,ho\n",

@@ -65,6 +65,20 @@ def test_fimi(read, text, name):
             'Order,Items\n1,"bread, jam"\n2,"bread, eggs, green tea"\n3,green tea\n4,"bread, eggs"\n',
             "1 2 3 4",
         ),
+        (
+            "Item 4,Item 2,Item 1,TID\n,jam,bread,7\ngreen tea,eggs,bread,9\n,,green tea,4\n,eggs,bread,5\n",
+            "7 9 4 5",
+        ),
+        (
+            "Sales,,\nItems,Shop,Order\nbread|jam,N,1\nbread|eggs|green tea,N,2\ngreen tea,S,3\nbread|eggs,S,4\n",
+            "1 2 3 4",
+        ),
+        ('items\n"{bread,jam}"\n"{bread,eggs,green tea}"\n{green tea}\n"{bread,eggs}"\n', None),
+        (
+            "Customer;Products\n1;['bread', 'jam']\n1;['bread', 'eggs', 'green tea']\n2;['green tea']\n"
+            "2;['bread', 'eggs']\n",
+            "1 1 2 2",
+        ),
     ],
 )
 def test_one_basket_a_row(read, text, ids):
@@ -160,7 +174,7 @@ def test_guesses_can_be_corrected(read):
 
 
 def test_spellings_that_look_the_same_are_one_item_and_near_ones_are_pointed_out(read):
-    file = read("café,Milk\ncafe\u0301,milk\ncafé\u200b,milk\ncafé\n")
+    file = read("café,Milk\ncafe\u0301,milk\ncafé\u200b,milk\ncafé\0\ncafé\n")
     assert file.baskets.names == ("café", "Milk", "milk")
     assert "“Milk” and “milk” differ only in capitals" in file.notes[0]
 
@@ -183,6 +197,7 @@ def test_comments_and_totals_are_no_baskets(read):
     [
         ("Values,\n" + "jam,tea\neggs,bread,ham\n" * 20, "“Values” never comes again"),
         ("jam,tea,checked\neggs,checked\n" * 20, "“checked” is in just about every basket"),
+        ("JAM,TEA,HAM\n" + "jam,tea\neggs,bread,ham\n" * 20, "Took row 1 as column names"),
         ("jam\ntea\n", "Every basket holds one item"),
     ],
 )
@@ -207,6 +222,7 @@ def test_empty_baskets_are_left_out_with_their_ids(read):
         ("order,item\n1,jam\n,tea\n1,eggs\n", {}, "no “order” in row 3"),
         ("order,item\n1,jam\n", {"item_column": "sku"}, "no column named “sku”"),
         ("order,item\n1,jam\n", {"item_column": "order", "id_column": "order"}, "both orders and items"),
+        ("order,item,qty\n1,,2\n1,,1\n", {}, "nothing in “item”"),
         ("jam\ntea\n", {"shape": Shape.ORDERS}, "has one column"),
         ("jam,tea\neggs,tea\n", {"shape": Shape.ONE_HOT}, "no column of ticks"),
         ("jam,tea\n" + "1,0\n0,1\n" * 20 + "1,maybe\n", {}, "row 42, column “tea”"),
