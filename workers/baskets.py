@@ -1,13 +1,13 @@
 """The jobs around mining and hiding: reading basket files, exporting, and saving and opening projects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, partial, reduce
 from pathlib import Path
 
 import numpy as np
 
-from ..core.files import OWNER_ONLY, protect_inputs, staged
+from ..core.files import OWNER_ONLY, file_sha256, protect_inputs, staged
 from ..core.itemsets.baskets import Baskets, Itemset, Itemsets
 from ..core.itemsets.hiding import Detectability, Extension, Goal, HideResult
 from ..core.itemsets.mined import Mined, MineRequest, TooManyItemsets
@@ -22,30 +22,9 @@ from ..core.itemsets.thresholds import least_count, parse_support
 from .hiding import verify
 from .monitor import Monitor
 from .pool import WorkerPool
+from .projects import _places as places_of
 
-ROUND_PERCENTAGES = (
-    100,
-    99,
-    95,
-    90,
-    80,
-    70,
-    60,
-    50,
-    40,
-    30,
-    20,
-    10,
-    5,
-    2,
-    1,
-    0.5,
-    0.2,
-    0.1,
-    0.05,
-    0.02,
-    0.01,
-)
+ROUND_PERCENTAGES = (100, 99, 95, *range(90, 0, -10), 5, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
 ENOUGH_COMBINATIONS, TOO_MANY_TO_BROWSE = 100, 100_000
 
 
@@ -161,7 +140,7 @@ def _export_release(request: ReleaseRequest, out: Path | None, report: Path | No
 def save_project(path: Path, project: HideProject, inputs: tuple[Path, ...]) -> None:
     protect_inputs([path], [project.source, *inputs])
     with staged(path) as [draft]:
-        write_project(draft, project)
+        write_project(draft, replace(project, folder=path.absolute().parent))
         draft.chmod(OWNER_ONLY)
 
 
@@ -178,8 +157,9 @@ class OpenedProject:
 
 def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProject:
     project = read_project(path)
-    moved = path.with_name(project.source.name)
-    source = moved if moved.is_file() and not project.source.is_file() else project.source
+    places = places_of(project.source, project.folder, path) or [project.source]
+    unchanged = (place for place in places if place.is_file() and file_sha256(place) == project.sha256)
+    source = next(unchanged, places[0])
     inspection = inspect_file(ReadRequest(source, project.options), pool, monitor)
     file, saved = inspection.file, project.result
     if file is None:
@@ -191,14 +171,15 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     if saved is None:
         return OpenedProject(project, source, inspection)
 
-    support = parse_support(project.settings.support)
     sensitive = tuple(numbered(project.settings.sensitive, file.baskets.names).values())
+    kept = [answer for answer in (saved.clean, saved.fewest) if answer]
+    if not (project.settings.support and sensitive and kept and all(one.fits(file.baskets) for one in kept)):
+        raise PROJECT.damaged(path)
+    support = parse_support(project.settings.support)
 
     def verified(answer: SavedAnswer | None) -> Extension | None:
         if answer is None:
             return None
-        if len(answer.order) != len(file.baskets) + len(answer.added):
-            raise PROJECT.damaged(path)
         check = verify(file.baskets, answer.added, support, sensitive, pool, monitor)
         return Extension(
             answer.added, answer.order, Fraction(*answer.margin), check, Detectability(answer.clues)

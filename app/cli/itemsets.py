@@ -1,6 +1,5 @@
 """The commands `mine` and `hide`, and the hiding half of `demo`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,20 +7,18 @@ import click
 
 from ... import resources
 from ...core.errors import VeilmatchError
-from ...core.files import protect_inputs, staged
+from ...core.files import check_writable, protect_inputs
 from ...core.itemsets.thresholds import least_count, minimum_rows, parse_margin, parse_support, percent
-from .running import INPUT_FILE, OUTPUT_FILE, running, workers_option
+from .options import Command
+from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 
 if TYPE_CHECKING:
-    from ...core.itemsets.hiding import Extension, HideRequest, HideResult, Plan
+    from ...core.itemsets.hiding import Extension, HideRequest, HideResult
     from ...core.itemsets.shapes.source import BasketFile
     from ...workers.monitor import Monitor
     from ...workers.pool import WorkerPool
 
-Command = Callable[..., None]
-
 MOST_PRINTED = 20
-SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 
 
 def _basket_options(command: Command) -> Command:
@@ -36,7 +33,7 @@ def _basket_options(command: Command) -> Command:
         click.option("--item", "item_column", metavar="COLUMN", help="An order table's column of items."),
         click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
         click.option("--skip-rows", type=click.IntRange(0, 10_000), metavar="N", help="Rows above the data."),
-        click.option("--separator", type=click.Choice(list(SEPARATORS)), help="What stands between cells."),
+        click.option("--delimiter", metavar="CHARACTER", help="The separator, or the word tab."),
         click.option("--encoding", metavar="NAME", help="Such as cp1250. [default: guessed]"),
         click.option("--sheet", metavar="NAME", help="A workbook's sheet. [default: the fullest]"),
     ]
@@ -64,14 +61,15 @@ def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) 
 
     support = parse_support(min_support)
     protect_inputs([out], [baskets])
+    check_writable(out)
     with running() as (pool, monitor):
-        file = _read(baskets, reading, pool, monitor)
+        file, said = _read(baskets, reading, pool, monitor)
         mined = mining.mine(MineRequest(file.baskets, support, Kind(kind)), pool, monitor)
         export_itemsets(ListRequest(file, mined, out, for_spreadsheet=False), pool, monitor)
-    click.echo(
-        f"Minimum support {percent(support)} is {counted(least_count(support, mined.rows), 'basket')}. "
-        f"Wrote {counted(len(mined), 'itemset')} to {out}."
-    )
+    least = counted(least_count(support, mined.rows), "basket")
+    said.facts[0].append(("Minimum support", f"{percent(support)}: {least}"))
+    said.closing.append(f"Wrote {counted(len(mined), 'itemset')} to {out}.")
+    said.show()
 
 
 @click.command()
@@ -126,17 +124,19 @@ def hide(
 ) -> None:
     """Add rows to BASKETS until the sensitive itemsets are no longer frequent."""
     from ...core.itemsets.hiding import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
+    from ...core.itemsets.outputs.release import check_release_name
     from ...workers import hiding
-    from ...workers.baskets import ReleaseRequest, count_itemsets, export_release, load_sensitive
+    from ...workers.baskets import ReleaseRequest, export_release, load_sensitive
 
     support, safety = parse_support(min_support), parse_margin(margin)
     if partitions and method not in (None, "partition"):
         raise VeilmatchError(f"--partitions does not apply to --method {method}. Use --method partition.")
     outputs = [out, report] if report else [out]
     protect_inputs(outputs, [baskets, sensitive])
-    # Staged now, so that a folder that cannot be written to is found before the long search.
-    with running(workers) as (pool, monitor), staged(*outputs) as drafts:
-        file = _read(baskets, reading, pool, monitor)
+    check_writable(*outputs)
+    check_release_name(out)
+    with running(workers) as (pool, monitor):
+        file, said = _read(baskets, reading, pool, monitor)
         request = HideRequest(
             file.baskets,
             support,
@@ -148,20 +148,16 @@ def hide(
             DEFAULT_TIME_LIMIT if time_limit is None else time_limit or None,
             seed=seed,
         )
-        expected = _warn_beforehand(
-            request, count_itemsets(file.baskets, list(request.sensitive), pool, monitor)
-        )
-        if request.method is not Method.AUTO:
-            _print_size(request, hiding.plan(request, pool, monitor))
+        expected = _look_ahead(request, said, pool, monitor)
         result = hiding.hide(request, pool, monitor)
-        draft_report = drafts[1] if report else None
-        release = ReleaseRequest(file, result, request.goal, renumber, drafts[0], draft_report)
-        notes = export_release(release, pool, monitor)
+        release = ReleaseRequest(file, result, request.goal, renumber, out, report)
+        said.notes += export_release(release, pool, monitor)
     extension = result.choose(request.goal)
     if len(extension.added) > expected and is_large(len(extension.added), len(file.baskets)):
         _warn_of_size(len(extension.added), len(file.baskets), "added")
-    _print_outcome(file, result, extension, notes)
-    click.echo(f"Wrote {out}." + (f" The report, {report}, is private." if report else ""))
+    _describe_outcome(file, result, extension, said)
+    said.closing.append(f"Wrote {out}." + (f" The report, {report}, is private." if report else ""))
+    said.show()
 
 
 def demo_hiding(out: Path) -> None:
@@ -176,42 +172,53 @@ def demo_hiding(out: Path) -> None:
     )
 
 
-def _read(path: Path, reading: dict[str, Any], pool: "WorkerPool", monitor: "Monitor") -> "BasketFile":
+def _read(
+    path: Path, reading: dict[str, Any], pool: "WorkerPool", monitor: "Monitor"
+) -> tuple["BasketFile", Summary]:
+    """The baskets, and a summary that says how they were read, since nobody saw a preview."""
     from ...core.itemsets.outputs.summary import describe_file
     from ...core.itemsets.shapes.source import BasketOptions, Shape
     from ...core.tables import ReadOptions
     from ...workers.baskets import ReadRequest, inspect_file
+    from .tables import _delimiter as parse_delimiter
 
-    separator = SEPARATORS.get(reading["separator"])
+    delimiter = parse_delimiter(reading["delimiter"])
     read = ReadOptions(
-        reading["sheet"], reading["encoding"], separator, reading["header"], reading["skip_rows"]
+        reading["sheet"], reading["encoding"], delimiter, reading["header"], reading["skip_rows"]
     )
     shape = Shape(reading["shape"]) if reading["shape"] else None
     options = BasketOptions(shape, read, reading["id_column"], reading["item_column"])
     inspection = inspect_file(ReadRequest(path, options), pool, monitor)
-    if inspection.file is None:
+    file, used = inspection.file, inspection.options
+    if file is None:
         raise VeilmatchError(inspection.problem)
-    used = inspection.options
     how = [
-        f"shape {used.shape}",
+        str(used.shape),
         "with a header" if used.read.header else "",
         f"IDs in “{used.id_column}”" if used.id_column else "",
         f"items in “{used.item_column}”" if used.shape is Shape.ORDERS else "",
     ]
-    click.echo(f"Read {describe_file(inspection.file.baskets)} ({', '.join(filter(None, how))}).")
-    for note in inspection.file.notes:
-        click.echo(f"Note: {note}")
-    return inspection.file
+    facts = [("Read", describe_file(file.baskets)), ("Shape", ", ".join(filter(None, how)))]
+    return file, Summary([facts], list(file.notes))
 
 
-def _warn_beforehand(request: "HideRequest", counts: dict[tuple[int, ...], int]) -> int:
-    """Returns the fewest rows that can hide."""
-    from ...core.itemsets.hiding import is_large
-    from ...core.itemsets.outputs.summary import already_rare
+def _look_ahead(request: "HideRequest", said: Summary, pool: "WorkerPool", monitor: "Monitor") -> int:
+    """Say at once what might make the user stop a long search. Returns the fewest rows that can hide."""
+    from ...core.itemsets.hiding import Method, Outlook, is_large
+    from ...core.itemsets.outputs.summary import already_rare, describe_model
+    from ...workers import hiding
+    from ...workers.baskets import count_itemsets
 
     baskets = request.baskets
+    counts = count_itemsets(baskets, list(request.sensitive), pool, monitor)
     if rare := already_rare(baskets, counts, request.support):
-        click.echo(f"Note: {rare}")
+        said.notes.append(rare)
+    if request.method is not Method.AUTO:
+        plan = hiding.plan(request, pool, monitor)
+        outlook, size = describe_model(plan, request.method, request.partitions)
+        if outlook is Outlook.TOO_LARGE:
+            raise VeilmatchError(size)
+        click.echo(size, err=True)
     fewest = minimum_rows(max(counts.values()), len(baskets), request.support, request.margin)
     if is_large(fewest, len(baskets)):
         _warn_of_size(fewest, len(baskets), "takes at least")
@@ -224,29 +231,21 @@ def _warn_of_size(added: int, rows: int, verb: str) -> None:
     click.echo(f"Warning: hiding {verb} {added_share(added, rows)}. {LARGE_ADDITION}", err=True)
 
 
-def _print_size(request: "HideRequest", plan: "Plan") -> None:
-    from ...core.itemsets.outputs.summary import describe_model
-
-    click.echo(describe_model(plan, request.method, request.partitions))
-
-
-def _print_outcome(
-    file: "BasketFile", result: "HideResult", extension: "Extension", notes: list[str]
+def _describe_outcome(
+    file: "BasketFile", result: "HideResult", extension: "Extension", said: Summary
 ) -> None:
     from ...core.itemsets.outputs import summary
 
     check = extension.verification
-    click.echo(summary.verdict(check))
-    for name, value in summary.facts(result, extension):
-        click.echo(f"  {name + ':':<29}{value}")
+    said.facts.append(summary.facts(result, extension))
     for title, changes in (("Sensitive", check.sensitive), ("Lost", check.lost), ("Ghost", check.ghosts)):
-        if changes:
-            click.echo(f"{title} itemsets, with their support before and after:")
-        for itemset, before, after in summary.change_rows(file.baskets, changes, check, MOST_PRINTED):
-            click.echo(f"  {itemset}: {before} -> {after}")
+        rows = summary.change_rows(file.baskets, changes, check, MOST_PRINTED)
+        lines = [f"  {itemset}: {before} -> {after}" for itemset, before, after in rows]
         if len(changes) > MOST_PRINTED:
-            click.echo(f"  and {len(changes) - MOST_PRINTED:,} more (see --report)")
-    for note in [*summary.cautions(result, extension), *notes]:
-        click.echo(f"Note: {note}")
+            lines.append(f"  and {len(changes) - MOST_PRINTED:,} more (see --report)")
+        if lines:
+            said.closing += [f"{title} itemsets, with their support before and after:", *lines, ""]
+    said.closing.append(summary.verdict(check))
+    said.notes += summary.cautions(result, extension)
     if result.fewest and result.fewest is not extension:
-        click.echo("Note: --goal fewest adds the fewest baskets, and lists the itemsets lost.")
+        said.notes.append("--goal fewest adds the fewest baskets, and lists the itemsets lost.")

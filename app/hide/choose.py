@@ -1,7 +1,6 @@
 """Choose: tick, type or import the sensitive itemsets, and set the safety margin."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from ...core.itemsets.hiding import is_large
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.shapes.sensitive import Catalogue
-from ...core.itemsets.thresholds import parse_margin, percent
+from ...core.itemsets.thresholds import parse_margin
 from ...core.tables.problems import counted
 from ...workers.baskets import count_itemsets, load_sensitive
 from ..shell.context import Context
@@ -70,7 +69,7 @@ class ChoosePage(MiningPage):
         self.remove_all = button("Remove all", self._remove_all, "link")
         self.margin = ShareEdit(parse_margin)
         self.margin.settled.connect(self._take_margin)
-        self.rows, self.reappears = Figure("baskets to add (Q)"), Figure("reappears below this")
+        self.rows, self.reappears = Figure("baskets to add (Q)"), Figure("reappears below this support")
 
         actions = row(self.load, STRETCH, self.remove, self.remove_all)
         self.card = Card("Sensitive itemsets", row(self.typed, self.add), self.chosen, actions)
@@ -199,7 +198,7 @@ class ChoosePage(MiningPage):
         added = model.rows_to_hide()
         self.rows.value.setText(f"{added:,}" if counts else "–")
         self.reappears.value.setText(
-            percent(Fraction(model.highest_count, len(baskets) + added)) if counts else "–"
+            summary.reappears_below(model.highest_count, len(baskets) + added) if counts else "–"
         )
         large = f"Hiding takes at least {summary.added_share(added, len(baskets))}. {summary.LARGE_ADDITION}"
         self.remarks.post("large", "warning", large if is_large(added, len(baskets)) else None)

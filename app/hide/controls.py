@@ -21,7 +21,9 @@ def field(caption: str, control: QWidget, explanation: str) -> QWidget:
 def yield_height(*tables: QWidget) -> None:
     """Let tables shrink to make room for messages, before the page would scroll."""
     for table in tables:
-        table.setSizePolicy(table.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Ignored)
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        policy.setVerticalStretch(1)
+        table.setSizePolicy(policy)
         table.setMinimumHeight(LEAST_TABLE_HEIGHT)
 
 

@@ -9,7 +9,6 @@ from ...core.itemsets.baskets import Itemset
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.outputs.summary import describe_file
 from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
-from ...workers import mining
 from ...workers.baskets import ReadRequest, inspect_file, load_sensitive
 from ...workers.monitor import Monitor
 from ...workers.pool import WorkerPool
@@ -22,7 +21,7 @@ from .controls import yield_height
 from .model import HideModel
 from .reading import ReadingControls
 
-KINDS = "Baskets (*.csv *.tsv *.txt *.dat *.gz *.xlsx *.xls *.ods)"
+KINDS = "Baskets (*.csv *.tsv *.txt *.dat *.gz *.xlsx *.xlsm *.xls *.ods)"
 EXAMPLES = {
     "One basket a row": "bread,jam\nbread,eggs,tea\ntea",
     "An order table": "order,item\n101,bread\n101,jam",
@@ -41,7 +40,6 @@ class DataPage(Page):
             "hide-itemsets#data",
         )
         self._model = model
-        self._is_warm = False
         self.zone = DropZone(
             context.prompts, "Drop your baskets here", "Text or Excel, in any of the shapes below.", KINDS
         )
@@ -84,6 +82,10 @@ class DataPage(Page):
         self._preview.setVisible(inspection is not None)
         if inspection is None or self._model.path is None:
             return
+        self.heading.setText("Check how your file was read")
+        self.lead.setText(
+            "If the baskets on the right look wrong, correct the guesses. The file is never changed."
+        )
         # A long name may break anywhere, or it would widen the page.
         self.name.setText("\u200b".join(self._model.path.name))
         self.facts.setText(describe_file(file.baskets) if file else "Not read yet")
@@ -139,10 +141,6 @@ class DataPage(Page):
             self._model.change(support="")
         self._model.take_file(path, options, inspection)
         self.enter()
-        if not self._is_warm:
-            # Not this page's task, which pressing Next would cancel.
-            self._is_warm = True
-            self.context.task(self.context).run(mining.warm_up, lambda _: None)
 
 
 def _raw_columns(head: Sequence[Sequence[str]]) -> list[TableColumn]:

@@ -30,7 +30,7 @@ class FrequencyPlot(LivePlot):
         super().__init__(
             context,
             "How common each item is",
-            "Only items above the dashed line can be in a frequent itemset. Drag the line, or use the arrow keys.",
+            "Only items above the line can be in a frequent itemset. Drag it, or use the arrow keys.",
             "Items, commonest first",
             "Share of baskets",
         )
@@ -93,16 +93,18 @@ class FrequencyPlot(LivePlot):
 
 
 class BeforeAfterPlot(Plot):
+    """Dots and not bars, which would have to start at zero and so hide a fall from 95.3% to 94.2%."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(
             context,
             "Sensitive itemsets, before and after",
-            "Numbers are the rows of the table. An itemset is hidden if its second bar ends below the line.",
+            "Numbers are the rows of the table. An itemset is hidden if its dot is below the line.",
             y_label="Support (%)",
         )
-        self._before, self._after = (pg.BarGraphItem(x=[], height=[], width=0.36) for _ in range(2))
-        self._line = pg.InfiniteLine(angle=0)
-        for item in (self._before, self._after, self._line):
+        self._line, self._falls = pg.InfiniteLine(angle=0), pg.PlotCurveItem()
+        self._before, self._after = pg.ScatterPlotItem(size=11), pg.ScatterPlotItem(size=12)
+        for item in (self._line, self._falls, self._before, self._after):
             self.item.addItem(item)
 
     def draw(self, check: Verification) -> None:
@@ -110,24 +112,29 @@ class BeforeAfterPlot(Plot):
         rows = np.sort(np.argsort(-check.sensitive.after, kind="stable")[:MOST_ITEMSETS])
         places = np.arange(len(rows))
         before = 100 * check.sensitive.before[rows] / check.rows_before
-        self._before.setOpts(x=places - 0.19, height=before)
-        self._after.setOpts(x=places + 0.19, height=100 * check.sensitive.after[rows] / check.rows_after)
+        after = 100 * check.sensitive.after[rows] / check.rows_after
+        self._before.setData(places, before)
+        self._after.setData(places, after)
+        self._falls.setData(places.repeat(2), np.column_stack([before, after]).ravel(), connect="pairs")
         threshold = float(100 * check.support)
         self._line.setValue(threshold)
         ticks = [(place, str(row + 1)) for place, row in enumerate(rows.tolist())]
         self.item.getAxis("bottom").setTicks([ticks[:: math.ceil(len(ticks) / 15)]])
-        self.item.setRange(
-            xRange=(-0.7, len(rows) - 0.3), yRange=(0, 1.08 * max(threshold, *before)), padding=0
-        )
+        low, high = min(*before, *after), max(threshold, *before)
+        room = 0.15 * (high - low) or 1
+        self.item.setRange(xRange=(-0.7, len(rows) - 0.3), yRange=(low - room, high + room), padding=0)
         self.recolour(colours())
 
     def recolour(self, table: Colours) -> None:
-        self._before.setOpts(brush=table.grey, pen=pg.mkPen(None))
-        self._after.setOpts(brush=table.blue, pen=pg.mkPen(None))
+        self._falls.setPen(pg.mkPen(table.grey, width=2))
+        self._before.setPen(pg.mkPen(table.grey, width=2))
+        self._before.setBrush(table.surface)
+        self._after.setPen(pg.mkPen(None))
+        self._after.setBrush(table.blue)
         self._line.setPen(dashed(table.vermilion, 2))
         entries = (
-            ("■", table.grey, "Before"),
-            ("■", table.blue, "After"),
+            ("○", table.grey, "Before"),
+            ("●", table.blue, "After"),
             ("- -", table.vermilion, "Minimum support"),
         )
         set_legend(self, entries, table.muted)

@@ -29,7 +29,7 @@ class ReadingControls(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._asked = BasketOptions()
-        self.shape, self.ids, self.items = Picker(34), Picker(14), Picker(14)
+        self.shape, self.ids, self.items = Picker(26), Picker(14), Picker(14)
         self.sheet, self.separator, self.encoding, self.header = Picker(14), Picker(), Picker(14), Picker(11)
         self.skip = QSpinBox(maximum=10_000, keyboardTracking=False)
         controls = (

@@ -24,7 +24,7 @@ from ...workers.monitor import Progress
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.amounts import duration
-from ..widgets.basics import STRETCH, Card, button, column, label, row
+from ..widgets.basics import STRETCH, Figure, button, column, evenly, row
 from ..widgets.choices import Choices
 from ..widgets.messages import Level, Messages
 from ..widgets.table import BigTable, TableColumn
@@ -34,8 +34,8 @@ from .model import HideModel
 
 METHODS = {
     Method.AUTO: ("Automatic (recommended)", "For files of any size. Adds as few baskets as it can."),
-    Method.EXACT: ("Exact", "The paper's programme, with the fewest items. For small files."),
-    Method.PARTITION: ("Partition", "The same in k parts, solved side by side. For small files."),
+    Method.EXACT: ("Exact", "Also puts the fewest items in those baskets. For small files."),
+    Method.PARTITION: ("Partition", "Exact, but in k parts solved side by side. For small files."),
 }
 LEVELS: dict[Outlook, Level] = {Outlook.QUICK: "info", Outlook.SLOW: "warning", Outlook.TOO_LARGE: "error"}
 ABOUT_PARTS = (
@@ -47,6 +47,7 @@ STATES = {State.FEASIBLE: "Valid, perhaps not the smallest", State.INFEASIBLE: "
 RUNNING = (State.BUILDING, State.SOLVING)
 UNFINISHED = (State.WAITING, *RUNNING)
 TICK_MILLISECONDS = 200
+NOT_STARTED = "The solver's progress will show here."
 
 
 class SolvePage(Page):
@@ -54,7 +55,7 @@ class SolvePage(Page):
         super().__init__(context, "Hide them", "", "hide-itemsets#hide")
         self._model = model
         self._parts: Sequence[Part] = ()
-        self._heard_at = 0.0
+        self._started_at = self._heard_at = 0.0
         self._clock = QTimer(self, interval=TICK_MILLISECONDS)
         self.remarks = Messages()
         self._planning = context.task(self)
@@ -68,8 +69,10 @@ class SolvePage(Page):
         self.time_limit.valueChanged.connect(lambda seconds: self._change(time_limit=float(seconds) or None))
         self._partitions_field = field("Parts (k)", self.partitions, ABOUT_PARTS)
         self.again = button("Hide again", self._start)
-        self.standing = label(look="muted")
-        self.progress = BigTable(context, "Progress of each part", "Press Hide to start.")
+        self.bound = Figure("baskets at least, for no side effects")
+        self.best = Figure("baskets in the best answer without side effects")
+        self.elapsed = Figure("time taken")
+        self.progress = BigTable(context, "Progress of each part", NOT_STARTED)
         self._options = row(
             field("Time limit", self.time_limit, ABOUT_LIMIT), self._partitions_field, STRETCH, gap=16
         )
@@ -78,8 +81,9 @@ class SolvePage(Page):
         self.body.addLayout(self._options)
         self.body.addWidget(self.remarks)
         yield_height(self.progress)
-        self._clock.timeout.connect(self.progress.viewport().update)
-        self.body.addWidget(Card("Progress", self.progress, self.standing), 1)
+        self._clock.timeout.connect(self._tick)
+        self.body.addLayout(evenly(self.bound, self.best, self.elapsed))
+        self.body.addWidget(self.progress, 1)
         self.task.progressed.connect(self._follow)
         self.task.busy_changed.connect(self._lock)
         self.task.cancelled.connect(self._mark_stopped)
@@ -102,7 +106,8 @@ class SolvePage(Page):
             return None
         if model.plan is None:
             return "Working out the model's size…" if self._planning.is_busy else "Use the automatic method."
-        return "Use the automatic method." if self._outlook(model.plan) is Outlook.TOO_LARGE else None
+        outlook, _ = self._describe(model.plan)
+        return "Use the automatic method." if outlook is Outlook.TOO_LARGE else None
 
     def next_text(self) -> str | None:
         return None if self._model.result else "Hide"
@@ -121,7 +126,8 @@ class SolvePage(Page):
         if may_add(self._model.rows_to_hide(), self._model, self.context.prompts, advice):
             self.progress.empty_text = "Preparing…"
             self._show_parts(())
-            self.standing.clear()
+            self._show_standing(self._model.rows_to_hide(), None)
+            self._started_at = time.monotonic()
             self.task.start(hiding.hide, self._model.hide_request(), self._take_result)
 
     def _take_result(self, result: HideResult) -> None:
@@ -137,24 +143,26 @@ class SolvePage(Page):
         self.methods.set_value(Method.AUTO)
         self._change(method=Method.AUTO)
 
-    def _outlook(self, plan: Plan) -> Outlook:
-        settings = self._model.settings
-        return plan.size(settings.partitions if settings.method is Method.PARTITION else 1).outlook
+    def _describe(self, plan: Plan) -> tuple[Outlook, str]:
+        return summary.describe_model(plan, self._model.settings.method, self._model.settings.partitions)
 
     def _draw(self) -> None:
         model, settings, result = self._model, self._model.settings, self._model.result
         self._partitions_field.setVisible(settings.method is Method.PARTITION)
         self.again.setVisible(result is not None)
-        self.progress.empty_text = "Nothing had to be solved." if result else "Press Hide to start."
+        self.progress.empty_text = "Nothing had to be solved." if result else NOT_STARTED
         self._show_parts(result.parts if result else ())
-        self.standing.setText(f"Finished in {duration(result.seconds)}." if result else "")
+        if result:
+            self._show_standing(result.lower_bound, len(result.clean.added) if result.clean else None)
+        else:
+            self._show_standing(model.rows_to_hide(), None)
+        self.elapsed.value.setText(duration(result.seconds) if result else "–")
         self.remarks.clear()
         if settings.method is Method.AUTO:
             self._planning.cancel()
         elif model.plan:
-            outlook = self._outlook(model.plan)
+            outlook, text = self._describe(model.plan)
             remedy = None if outlook is Outlook.QUICK else ("Use Automatic", self._use_auto)
-            text = summary.describe_model(model.plan, settings.method, settings.partitions)
             self.remarks.post("size", LEVELS[outlook], text, remedy)
         elif not self._planning.is_busy:
             self._planning.start(hiding.plan, model.hide_request(), self._take_plan)
@@ -175,11 +183,18 @@ class SolvePage(Page):
     def _follow(self, progress: Progress) -> None:
         if isinstance(detail := progress.detail, HideProgress):
             self._show_parts(detail.parts)
-            best = "" if detail.best_rows is None else f" The best so far adds {detail.best_rows:,}."
-            self.standing.setText(f"No clean answer can add fewer than {detail.lower_bound:,} baskets.{best}")
+            self._show_standing(detail.lower_bound, detail.best_rows)
+
+    def _show_standing(self, lower_bound: int, best_rows: int | None) -> None:
+        self.bound.value.setText(f"{lower_bound:,}")
+        self.best.value.setText("–" if best_rows is None else f"{best_rows:,}")
+
+    def _tick(self) -> None:
+        self.elapsed.value.setText(f"{time.monotonic() - self._started_at:.0f} s")
+        self.progress.viewport().update()
 
     def _mark_stopped(self) -> None:
-        self.progress.empty_text = "Press Hide to start."
+        self.progress.empty_text = NOT_STARTED
         self._show_parts(
             [replace(p, state=State.STOPPED) if p.state in UNFINISHED else p for p in self._parts]
         )
@@ -202,7 +217,7 @@ class SolvePage(Page):
             TableColumn("Part", lambda at: str(at + 1), numeric=True),
             TableColumn("State", lambda at: STATES.get(parts[at].state, parts[at].state.capitalize())),
             number("Added baskets", "rows"),
-            number("Items in them", "items"),
+            *([number("Items in them", "items")] if self._model.settings.method is not Method.AUTO else []),
             number("Variables", "variables"),
             number("Constraints", "constraints"),
             TableColumn("Time taken", seconds, numeric=True),

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QTabWidget
 
 from ...core.itemsets.hiding import Changes, Extension, Goal, Verification
 from ...core.itemsets.outputs import summary
+from ...core.itemsets.outputs.release import OTHER_WORKBOOKS
 from ...core.itemsets.outputs.report import MEANING_OF_CLUES
 from ...core.itemsets.shapes.source import BasketFile, Shape
-from ...core.itemsets.thresholds import percent
 from ...core.tables.problems import counted
 from ...workers.baskets import export_release
 from ..shell.context import Context
@@ -18,7 +18,7 @@ from ..widgets.basics import STRETCH, Figure, HelpButton, button, column, evenly
 from ..widgets.messages import Level
 from ..widgets.table import BigTable, TableColumn
 from .approval import may_add
-from .controls import Picker, yield_height
+from .controls import yield_height
 from .model import HideModel
 from .plots import BeforeAfterPlot
 
@@ -33,21 +33,17 @@ ABOUT_GOALS = (
 
 class VerifyPage(Page):
     def __init__(self, context: Context, model: HideModel) -> None:
-        super().__init__(context, "", "", "hide-itemsets#verify")
+        lead = "Checked by mining the new data again. Supports in the export are no longer the true ones."
+        super().__init__(context, "Verify", lead, "hide-itemsets#verify")
         self._model = model
         self._preparing = context.task(self)
-        self.goal = Picker(44)
-        self.goal.setAccessibleName("Which answer to use")
-        self.goal.picked.connect(lambda goal: self._change(goal=Goal(goal)))
-        self._goal_row = holding(
-            row(
-                label("Two answers:", "strong", wrap=False),
-                self.goal,
-                HelpButton("Two answers", ABOUT_GOALS),
-                STRETCH,
-            )
-        )
-        self.added, self.reappears = Figure(""), Figure("reappears below this")
+        self.goals = {goal: QRadioButton() for goal in Goal}
+        for goal, radio in self.goals.items():
+            radio.clicked.connect(lambda _, goal=goal: self._change(goal=goal))
+        about_goals = HelpButton("Two answers", ABOUT_GOALS)
+        choice = row(label("Two answers:", "strong", wrap=False), *self.goals.values(), about_goals, gap=16)
+        self._goal_row = holding(row(choice, STRETCH))
+        self.added, self.reappears = Figure(""), Figure("reappears below this support")
         self.effects, self.moved, self.disguise = Figure("lost / ghost itemsets"), Figure(""), Figure("")
         self.sensitive = BigTable(context, "Sensitive itemsets")
         self.lost = BigTable(context, "Lost itemsets", "Every other frequent itemset is still frequent.")
@@ -77,7 +73,10 @@ class VerifyPage(Page):
         self.body.addLayout(evenly(self.added, self.reappears, self.effects, self.moved, self.disguise))
         self.body.addLayout(middle, 1)
         self.body.addLayout(row(self._renumber_row, STRETCH, self.report))
-        self.task.busy_changed.connect(self.report.setDisabled)
+        # A choice made while a file is written would not be the one in it.
+        for control in (self.report, self._goal_row, self.renumber):
+            self.task.busy_changed.connect(control.setDisabled)
+        self._preparing.failed.connect(lambda text: self.messages.post("export", "error", text))
 
     @property
     def _extension(self) -> Extension:
@@ -89,21 +88,21 @@ class VerifyPage(Page):
         assert result and model.file
         check, added = extension.verification, len(extension.added)
         self.heading.setText(summary.verdict(check))
-        self.lead.setText(
-            "Checked by mining the new data again. The added baskets are invented, so supports in the export are not the true ones."
-        )
         self.messages.clear("task", "export")
-        self.messages.post("cautions", "warning", "\n".join(summary.cautions(result, extension)))
-        large = f"This adds {summary.added_share(added, check.rows_before)}. {summary.LARGE_ADDITION}"
-        self.messages.post("large", "warning", large if model.needs_approval(added) else None)
+        cautions = summary.cautions(result, extension)
+        if model.needs_approval(added):
+            cautions.append(
+                f"This adds {summary.added_share(added, check.rows_before)}. {summary.LARGE_ADDITION}"
+            )
+        self.messages.post("cautions", "warning", "\n".join(cautions))
         self._goal_row.setVisible(bool(result.clean and result.fewest))
         if result.clean and result.fewest:
             lost = counted(len(result.fewest.verification.lost), "itemset")
-            goals = {
-                Goal.CLEAN: f"No side effects: add {len(result.clean.added):,} baskets",
-                Goal.FEWEST: f"Fewest baskets: add {len(result.fewest.added):,}, and lose {lost}",
-            }
-            self.goal.offer(goals, model.settings.goal)
+            self.goals[Goal.CLEAN].setText(f"No side effects: add {len(result.clean.added):,}")
+            self.goals[Goal.FEWEST].setText(
+                f"Fewest baskets: add {len(result.fewest.added):,}, and lose {lost}"
+            )
+            self.goals[model.settings.goal].setChecked(True)
         self._draw_figures(extension)
         self._draw_tables(extension)
         self.plot.draw(check)
@@ -128,7 +127,6 @@ class VerifyPage(Page):
         )
         if not may_add(len(self._extension.added), model, self.context.prompts, advice):
             return
-        self.messages.clear("large")
         if path := self.context.prompts.save_file("Export the baskets", *_export_name(model.file)):
             saved = partial(self._saved, path, f"Saved {path.name}. This is the file to share.", "success")
             self.task.start(export_release, model.release_request(out=path), saved)
@@ -155,7 +153,7 @@ class VerifyPage(Page):
         check, added = extension.verification, len(extension.added)
         self.added.value.setText(f"{added:,}")
         self.added.caption.setText(f"baskets added to {check.rows_before:,}")
-        self.reappears.value.setText(percent(check.reappears_at) if check.reappears_at else "Never")
+        self.reappears.value.setText(summary.reappearance(check) if check.reappears_at else "Never")
         self.effects.value.setText(f"{len(check.lost):,} / {len(check.ghosts):,}")
         self.moved.value.setText(f"{check.mean_shift:.1%}")
         self.moved.caption.setText(f"mean shift in other supports; {check.largest_shift:.0%} at most")
@@ -194,7 +192,7 @@ def _export_name(file: BasketFile) -> tuple[str, str]:
     """The name to suggest, and the kinds of file on offer."""
     plain = Path(file.path.name.removesuffix(".gz"))
     suffix = plain.suffix.lower()
-    if suffix in (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods"):
+    if suffix in (".xlsx", *OTHER_WORKBOOKS):
         return f"{plain.stem}-sanitised.xlsx", "Excel (*.xlsx);;CSV (*.csv)"
     suffix = suffix or (".dat" if file.layout.shape is Shape.FIMI else ".csv")
     excel = "" if file.layout.shape is Shape.FIMI else ";;Excel (*.xlsx)"

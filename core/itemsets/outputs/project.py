@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from ...arrays import Integers
 from ...stored import Format, read_stored, write_stored
-from ..baskets import Itemsets
+from ..baskets import Baskets, Itemsets
 from ..hiding import DEFAULT_TIME_LIMIT, Extension, Goal, HideResult, Method, Part
 from ..mined import Kind
 from ..shapes.source import BasketOptions
+from ..thresholds import parse_margin, parse_support
 from .summary import PRIVATE
 
 PROJECT = Format("hide-project", 1, "Open a copy of it, or start again from the basket file.")
@@ -31,6 +34,11 @@ class HideSettings:
     goal: Goal = Goal.CLEAN
     renumber: bool = False
 
+    def __post_init__(self) -> None:
+        parse_margin(self.margin)
+        if self.support:
+            parse_support(self.support)
+
 
 @dataclass(frozen=True, eq=False)
 class SavedAnswer:
@@ -46,6 +54,18 @@ class SavedAnswer:
         if answer is None:
             return None
         return cls(answer.added, answer.order, answer.margin.as_integer_ratio(), answer.detectability.clues)
+
+    def fits(self, baskets: Baskets) -> bool:
+        """Whether this can extend `baskets`. The kernels that verify it check no bounds."""
+        items, offsets = self.added.items, self.added.offsets
+        return (
+            items.ndim == offsets.ndim == 1
+            and [*offsets[:1], *offsets[-1:]] == [0, len(items)]
+            and bool((self.added.lengths > 0).all() and ((items >= 0) & (items < len(baskets.names))).all())
+            and np.array_equal(Itemsets.from_pairs(self.added.owners, items, len(self.added)).items, items)
+            and np.array_equal(np.sort(self.order, None), np.arange(len(baskets) + len(self.added)))
+            and 0 <= self.margin[0] < self.margin[1]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +101,10 @@ class SavedResult:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class HideProject:
+    """`folder` is where it was saved, so that baskets which move with it can be found."""
+
     notice: str = PRIVATE
+    folder: Path = Path()
     source: Path
     sha256: str
     options: BasketOptions

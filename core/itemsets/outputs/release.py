@@ -27,6 +27,8 @@ from ..shapes.reader import name_columns
 from ..shapes.source import BasketFile, Layout, Shape
 from .ids import invent_ids
 
+OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods")
+
 
 @dataclass(frozen=True, eq=False)
 class Release:
@@ -78,18 +80,22 @@ def release_notes(layout: Layout, release: Release) -> list[str]:
     return notes
 
 
+def check_release_name(path: Path) -> None:
+    if path.suffix.lower() in OTHER_WORKBOOKS:
+        raise VeilmatchError(f"Veilmatch cannot write {path.suffix} files. End the name in .xlsx or .csv.")
+
+
 def write_release(path: Path, release: Release, layout: Layout) -> None:
     """A workbook if the name ends in .xlsx, and otherwise text, gzipped if it ends in .gz."""
     if not release.is_hidden:
         raise VeilmatchError(
             "A sensitive itemset is still frequent, so nothing was exported. Hide again with other settings."
         )
+    check_release_name(path)
     rows = _rows(release, layout)
     header = _header(release, layout) if layout.has_header else None
     if path.suffix.lower() == ".xlsx":
         write_spreadsheet(path, header, rows)
-    elif path.suffix.lower() in (".xls", ".xlsm", ".xlsb", ".ods"):
-        raise VeilmatchError(f"Veilmatch cannot write {path.suffix} files. End the name in .xlsx or .csv.")
     else:
         _write_text(path, chain([header] if header else [], rows), layout)
 

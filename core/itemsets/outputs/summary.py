@@ -1,7 +1,7 @@
 """What a hiding did, in the words that the window, the command line and the report all use."""
 
 from collections.abc import Iterator, Mapping
-from decimal import ROUND_DOWN, Context
+from decimal import ROUND_UP, Context
 from fractions import Fraction
 
 from ...tables.problems import counted, listed
@@ -39,8 +39,8 @@ def already_rare(baskets: Baskets, counts: Mapping[Itemset, int], support: Fract
     )
 
 
-def describe_model(plan: Plan, method: Method, partitions: int) -> str:
-    """The size of the paper's programme, and whether it is likely to finish."""
+def describe_model(plan: Plan, method: Method, partitions: int) -> tuple[Outlook, str]:
+    """Whether the paper's programme is likely to finish, and a sentence on that and its size."""
     size = plan.size(partitions if method is Method.PARTITION else 1)
     subject = "The largest part" if method is Method.PARTITION else "The model"
     advice = {
@@ -48,7 +48,8 @@ def describe_model(plan: Plan, method: Method, partitions: int) -> str:
         Outlook.SLOW: "That may take the whole time limit. The automatic method is much faster.",
         Outlook.TOO_LARGE: "That is too large to finish. Use the automatic method.",
     }[size.outlook]
-    return f"{subject} has {size.variables:,} variables and {size.constraints:,} constraints. {advice}"
+    counts = f"{size.variables:,} variables and {size.constraints:,} constraints"
+    return size.outlook, f"{subject} has {counts}. {advice}"
 
 
 def added_share(added: int, rows: int) -> str:
@@ -56,8 +57,14 @@ def added_share(added: int, rows: int) -> str:
 
 
 def share_of(count: int, rows: int) -> str:
-    """Rounded down, so that a support just under the threshold does not read as equal to it."""
-    return percent(Fraction(Context(4, ROUND_DOWN).divide(count, rows)))
+    """Exact to one basket, and rounded down: just under the threshold must not read as equal to it."""
+    places = max(1, len(str(rows - 1)) - 2)
+    return f"{count * 10 ** (places + 2) // rows / 10**places:.{places}f}%"
+
+
+def reappears_below(count: int, rows: int) -> str:
+    """Rounded up, so that the itemset is hidden at every threshold above the one named."""
+    return percent(Fraction(Context(4, ROUND_UP).divide(count, rows)))
 
 
 def support_of(count: int, rows: int) -> str:
@@ -76,7 +83,7 @@ def verdict(check: Verification) -> str:
 
 
 def reappearance(check: Verification) -> str:
-    return f"below {percent(check.reappears_at)}" if check.reappears_at else "at no threshold"
+    return reappears_below(*check.reappears_at.as_integer_ratio()) if check.reappears_at else "no threshold"
 
 
 def facts(result: HideResult, extension: Extension) -> list[tuple[str, str]]:
@@ -92,7 +99,7 @@ def facts(result: HideResult, extension: Extension) -> list[tuple[str, str]]:
         rows.append(("Fewest without side effects", f"at least {result.lower_bound:,}"))
     rows += [
         ("Safety margin kept", percent(extension.margin)),
-        ("Reappears", reappearance(check)),
+        ("Reappears below", reappearance(check)),
         ("Lost itemsets", f"{len(check.lost):,} of {check.kept:,}"),
         ("Ghost itemsets", f"{len(check.ghosts):,}"),
         ("Supports moved", f"{check.mean_shift:.1%} on average, {check.largest_shift:.1%} at most"),
@@ -106,8 +113,6 @@ def cautions(result: HideResult, extension: Extension) -> list[str]:
     notes = list(result.notes)
     if not extension.verification.complete:
         notes.append("There are too many itemsets to list, so the counts are of maximal itemsets alone.")
-    if not len(extension.added):
-        notes.append("The sensitive itemsets were rare enough already, so nothing was added.")
     return notes
 
 

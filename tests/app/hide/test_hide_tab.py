@@ -192,11 +192,11 @@ def test_many_baskets_are_added_only_after_asking(tab, prompts, reach_hide, pres
 def test_fewest_rows_lists_what_is_lost(tab, prompts, reach_hide, press_next):
     reach_hide("a,b\n" * 6 + "c\n" * 2, "0.75", "a, b")
     page = press_next()
-    assert tab.model.extension.verification.clean and "large" in page.messages
+    assert tab.model.extension.verification.clean and "50% of the original" in page.messages.text("cautions")
     prompts.answer(None)
     press_next()
     assert prompts.asked == ["Add 4 baskets (50% of the original)?"]
-    pick(page.goal, "Fewest")
+    page.goals[Goal.FEWEST].click()
     assert (tab.model.settings.goal, page.added.value.text()) == (Goal.FEWEST, "1")
     assert cells(page.lost, 1) in (["a"], ["b"])
 
@@ -236,10 +236,11 @@ def test_a_solve_is_cancelled_and_its_worker_ended(tab, qtbot, prompts, reach_hi
     page = reach_hide("".join(",".join(row) + "\n" for row in rows), "0.07", "a, b")
     page.methods.buttons[Method.EXACT].click()
     settle()
-    workers = {child for child in psutil.Process().children() if child.is_running()}
     prompts.answer(GO_AHEAD)
     tab.next.click()
+    qtbot.waitUntil(lambda: page.busy.phase.text() == "Solving…", timeout=200_000)
     qtbot.waitUntil(lambda: cells(page.progress, 1) == [State.SOLVING.capitalize()], timeout=200_000)
+    workers = psutil.Process().children()
     page.busy.cancel.click()
     settle()
     assert (tab.current, tab.model.result, cells(page.progress, 1)) == ("Hide", None, ["Stopped"])

@@ -21,7 +21,11 @@ def contents(file):
 def read(tmp_path):
     def read_text(text, name="baskets.csv", **options):
         (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_baskets(tmp_path / name, BasketOptions(**options))
+        file = read_baskets(tmp_path / name, BasketOptions(**options))
+        # A project keeps the guesses, and reads the file with them next time.
+        again = read_baskets(file.path, inspect_baskets(file.path, BasketOptions(**options)).options)
+        assert (contents(again), again.layout) == (contents(file), file.layout)
+        return file
 
     return read_text
 
@@ -70,7 +74,8 @@ def test_fimi(read, text, name):
             "7 9 4 5",
         ),
         (
-            "Sales,,\nItems,Shop,Order\nbread|jam,N,1\nbread|eggs|green tea,N,2\ngreen tea,S,3\nbread|eggs,S,4\n",
+            "Sales,,\nItems,Shop,Order\nbread|jam,N,1\nbread|eggs|green tea,N,2\ngreen tea,S,3\n"
+            "bread|eggs,S,4\n",
             "1 2 3 4",
         ),
         ('items\n"{bread,jam}"\n"{bread,eggs,green tea}"\n{green tea}\n"{bread,eggs}"\n', None),
