@@ -160,6 +160,7 @@ class ProfileDialog(QDialog):
     def _drop_trust(self) -> None:
         """Consent was given for the earlier address."""
         self.plain_http.setChecked(False)
+        self.statements.setChecked(False)
 
     def _show_what_applies(self) -> None:
         has_user = self._authentication is Authentication.BASIC

@@ -10,6 +10,7 @@ import hashlib
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -134,9 +135,8 @@ def configure(work: Path, port: int, master: str) -> dict[str, str]:
         },
         "log4j.properties": {
             "log4j.rootLogger": "INFO, file",
-            "log4j.appender.file": "org.apache.log4j.FileAppender",
-            "log4j.appender.file.File": HOME / f"livy-{port}.log",
-            "log4j.appender.file.Append": "false",
+            "log4j.appender.file": "org.apache.log4j.RollingFileAppender",
+            "log4j.appender.file.File": HOME / "livy.log",
             "log4j.appender.file.layout": "org.apache.log4j.SimpleLayout",
         },
     }
@@ -170,11 +170,14 @@ def wait_until_up(server: subprocess.Popen, url: str) -> None:
         with contextlib.suppress(OSError), direct.open(f"{url}/sessions", timeout=10):
             return
         time.sleep(0.2)
-    raise SystemExit(f"Livy did not start. Its log is in {HOME}.")
+    raise SystemExit(f"Livy did not start. Its log is {HOME / 'livy.log'}.")
 
 
 def serve(port: int, master: str) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if not port:
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
     with tempfile.TemporaryDirectory(prefix="livy-") as work:
         command = ["java", "-cp", f"{HOME}/jars/*{os.pathsep}{work}", "org.apache.livy.server.LivyServer"]
         environment = configure(Path(work), port, master)
@@ -195,7 +198,7 @@ def serve(port: int, master: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--port", type=int, default=8998)
+    parser.add_argument("--port", type=int, default=8998, help="0 takes a free one")
     parser.add_argument(
         "--master", default="local[2]", help="local-cluster[2,1,1024] has two executor processes"
     )

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.errors import VeilmatchError
 from ..monitor import Monitor
 from .connection import Connection, Patience
-from .ledger import held_session
+from .ledger import held_session, stop_leftovers
 from .profile import Profile
 from .program import install, probe
 from .search import CHECKING, Phases
@@ -34,6 +34,7 @@ def check_cluster(
     try:
         with closing(Connection(profile, password, patience or Patience(), monitor)) as connection:
             phases = Phases(connection)
+            stop_leftovers(connection, only="")
             with held_session(connection, "") as session:
                 for subject, text in zip(SUBJECTS, _findings(session, phases), strict=True):
                     checks.append(Check(subject, True, text))

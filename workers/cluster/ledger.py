@@ -17,11 +17,13 @@ from .saved import home_folder
 from .session import Ended, Session
 
 NOTES = Format("cluster-job", 1, "Delete it.")
+PICK_UP = "The job may still be running there: with the same secret, run it again to pick it up."
+CLEAN_UP = "Its session may still be there: the next run or test stops it."
 
 
 @dataclass(frozen=True)
 class Note:
-    """`fingerprint` tells whether a later run asks for the very same job."""
+    """`fingerprint` tells whether a later run asks for the very same job. It is blank for a test."""
 
     session: str
     profile: Profile
@@ -72,11 +74,14 @@ def clean_up(profile: Profile, password: str | None, monitor: Monitor) -> None:
             )
 
 
-def stop_leftovers(connection: Connection, keep: str | None = None) -> bool:
-    """Delete this cluster's leftovers, but for a live one with the fingerprint `keep`. Did all go?"""
+def stop_leftovers(connection: Connection, keep: str | None = None, only: str | None = None) -> bool:
+    """Delete this cluster's leftovers, or those with the fingerprint `only`. Did all go?
+
+    A live one with the fingerprint `keep` stays.
+    """
     have_all_gone = True
     for claim in _unheld():
-        if claim.note.is_on(connection.profile):
+        if claim.note.is_on(connection.profile) and only in (None, claim.note.fingerprint):
             session = Session(connection, claim.note.session)
             if session.find():
                 with suppress(Ended):
@@ -106,7 +111,7 @@ def held_session(connection: Connection, fingerprint: str) -> Iterator[Session]:
         except (Unreachable, Refused) as error:
             is_kept = session.may_exist and (isinstance(error, Unreachable) or error.status == 401)
             if is_kept:
-                error.args = (f"{error} The job may still be running there: run it again to pick it up.",)
+                error.args = (f"{error} {PICK_UP if fingerprint else CLEAN_UP}",)
             raise
         finally:
             if not is_kept and session.delete():

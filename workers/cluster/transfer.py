@@ -61,7 +61,8 @@ class Uploader:
             if not self._session.connection.profile.allow_statements:
                 raise VeilmatchError(
                     "This cluster takes no uploads, so the encoded records could only travel inside "
-                    f"statements. {STATEMENTS_WARNING} If you accept that, allow statements for this cluster."
+                    f"statements. {STATEMENTS_WARNING} If you accept that, allow it in the cluster's "
+                    "settings, or add --allow-statements on the command line."
                 )
             self.uses_statements, self._sizes = True, list(STATEMENT_BYTES)
         else:

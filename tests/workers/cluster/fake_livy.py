@@ -13,6 +13,7 @@ from urllib.parse import parse_qs, urlsplit
 
 DROP = "drop"
 ALWAYS = 10**9
+CREATE, UPLOAD, STATUS = "POST /sessions ", "upload-file", r"answer\(.*status"
 
 
 @dataclass
@@ -63,6 +64,10 @@ class FakeLivy:
     def on(self, pattern, reply, times=1):
         """Answer requests that match "METHOD path body" with (status, body), DROP or reply(request)."""
         self._script.append([pattern, reply, times])
+
+    def before(self, pattern, action):
+        """Do something when the next such request comes, and then behave."""
+        self.on(pattern, lambda request: (action(), self.behave(request))[1])
 
     def recover(self):
         self._script.clear()

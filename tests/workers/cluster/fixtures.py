@@ -1,7 +1,6 @@
 """Fixtures that the cluster tests of the workers, the window and the command line share."""
 
 import os
-import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ import requests
 from keyring.backend import KeyringBackend
 from keyring.errors import PasswordDeleteError
 
-from veilmatch import resources
+from veilmatch.core.linkage.people import invent_people
 from veilmatch.core.linkage.search import plain
 from veilmatch.core.linkage.search.plan import Found, Metric, Pass, SearchPlan, merge, padded
 from veilmatch.workers.cluster import saved
@@ -23,7 +22,7 @@ from veilmatch.workers.cluster.connection import Patience
 from .fake_livy import FakeLivy
 from .fake_spark import FakeSpark
 
-__all__ = ["home", "livy", "passwords", "real_livy", "spark", "two_files"]
+__all__ = ["elsewhere", "home", "livy", "passwords", "real_livy", "spark", "two_files"]
 
 ROOT = Path(__file__).resolve().parents[3]
 HURRIED = Patience(connect=5, reply=20, reconnect=0.3, start=0.5, statement=30, goodbye=2, pause=0.02)
@@ -77,13 +76,17 @@ def livy(spark):
     server.close()
 
 
+@pytest.fixture
+def elsewhere(monkeypatch):
+    """Have our own server on loopback count as another machine."""
+    monkeypatch.setattr("veilmatch.workers.cluster.profile.is_this_computer", lambda _: False)
+
+
 @contextmanager
 def serving(master):
     if not os.environ.get("VEILMATCH_TEST_LIVY"):
         pytest.skip("needs Java 17 and Maven for a real Livy; set VEILMATCH_TEST_LIVY=1 to run it")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, ROOT / "packaging/livy/serve.py", "--port", str(port), "--master", master]
+    command = [sys.executable, ROOT / "packaging/livy/serve.py", "--port", "0", "--master", master]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().strip()
@@ -96,6 +99,12 @@ def serving(master):
 class RealLivy:
     def __init__(self, url, pid):
         self.url, self.pid = url, pid
+
+    @property
+    def python_version(self):
+        """Of the executors: the oldest that this machine has, from 3.8 on."""
+        command = [ROOT / "build/livy/python/bin/python", "--version"]
+        return subprocess.check_output(command, text=True).split()[1]
 
     @property
     def sessions(self):
@@ -119,12 +128,12 @@ _SERVER = pytest.StashKey()
 
 
 @pytest.fixture
-def two_files():
-    """rldata10000 if the public data sets are at hand, or else the sample."""
+def two_files(tmp_path):
+    """rldata10000 if the public data sets are at hand, or else as many invented people."""
     folder = ROOT.parent / "shared/data/linkage/rldata10000"
-    return (
-        (folder / "a.csv", folder / "b.csv") if folder.is_dir() else (resources.PEOPLE_A, resources.PEOPLE_B)
-    )
+    if not folder.is_dir():
+        invent_people(5000, upheaval=0.05).write(folder := tmp_path / "people")
+    return folder / "a.csv", folder / "b.csv"
 
 
 def invent_search(seed=0, rows=150, crowd=0, threshold=0.5, blank_weight=1, k=2, groups=5):

@@ -16,10 +16,9 @@ from veilmatch.workers.cluster.profile import Authentication, Profile
 from veilmatch.workers.cluster.search import ClusterSearcher
 from veilmatch.workers.monitor import Cancelled, Monitor
 
-from .fake_livy import ALWAYS, DROP
+from .fake_livy import ALWAYS, CREATE, DROP, STATUS, UPLOAD
 from .fixtures import HURRIED, invent_search, search_plainly
 
-CREATE, UPLOAD, STATUS = "POST /sessions ", "upload-file", r"answer\(.*status"
 PAGE = (
     "<html><head><title>x</title><style>b {}</style></head><body><h1>Out of &lt;order&gt;</h1></body></html>"
 )
@@ -51,12 +50,8 @@ class Run:
         assert [each for each in self.livy.sessions.values() if "veilmatch" in each.settings["name"]] == []
         assert ledger.leftovers() == []
 
-    def then(self, action):
-        """A reply that does something first, and then behaves."""
-        return lambda request: (action(), self.livy.behave(request))[1]
-
     def lose_contact_at(self, pattern):
-        self.livy.on(pattern, self.then(lambda: self.livy.on("", DROP, ALWAYS)))
+        self.livy.before(pattern, lambda: self.livy.on("", DROP, ALWAYS))
         with pytest.raises(VeilmatchError, match=r"Could not reach .* run it again to pick it up"):
             self.search()
         assert len(self.livy.sessions) == len(ledger.leftovers()) == 1
@@ -71,7 +66,7 @@ def run(livy):
 def test_success_deletes_the_session_and_reports_each_phase(run, livy, home):
     livy.spark.may_run.clear()
     livy.on(STATUS, livy.behave)
-    livy.on(STATUS, run.then(livy.spark.may_run.set))
+    livy.before(STATUS, livy.spark.may_run.set)
     run.succeeds(queue="night", executors=3, executor_memory="4 GB", proxy_user="ann", python="/opt/py")
     phases = [phase.split()[0] for phase in dict.fromkeys(each.phase for each in run.progress)]
     assert phases[:4] == ["Starting", "Checking", "Sending", "Measuring"] and phases[-1] == "Fetching"
@@ -94,7 +89,7 @@ def test_401(run, livy):
 
 
 def test_a_token_that_expires_leaves_the_job_for_a_new_token(run, livy):
-    livy.on(STATUS, run.then(lambda: livy.on("", (401, ""), ALWAYS)))
+    livy.before(STATUS, lambda: livy.on("", (401, ""), ALWAYS))
     with pytest.raises(VeilmatchError, match=r"token may have expired.*pick it up"):
         run.search("old", authentication=Authentication.TOKEN)
     livy.recover()
@@ -168,7 +163,7 @@ def test_a_refused_setting(run, livy):
 def test_a_slow_start_is_waited_for(run, livy):
     livy.first_state = "starting"
     livy.on(r"GET /sessions/0 ", livy.behave, 10)
-    livy.on(r"GET /sessions/0 ", run.then(lambda: setattr(livy.created[0], "state", "idle")))
+    livy.before(r"GET /sessions/0 ", lambda: setattr(livy.created[0], "state", "idle"))
     run.succeeds()
 
 
@@ -186,7 +181,7 @@ def test_a_statement_that_never_ends(run, livy):
 
 @pytest.mark.parametrize("pattern", [UPLOAD, STATUS])
 def test_a_vanished_session(run, livy, pattern):
-    livy.on(pattern, run.then(livy.sessions.clear))
+    livy.before(pattern, livy.sessions.clear)
     run.fails("session has vanished")
 
 
@@ -221,7 +216,7 @@ def test_a_dead_session_shows_the_cause_from_its_log(run, livy):
             "\nstderr: ",
         ]
 
-    livy.on(STATUS, run.then(die))
+    livy.before(STATUS, die)
     run.fails("has ended. Its log says: “java.lang.OutOfMemoryError: Java heap space”")
 
 
@@ -275,7 +270,7 @@ def test_many_pages_come_back_in_order(run, livy):
     def shrink_pages():
         sys.modules["veilmatch_job.workers.cluster.remote.driver"].PAGE_PAIRS = 10
 
-    livy.on(UPLOAD, run.then(shrink_pages))
+    livy.before(UPLOAD, shrink_pages)
     run.succeeds()
     assert livy.count(r"answer\(.*page") > 3
 
@@ -312,7 +307,7 @@ def test_consent_is_not_used_while_uploads_work(run, livy):
 
 @pytest.mark.parametrize("pattern", [CREATE, "exec", UPLOAD, STATUS, r"answer\(.*page"])
 def test_cancel_at_any_step_deletes_the_session(run, livy, pattern):
-    livy.on(pattern, run.then(run.monitor.cancel))
+    livy.before(pattern, run.monitor.cancel)
     with pytest.raises(Cancelled):
         run.search()
     assert len(livy.created) == 1
@@ -335,7 +330,7 @@ def test_a_long_job_outlives_the_limit_on_inactivity(run, livy):
         threading.Timer(2, livy.spark.may_run.set).start()
 
     livy.spark.may_run.clear()
-    livy.on(STATUS, run.then(hold))
+    livy.before(STATUS, hold)
     run.succeeds()
 
 
@@ -367,7 +362,7 @@ def test_a_job_that_died_while_we_were_away_is_started_afresh(run, livy):
 
 def test_a_run_in_progress_is_not_taken_for_a_leftover(run, livy):
     seen = []
-    livy.on(STATUS, run.then(lambda: seen.append(ledger.leftovers())))
+    livy.before(STATUS, lambda: seen.append(ledger.leftovers()))
     run.succeeds()
     assert seen == [[]]
 

@@ -1,0 +1,171 @@
+"""The Run page's cluster panel and its dialog, against the scripted server."""
+
+import keyring.backends.fail
+import pytest
+from PySide6.QtCore import Qt
+
+from veilmatch.app.cluster.dialog import SIGN_INS
+from veilmatch.app.link.run import CLUSTER
+from veilmatch.workers.cluster import ledger, saved
+from veilmatch.workers.cluster.profile import STATEMENTS_WARNING, Authentication, Profile
+
+from ...workers.cluster.fake_livy import ALWAYS, CREATE, STATUS, UPLOAD
+
+
+@pytest.fixture
+def panel(steward, people, tmp_path):
+    steward.press_next()
+    steward.drop(tmp_path / "a.csv", tmp_path / "b.csv")
+    steward.press_next(until="Run")
+    steward.click(steward.page.places.buttons[CLUSTER])
+    return steward.page.cluster
+
+
+@pytest.fixture
+def add(steward, panel, livy):
+    """Call it to add the server through the dialog, with these texts typed into its boxes."""
+
+    def fill(sign_in=Authentication.NONE, **texts):
+        steward.click(panel.add)
+        panel.dialog.sign_in.setCurrentText(SIGN_INS[sign_in])
+        for name, text in {"url": livy.url, **texts}.items():
+            getattr(panel.dialog, name).setText(text)
+        steward.click(panel.dialog.save)
+
+    return fill
+
+
+def tick(steward, panel, box):
+    steward.click(panel.edit)
+    steward.click(getattr(panel.dialog, box))
+    steward.click(panel.dialog.save)
+
+
+def test_there_is_no_default_address_and_the_page_says_who_can_read_statements(steward, panel):
+    assert panel.profile is None and not steward.tab.next.isEnabled() and not panel.test.isEnabled()
+    assert "Add a cluster" in steward.tab.hint.text()
+    assert panel.notice.isVisible() and STATEMENTS_WARNING in panel.notice.text()
+    steward.click(panel.add)
+    assert panel.dialog.url.text() == ""
+
+
+def test_every_setting_is_saved_shown_again_and_removed(steward, panel, add, livy, prompts, passwords):
+    texts = {"name": "Work", "user": "ann", "proxy_user": "link", "queue": "night", "python": "/opt/py"}
+    add(Authentication.BASIC, secret="hunter2", memory="4 GB", **texts)
+    expected = Profile(url=livy.url, authentication=Authentication.BASIC, executor_memory="4g", **texts)
+    assert saved.saved_profiles() == (expected,) == (panel.profile,)
+    assert list(passwords.values()) == ["hunter2"]
+
+    steward.click(panel.edit)
+    assert {name: getattr(panel.dialog, name).text() for name in texts} == texts
+    panel.dialog.executors.setValue(5)
+    steward.click(panel.dialog.save)
+    assert panel.profile.executors == 5 and list(passwords.values()) == ["hunter2"]
+
+    prompts.answer("Remove")
+    steward.click(panel.remove)
+    assert saved.saved_profiles() == () and passwords == {} and not steward.tab.next.isEnabled()
+
+
+def test_the_dialog_stays_open_on_a_mistake(panel, add, tmp_path):
+    add(name="Work")
+    for texts, words in (
+        ({"url": "livy"}, "not a web address"),
+        ({"name": "Work"}, "already have a cluster called Work"),
+        ({"memory": "lots"}, "such as 4g"),
+        ({"ca_file": str(tmp_path / "gone.pem")}, "gone.pem is missing"),
+    ):
+        add(**texts)
+        assert panel.dialog.isVisible() and words in panel.dialog.messages.text("problem")
+        panel.dialog.reject()
+    assert len(saved.saved_profiles()) == 1
+
+
+def test_test_connection_reports_each_check(steward, panel, add, livy, prompts):
+    add(Authentication.TOKEN, secret="kept")
+    steward.click(panel.test)
+    assert panel.report.text().count("✓") == 5 and panel.messages.text("outcome") == "This cluster is ready."
+    assert prompts.asked == [] and livy.requests[0].headers["Authorization"] == "Bearer kept"
+
+    livy.on(CREATE, (403, {"msg": "<b>No</b> queue"}))
+    steward.click(panel.test)
+    assert panel.report.text().count("✓") == 1
+    assert "“<b>No</b> queue”. Ask your administrator" in panel.messages.text("outcome")
+    assert livy.sessions == {}
+
+
+def test_without_a_keyring_the_password_is_asked_for_each_time(
+    steward, panel, add, livy, prompts, monkeypatch
+):
+    monkeypatch.setattr(keyring.core, "_keyring_backend", keyring.backends.fail.Keyring())
+    add(Authentication.TOKEN, secret="lost")
+    assert panel.messages.text("outcome") == saved.NO_KEYRING
+    prompts.answer(None)
+    steward.press_next()
+    assert steward.tab.current == "Run" and livy.requests == []
+    prompts.answer("typed")
+    steward.press_next()
+    assert steward.tab.current == "Results" and livy.requests[0].headers["Authorization"] == "Bearer typed"
+
+
+def test_plain_http_blocks_run_until_allowed_for_that_address(steward, panel, add, elsewhere, qtbot):
+    add()
+    assert "anyone on the network" in panel.messages.text("exposed") and not steward.tab.next.isEnabled()
+    tick(steward, panel, "plain_http")
+    tick(steward, panel, "statements")
+    assert "exposed" in panel.messages and steward.tab.next.isEnabled()
+    steward.click(panel.edit)
+    qtbot.keyClick(panel.dialog.url, Qt.Key.Key_Slash)
+    assert not panel.dialog.plain_http.isChecked() and not panel.dialog.statements.isChecked()
+
+
+def test_statements_carry_the_records_only_by_consent(steward, panel, add, livy):
+    livy.on(UPLOAD, (404, ""), ALWAYS)
+    add()
+    steward.press_next()
+    assert "takes no uploads" in steward.page.messages.text("task") and not livy.count(r"answer\(.*put")
+    tick(steward, panel, "statements")
+    assert "encoded records may travel inside them" in panel.notice.text()
+    steward.press_next()
+    assert steward.tab.current == "Results" and livy.sessions == {}
+
+
+def test_cancel_deletes_the_session(steward, panel, add, livy, qtbot):
+    add()
+    livy.spark.may_run.clear()
+    steward.tab.next.click()
+    qtbot.waitUntil(lambda: "Measuring blocks on the cluster" in steward.page.phases.rows, timeout=60_000)
+    assert not panel.isEnabled() and len(livy.sessions) == 1
+    steward.page.busy.cancel.click()
+    steward.settle()
+    assert steward.page.messages.text("task") == "Cancelled." and panel.isEnabled()
+    assert livy.sessions == {} and "leftover" not in panel.messages
+
+
+@pytest.fixture
+def interrupted(steward, panel, add, livy):
+    add()
+    livy.before(STATUS, lambda: livy.on("", (401, ""), ALWAYS))
+    steward.press_next()
+    assert "pick it up" in steward.page.messages.text("task") and len(livy.sessions) == 1
+    assert "A job from earlier" in panel.messages.text("leftover")
+
+
+def test_run_picks_up_an_interrupted_job(steward, interrupted, livy):
+    livy.recover()
+    steward.press_next()
+    assert steward.tab.current == "Results"
+    assert (len(livy.created), livy.spark.searches, livy.sessions) == (1, 1, {})
+
+
+def test_an_interrupted_job_can_be_stopped(steward, panel, interrupted, livy):
+    livy.recover()
+    steward.click(panel.messages.shown["leftover"].remedy)
+    assert livy.sessions == {} and panel.messages.shown == {}
+
+
+def test_a_job_that_cannot_be_stopped_can_be_forgotten(steward, panel, interrupted):
+    steward.click(panel.messages.shown["leftover"].remedy)
+    assert "did not let you in" in panel.messages.text("outcome")
+    steward.click(panel.messages.shown["outcome"].remedy)
+    assert ledger.leftovers() == [] and panel.messages.shown == {}

@@ -1,0 +1,58 @@
+"""Both strategies give exactly the local links, through Apache Livy, on numpy 1.x without numba."""
+
+import json
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from veilmatch.app.link.run import CLUSTER
+from veilmatch.core.linkage.options import LinkOptions
+from veilmatch.workers.cluster.profile import Strategy
+
+
+@pytest.mark.parametrize("strategy", Strategy)
+def test_the_command_line(real_livy, veilmatch, two_files, strategy):
+    veilmatch("secret --out key")
+    link = "link '{}' '{}' --secret key --seed 7 --k 5".format(*two_files)  # So few rows need no blocks.
+    veilmatch(f"{link} --out here")
+    printed = veilmatch(f"{link} --out there --livy {real_livy.url} --strategy {strategy}").stdout
+
+    assert f"strategy {strategy.capitalize()}" in printed and "numba would be faster" in printed
+    assert len(veilmatch.pairs("here/matches.csv")) > 400
+    assert Path("there/matches.csv").read_bytes() == Path("here/matches.csv").read_bytes()
+    here, there = (json.loads(Path(out, "report.json").read_bytes()) for out in ("here", "there"))
+    assert there["estimated_false_links"] == here["estimated_false_links"]
+    if strategy is Strategy.ST1:
+        assert there["comparisons"] == here["comparisons"]
+    else:
+        assert there["comparisons"] < here["comparisons"]
+    assert real_livy.sessions == []
+
+
+@pytest.mark.parametrize(("strategy", "k"), [(Strategy.ST1, None), (Strategy.ST2, 5)])
+def test_the_wizard(real_livy, steward, two_files, strategy, k):
+    steward.press_next()
+    steward.drop(*two_files)
+    steward.tab.model.set_options(LinkOptions(k=k))
+    steward.press_next(until="Results")
+    here = steward.tab.model.result
+
+    steward.tab.go_to("Run")
+    page = steward.page
+    steward.click(page.places.buttons[CLUSTER])
+    steward.click(page.cluster.add)
+    page.cluster.dialog.url.setText(real_livy.url)
+    steward.click(page.cluster.dialog.save)
+    page.cluster.strategy.setCurrentIndex(list(Strategy).index(strategy))
+    steward.click(page.messages.shown["done"].remedy)
+
+    there = steward.tab.model.result
+    assert steward.tab.current == "Results", page.messages.text("task")
+    assert "Fetching the pairs" in page.phases.rows
+    assert len(here.links) > 400 and here.weights and there.weights == here.weights
+    for field in fields(here.links):
+        assert np.array_equal(getattr(there.links, field.name), getattr(here.links, field.name)), field.name
+    assert (there.comparisons == here.comparisons) == (strategy is Strategy.ST1)
+    assert real_livy.sessions == []

@@ -1,0 +1,85 @@
+"""Profiles as people type them, and how they and their passwords are kept."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import keyring.backends.fail
+import pytest
+
+from veilmatch.core.errors import VeilmatchError
+from veilmatch.workers.cluster import ledger
+from veilmatch.workers.cluster.profile import Authentication, Profile, is_exposed
+from veilmatch.workers.cluster.saved import replace_profile, saved_profiles, stored_password
+
+URL = "https://livy.example.org:8998"
+FULL = Profile(
+    url=URL,
+    name="Research",
+    authentication=Authentication.BASIC,
+    user="ann",
+    ca_file="ca.pem",
+    proxy_user="linkage",
+    queue="night",
+    executors=8,
+    executor_memory="4g",
+    python="/opt/python/bin/python",
+    allow_statements=True,
+)
+
+
+@pytest.mark.parametrize("typed", [f" {URL}/ ", f"{URL}/ui", f"{URL}/sessions/", f"{URL}/ui#top"])
+def test_a_pasted_address_is_tidied(typed):
+    assert Profile(url=typed) == Profile(url=URL, name="livy.example.org:8998")
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        *(({"url": url}, "not a web address") for url in ("", "livy:8998", "https://a:b", "https://a b")),
+        ({"url": "https://ann:hunter2@livy.example.org"}, "give it separately"),
+        ({"url": f"{URL}?token=hunter2"}, "give it separately"),
+        ({"user": ""}, "needs a user name"),
+        ({"executors": 0}, "between 1 and"),
+        ({"executor_memory": "4"}, "with its unit"),
+    ],
+)
+def test_a_wrong_setting_says_what_to_give(settings, words):
+    with pytest.raises(VeilmatchError, match=words) as caught:
+        replace(FULL, **settings)
+    assert "hunter2" not in str(caught.value)
+
+
+def test_only_plain_http_to_another_machine_is_exposed():
+    assert not any(map(is_exposed, [URL, "http://localhost:8998", "http://127.0.0.1", "http://[::1]:8998"]))
+    assert all(map(is_exposed, ["http://livy.example.org", " HTTP://localhost.example.org"]))
+
+
+def test_the_password_goes_to_the_keyring_and_leaves_with_its_profile(home, passwords):
+    assert saved_profiles() == ()
+    assert replace_profile(None, FULL, "hunter2")
+    assert saved_profiles() == (FULL,) and stored_password(FULL) == "hunter2"
+    assert not any(b"hunter2" in path.read_bytes() for path in home.iterdir())
+    assert stored_password(replace(FULL, url="https://other.example.org")) is None
+    replace_profile(FULL, None)
+    assert saved_profiles() == () and passwords == {}
+
+
+def test_two_profiles_of_one_account_share_its_password():
+    second = replace(FULL, name="By day", queue="day")
+    replace_profile(None, FULL, "hunter2")
+    replace_profile(None, second)
+    replace_profile(FULL, None)
+    assert saved_profiles() == (second,) and stored_password(second) == "hunter2"
+
+
+def test_without_a_keyring_the_profile_is_saved_and_the_password_is_not(monkeypatch):
+    monkeypatch.setattr(keyring.core, "_keyring_backend", keyring.backends.fail.Keyring())
+    assert not replace_profile(None, FULL, "hunter2")
+    assert saved_profiles() == (FULL,) and stored_password(FULL) is None
+
+
+def test_the_first_version_of_each_stored_file_still_opens(home):
+    shutil.copytree(Path(__file__).parent / "formats" / "1", home)
+    assert saved_profiles() == (FULL,)
+    assert ledger.leftovers() == [ledger.Note("veilmatch-0123456789abcdef", FULL, "f" * 64)]
