@@ -13,4 +13,6 @@ def kernel(function: Function) -> Function:
 
     The cache misses a change to a callee in another file, so keep callers and callees together.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(
+        Function, numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    )

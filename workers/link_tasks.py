@@ -3,13 +3,11 @@
 They import the kernels only when called, so that the window's process never loads numba.
 """
 
-from dataclasses import replace
-
 from ..core.arrays import Rows, Words
 from ..core.linkage.options import LinkOptions
 from ..core.linkage.result import Decided
 from ..core.linkage.scheme import Scheme
-from ..core.linkage.survey import Bulk, Near, Survey
+from ..core.linkage.survey import Bulk, Near, Rates, Survey
 from ..core.linkage.tuning import Tuning
 from .sharing import SharedFilters
 
@@ -29,11 +27,17 @@ def probe(shared: SharedFilters, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near
 
 
 def summarise(shared: SharedFilters, scheme: Scheme, bulk: Bulk, near: list[Near]) -> Survey:
-    from ..core.linkage import calibration, sampling
+    from ..core.linkage import sampling
 
     with shared.opened() as (a, b):
-        survey = sampling.summarise(a, b, scheme, bulk, near)
-        return replace(survey, rates=calibration.measure_rates(a, b, bulk.lenient))
+        return sampling.summarise(a, b, scheme, bulk, near)
+
+
+def measure_rates(shared: SharedFilters, bulk: Bulk) -> Rates:
+    from ..core.linkage import calibration
+
+    with shared.opened() as (a, b):
+        return calibration.measure_rates(a, b, bulk.lenient)
 
 
 def decide(

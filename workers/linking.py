@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -51,8 +52,14 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
         bulk = pool.call(link_tasks.sample_bulk, shared, scheme, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
         near = pool.map(link_tasks.probe, [(shared, scheme, bulk, rows) for rows in parts], monitor, SAMPLING)
-        found = pool.call(link_tasks.summarise, shared, scheme, bulk, near, monitor=monitor)
-    return replace(found, workers=min(pool.size, available_cores()))
+        found, rates = pool.together(
+            [
+                partial(link_tasks.summarise, shared, scheme, bulk, near),
+                partial(link_tasks.measure_rates, shared, bulk),
+            ],
+            monitor,
+        )
+    return replace(found, rates=rates, workers=min(pool.size, available_cores()))
 
 
 def link(

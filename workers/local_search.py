@@ -9,9 +9,10 @@ from ..core.linkage.search.plan import Blocks, Found, Metric, Pass, SearchPlan, 
 from .monitor import Monitor
 from .pool import WorkerPool
 from .sharing import SharedFilters
+from .worker import tell
 
 PHASE = "Searching"
-PAIRS_PER_TASK = 500_000_000
+PAIRS_PER_TASK = 1_000_000_000
 PARTS_PER_MERGE = 8
 
 
@@ -21,13 +22,18 @@ def search_locally(shared: SharedFilters, plan: SearchPlan, pool: WorkerPool, mo
         for search_pass in plan.passes
         for part, groups in _split(search_pass, pool.size)
     ]
+    total, done = sum(len(groups) for _, _, groups, _, _ in tasks), [0] * len(tasks)
+
+    def show(task: int, groups_done: int) -> None:
+        done[task] = groups_done
+        monitor.report(PHASE, sum(done) / total)
+
     monitor.report(PHASE, 0)
     parts: list[Found] = []
-    for done, (_, found) in enumerate(pool.completed(search_groups, tasks, monitor), 1):
+    for _, found in pool.completed(search_groups, tasks, monitor, show):
         parts.append(found)
         if len(parts) >= PARTS_PER_MERGE:
             parts = [merge(parts, plan.max_pairs)]
-        monitor.report(PHASE, done / len(tasks))
     return merge(parts, plan.max_pairs)
 
 
@@ -59,8 +65,9 @@ def search_groups(
         else:
             blockings = (Blocks.single(rows_a, rows_b) for _ in groups)
         parts: list[Found] = []
-        for blocks in blockings:
+        for done, blocks in enumerate(blockings, 1):
             parts.append(Found(fast.compare_blocks(a, b, blocks, metric, max_pairs), blocks.comparisons))
             if sum(len(part.pairs) for part in parts) > max_pairs:
                 parts = [merge(parts, max_pairs)]
+            tell(done)
         return merge(parts, max_pairs)

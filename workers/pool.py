@@ -1,5 +1,6 @@
 """A pool of worker processes that survives a killed worker and can be stopped at any moment."""
 
+import operator
 import os
 import threading
 import time
@@ -21,6 +22,7 @@ Tasks = Sequence[tuple[Any, ...]]
 
 ATTEMPTS = 3
 POLL_SECONDS = 0.05
+THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 class OutOfTime(Exception):
@@ -35,6 +37,8 @@ def available_cores() -> int:
 
 class _Worker:
     def __init__(self) -> None:
+        for name in THREAD_LIMITS:  # There is a worker for each core already. It inherits these.
+            os.environ.setdefault(name, "1")
         context = multiprocess.get_context("spawn")
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=serve, args=(far_end,), daemon=True)
@@ -97,6 +101,11 @@ class WorkerPool:
         for index, result in self.completed(function, tasks, monitor):
             results[index] = result
             monitor.report(phase, len(results) / len(tasks))
+        return [results[index] for index in range(len(tasks))]
+
+    def together(self, tasks: Sequence[Callable[[], Any]], monitor: Monitor) -> list[Any]:
+        """Run unlike tasks side by side. Results keep the tasks' order."""
+        results = dict(self.completed(operator.call, [(task,) for task in tasks], monitor))
         return [results[index] for index in range(len(tasks))]
 
     def completed(

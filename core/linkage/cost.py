@@ -1,4 +1,8 @@
-"""What a search costs, in seconds on one core."""
+"""What a search costs, in seconds on one core.
+
+The paper counts one unit for each hash and each comparison. Real time also depends on the sizes of the
+blocks: small ones wait on memory, and large ones are counted a strip at a time.
+"""
 
 from typing import NamedTuple
 
@@ -6,8 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from .search.plan import LANES
-from .survey import Rates, Survey
+from .search.plan import LANES, LEAST_STRIP, STRIP
+from .survey import K_VALUES, MIDPOINTS, Gap, Rates, Survey
+
+CACHE_BYTES = 30e6
+CACHED_FETCH = 0.25  # What a filter in the processor's cache costs, against one in main memory.
 
 
 class Cost(NamedTuple):
@@ -19,30 +26,81 @@ class Cost(NamedTuple):
         return self.hashing + self.comparing
 
 
+class Load(NamedTuple):
+    """One pass: its rows a side and, by K, how many pairs of each sort share a key in one group."""
+
+    rows: tuple[int, int]
+    strangers: Floats
+    partners: Floats
+    kept: Floats  # Within ϑ.
+
+
+def main_load(survey: Survey, threshold: float) -> Load:
+    in_one_group = (1 - MIDPOINTS) ** K_VALUES[:, None]
+    partners = np.minimum(survey.partners, survey.pairs)
+    kept = np.where(threshold >= MIDPOINTS, survey.pairs, 0)
+    counts = (in_one_group @ pairs for pairs in (survey.pairs - partners, partners, kept))
+    return Load((survey.rows_a, survey.rows_b), *counts)
+
+
+def swapped_load(survey: Survey, threshold: float) -> Load:
+    main = main_load(survey, threshold)
+    return main._replace(partners=0 * main.partners, kept=survey.swapped_share * main.kept)
+
+
+def gap_load(survey: Survey, gap: Gap) -> Load:
+    rows = (gap.rows, survey.rows_b) if gap.side == 0 else (survey.rows_a, gap.rows)
+    return Load(rows, rows[0] * rows[1] * gap.collision_rates, *np.zeros((2, len(K_VALUES))))
+
+
 def search_cost(
-    survey: Survey,
-    rates: Rates,
-    rows: tuple[int, int],
-    collision_rates: Floats,
-    k: ArrayLike,
-    groups: ArrayLike,
+    survey: Survey, rates: Rates, load: Load, k: ArrayLike, groups: ArrayLike, workers: int = 1
 ) -> Cost:
-    """The cost of one pass over so many rows a side, for each K and Λ given. K = 0 compares all pairs."""
+    """The time of one pass, for each K and Λ given. K = 0 compares all pairs."""
     k, groups = np.asarray(k), np.asarray(groups, float)
-    records = rows[0] + rows[1]
-    sweeps = np.ceil(groups / (LANES // np.maximum(k, 1)))
-    hashing = records * (sweeps * survey.bits_set * rates.rank + groups * rates.sort) * (k > 0)
-    collisions = rows[0] * rows[1] * collision_rates[k]
-    fetched = sum(count * share_in_blocks(collisions / count) for count in rows)
-    comparing = groups * survey.words * (collisions * rates.compare + fetched * rates.fetch)
-    return Cost(hashing, comparing)
+    sweeps = np.minimum(workers * np.ceil(groups / (LANES // np.maximum(k, 1)) / workers), groups)
+    sorting = sum(rows * np.log2(rows + 1) for rows in load.rows) * rates.sort
+    hashing = (sum(load.rows) * sweeps * survey.bits_set * rates.rank + groups * sorting) * (k > 0)
+    comparing = groups * _group_seconds(survey, rates, load)[k]
+    busy = np.where(k > 0, np.minimum(groups, workers), workers)
+    return Cost(hashing / busy, comparing / busy)
 
 
-def share_in_blocks(collisions_per_record: Floats) -> Floats:
-    """The share of records that meet the other side in one group.
+def fetch_weight(rows: int, words: int) -> float:
+    """How near a fetch among so many filters comes to the price of main memory."""
+    size = 8 * words * rows
+    return CACHED_FETCH + (1 - CACHED_FETCH) * size / (size + CACHE_BYTES)
 
-    Popular keys take most of the collisions, so it grows more slowly than if keys were equally likely.
+
+def _key_popularity() -> tuple[Floats, Floats]:
+    """By K: levels of a key's popularity that average 1, and the share of the records at each.
+
+    A min-hash's rank is geometric, so the log of its value's frequency is about exponential,
+    and that of K together follows a gamma distribution.
     """
-    return np.asarray(
-        collisions_per_record / (collisions_per_record + 1 + 3 * np.sqrt(collisions_per_record))
+    surprise = (np.arange(120) + 0.5) / 4
+    shares = surprise ** (K_VALUES[:, None] - 1.0) * np.exp(-surprise)
+    shares[0] = np.arange(len(surprise)) == 0
+    shares /= shares.sum(axis=1, keepdims=True)
+    popularity = np.exp(-surprise)
+    return popularity / (shares * popularity).sum(axis=1, keepdims=True), shares
+
+
+_POPULARITY, _SHARES = _key_popularity()
+
+
+def _group_seconds(survey: Survey, rates: Rates, load: Load) -> Floats:
+    """By K: the time to compare the blocks of one group."""
+    rows_a, rows_b = load.rows
+    chance = np.minimum(load.strangers[:, None] / (rows_a * rows_b) * _POPULARITY, 1)
+    in_a, in_b = rows_a * chance, rows_b * chance  # The size of a record's block, by K and popularity.
+    fetched = sum(
+        rows * (1 - np.exp(-others) * np.maximum(1 - load.partners[:, None] / rows, 0))
+        for rows, others in ((rows_a, in_b), (rows_b, in_a))
     )
+    fetching = fetched * survey.words * rates.fetch * fetch_weight(rows_a + rows_b, survey.words)
+    one_by_one = rows_a * in_b * survey.words * rates.compare
+    strips = np.maximum(in_b / STRIP + 0.5, 1)
+    in_strips = survey.bits_set * (rows_a * strips * rates.count + (rows_a + rows_b) / 2 * rates.transpose)
+    counting = np.where(in_b >= LEAST_STRIP, in_strips, one_by_one)
+    return np.asarray((_SHARES * (fetching + counting)).sum(axis=1) + load.kept * survey.words * rates.keep)

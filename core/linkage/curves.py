@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
-from .cost import search_cost
+from .cost import main_load, search_cost
 from .lsh import collision_probability, optimal_groups
 from .options import MAX_GROUPS
 from .survey import K_VALUES, MIDPOINTS, Survey
@@ -14,7 +14,7 @@ from .tuning import best_k
 
 @dataclass(frozen=True, eq=False)
 class RuntimeCurve:
-    """E[RT] for each K whose Λ_opt is within the limit, in this machine's seconds and in the paper's units."""
+    """E[RT] for each K whose Λ_opt is within the limit, in seconds and in the paper's units."""
 
     k: Integers
     groups: Integers
@@ -28,7 +28,7 @@ class RuntimeCurve:
 
 @dataclass(frozen=True, eq=False)
 class TimeMap:
-    """`seconds[i, j]` and `recall[i, j]` belong to `k[i]` and `groups[j]`; the groups are evenly spaced in log."""
+    """`seconds[i, j]` and `recall[i, j]` belong to `k[i]` and `groups[j]`, which rise geometrically."""
 
     k: Integers
     groups: Floats
@@ -40,27 +40,27 @@ class TimeMap:
 def runtime_curve(survey: Survey, threshold: float, delta: float) -> RuntimeCurve:
     needed = _groups_needed(threshold, delta)
     k, groups = K_VALUES[1:][needed <= MAX_GROUPS], needed[needed <= MAX_GROUPS].astype(np.int64)
-    rows = survey.rows_a, survey.rows_b
-    cost = search_cost(survey, survey.rates, rows, survey.collision_rates, k, groups)
-    all_pairs = search_cost(survey, survey.rates, rows, survey.collision_rates, 0, 1)
+    load = main_load(survey, threshold)
+    cost = search_cost(survey, survey.rates, load, k, groups, survey.workers)
+    all_pairs = search_cost(survey, survey.rates, load, 0, 1, survey.workers)
     return RuntimeCurve(
         k=k,
         groups=groups,
-        hashing_seconds=cost.hashing / survey.workers,
-        comparing_seconds=cost.comparing / survey.workers,
-        hashes=groups * k * float(sum(rows)),
+        hashing_seconds=cost.hashing,
+        comparing_seconds=cost.comparing,
+        hashes=groups * k * float(sum(load.rows)),
         unique_collisions=collision_probability(MIDPOINTS, k[:, None], groups[:, None]) @ survey.pairs,
         best_k=best_k(survey, threshold, delta),
-        all_pairs_seconds=float(all_pairs.total) / survey.workers,
+        all_pairs_seconds=float(all_pairs.total),
     )
 
 
 def time_map(survey: Survey, threshold: float, delta: float, steps: int = 64) -> TimeMap:
     k, groups = K_VALUES[1:], np.geomspace(1, MAX_GROUPS, steps)
-    rows = survey.rows_a, survey.rows_b
-    cost = search_cost(survey, survey.rates, rows, survey.collision_rates, k[:, None], groups)
+    load = main_load(survey, threshold)
+    cost = search_cost(survey, survey.rates, load, k[:, None], groups, survey.workers)
     recall = collision_probability(threshold, k[:, None], groups)
-    return TimeMap(k, groups, cost.total / survey.workers, recall, _groups_needed(threshold, delta))
+    return TimeMap(k, groups, cost.total, recall, _groups_needed(threshold, delta))
 
 
 def _groups_needed(threshold: float, delta: float) -> Floats:

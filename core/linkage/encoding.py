@@ -5,9 +5,10 @@ import hmac
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Words
+from ..arrays import Floats, Integers, Rows, Words
 from ..compiled import kernel
 from ..tables.table import Texts
+from .numbering import number_distinct
 from .scheme import WORD_BITS, Encoded, Field, Kind, Scheme, Style
 from .tokens import DAY, MONTH, PART_BITS, YEAR, tokenise
 
@@ -16,10 +17,9 @@ FILL_SAMPLE = 20_000
 
 def value_filters(values: Texts, field: Field, scheme: Scheme, secret: bytes) -> Words:
     """The filter of each value. Each distinct token is hashed once."""
-    import pandas as pd
-
     tokens, offsets = tokenise(values, field.kind, scheme.style)
-    numbers, distinct = pd.factorize(tokens)
+    numbers, keys = number_distinct(tokens.view(np.uint64))
+    distinct = keys.view(np.int64)
     bits = scheme.record_bits if scheme.style is Style.RECORD else field.bits
     key = _derive(secret, b"field " + field.key.encode())
     if field.kind is Kind.DATE and scheme.style is Style.FIELDS:
@@ -78,7 +78,7 @@ def _date_positions(tokens: Integers, key: bytes, hashes: int, bits: int) -> Int
 
 
 @kernel
-def _set_bits(numbers: Integers, offsets: Integers, positions: Integers, words: int) -> Words:
+def _set_bits(numbers: Rows, offsets: Integers, positions: Integers, words: int) -> Words:
     filters = np.zeros((len(offsets) - 1, words), np.uint64)
     for value in range(len(filters)):
         for token in range(offsets[value], offsets[value + 1]):

@@ -15,7 +15,7 @@ from .tuning import Tuning, extra_passes, max_pairs
 def plan_search(
     a: Encoded, b: Encoded, survey: Survey, options: LinkOptions, tuning: Tuning
 ) -> tuple[SearchPlan, Words]:
-    """The plan, and the filters of B that it refers to: followed, if need be, by a copy with names swapped."""
+    """The plan, and the filters of B that it refers to. A copy with names swapped may follow them."""
     scheme = a.scheme
     metric = Metric(scheme.word_bounds, tuning.threshold)
     if options.rule is Rule.LEARNED:

@@ -11,7 +11,7 @@ from .blanks import blank_patterns, common_gaps, lenient_metric, words_kept
 from .encoding import field_bits
 from .scheme import Scheme
 from .search import fast
-from .search.plan import Blocks, Metric, TooManyPairs, pack, scramble, unpack
+from .search.plan import FULL_WEIGHT, Blocks, Metric, TooManyPairs, pack, scramble, unpack
 from .survey import BINS, K_VALUES, Bulk, Gap, Near, Survey
 from .swaps import swapped_names, with_names_swapped
 
@@ -41,6 +41,8 @@ def distances(a: Words, b: Words, pairs: Words, metric: Metric) -> Floats:
 def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
     pairs = pack(random_rows(RANDOM_PAIRS, len(a), seed, 0), random_rows(RANDOM_PAIRS, len(b), seed, 1))
     lenient = lenient_metric(a, b, scheme)
+    if not any(blank_patterns(side, scheme).any() for side in (a, b)):
+        lenient = lenient._replace(blank_weight=FULL_WEIGHT)  # The same distances, sooner.
     smaller, larger = sorted((len(a), len(b)))
     probes = shuffled_rows(smaller, seed)[:PROBES]
     share = min(NEAR_PAIRS / (len(probes) * larger), 1)
@@ -51,20 +53,22 @@ def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
 def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near:
     """Compare these rows of the smaller file with all of the other."""
     probes, others = (a[rows], b) if bulk.probes_from_a else (b[rows], a)
+    turned = [with_names_swapped(probes, scheme)] if swapped_names(scheme) else []
+    both = np.concatenate([probes, *turned])
+    blocks = Blocks.single(*(np.arange(len(side), dtype=np.int32) for side in (both, others)))
+    metric = bulk.lenient._replace(threshold=bulk.near)
     try:
-        pairs, lenient = _near_pairs(probes, others, bulk)
-        swapped = (
-            _near_pairs(with_names_swapped(probes, scheme), others, bulk) if swapped_names(scheme) else None
-        )
+        pairs = fast.compare_blocks(both, others, blocks, metric, max(MAX_NEAR_PAIRS, 2 * len(others)))
     except TooManyPairs:
-        # A crowd of identical rows. Fewer probes measure it just as well.
-        if len(rows) == 1:
-            raise
+        # A crowd of identical rows. Fewer probes measure it just as well, and one always fits.
         return probe(a, b, scheme, bulk, rows[: len(rows) // 2])
-    plain = distances(probes, others, pairs, Metric(scheme.word_bounds, 1))
-    nearest = _two_nearest(pairs, lenient, len(rows), bulk.near)
-    if_swapped = _two_nearest(*swapped, len(rows), bulk.near)[:, 0] if swapped else np.ones(len(rows))
-    return Near(len(rows), _histogram(plain), _histogram(lenient), nearest, if_swapped)
+    lenient = distances(both, others, pairs, metric)
+    nearest = _two_nearest(pairs, lenient, len(both), bulk.near)
+    if_swapped = nearest[len(rows) :, 0] if turned else np.ones(len(rows))
+    is_straight = unpack(pairs)[0] < len(rows)
+    plain = distances(both, others, pairs[is_straight], Metric(scheme.word_bounds, 1))
+    histograms = _histogram(plain), _histogram(lenient[is_straight])
+    return Near(len(rows), *histograms, nearest[: len(rows)], if_swapped)
 
 
 def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near]) -> Survey:
@@ -81,9 +85,12 @@ def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near])
     is_partner = (first + CLEAR_LEAD <= second) & (first < strangers)
     is_swapped = (if_swapped + CLEAR_LEAD <= first) & (if_swapped + CLEAR_LEAD < strangers)
 
-    patterns = blank_patterns(a, scheme), blank_patterns(b, scheme)
+    has_blanks = bulk.lenient.blank_weight != FULL_WEIGHT
     rows_a, rows_b = unpack(bulk.pairs[:GAP_PAIRS])
     mean_bits = field_bits(a[rows_a], scheme).mean(axis=0), field_bits(b[rows_b], scheme).mean(axis=0)
+    gaps = (
+        common_gaps((blank_patterns(a, scheme), blank_patterns(b, scheme)), mean_bits) if has_blanks else []
+    )
     return Survey(
         rows_a=len(a),
         rows_b=len(b),
@@ -96,19 +103,12 @@ def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near])
         partners=per_probe * _histogram(first[is_partner]),
         gaps=tuple(
             Gap(side, fields, rows, lost, _collision_rates(a[rows_a], b[rows_b], scheme, fields))
-            for side, fields, rows, lost in common_gaps(patterns, mean_bits)
+            for side, fields, rows, lost in gaps
         ),
-        has_blanks=any(side.any() for side in patterns),
+        has_blanks=has_blanks,
         can_swap_names=bool(swapped_names(scheme)),
         swapped_share=float(is_swapped.sum() / max((is_partner | is_swapped).sum(), 1)),
     )
-
-
-def _near_pairs(probes: Words, others: Words, bulk: Bulk) -> tuple[Words, Floats]:
-    blocks = Blocks.single(np.arange(len(probes), dtype=np.int32), np.arange(len(others), dtype=np.int32))
-    metric = bulk.lenient._replace(threshold=bulk.near)
-    pairs = fast.compare_blocks(probes, others, blocks, metric, MAX_NEAR_PAIRS)
-    return pairs, distances(probes, others, pairs, metric)
 
 
 def _two_nearest(pairs: Words, pair_distances: Floats, probes: int, beyond: float) -> Floats:

@@ -19,10 +19,13 @@ K_VALUES = np.arange(MAX_K + 1)
 class Rates:
     """Seconds per operation on one core. The defaults are a typical machine's, and choose the parameters."""
 
-    rank: float = 1.0e-9  # Looking up one set bit's ranks in a sweep of min-hashes.
-    sort: float = 14e-9  # Making one record's key and finding its block.
-    fetch: float = 1.2e-9  # Bringing one word of a filter into a block.
-    compare: float = 0.05e-9  # Comparing one word of a pair.
+    rank: float = 2.4e-9  # Looking up one set bit's ranks in a sweep of min-hashes.
+    sort: float = 1.3e-9  # Finding one record's block, for each doubling of the records.
+    fetch: float = 7e-9  # Bringing one word of a filter from main memory into a block.
+    compare: float = 0.4e-9  # Comparing one word of a pair, in a small block.
+    transpose: float = 1.2e-9  # Preparing a record of each side for strips, for each set bit.
+    count: float = 0.9e-9  # Adding up one set bit's column of a strip.
+    keep: float = 4e-9  # Testing exactly and keeping a pair within ϑ, for each word.
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,24 +1,41 @@
 """Choosing ϑ, K and Λ from a Survey. Choices use typical rates, so they are the same on every machine."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from .cost import search_cost
+from .cost import Load, gap_load, main_load, search_cost, swapped_load
 from .lsh import collision_probability, optimal_groups
 from .options import MAX_GROUPS, PAPER_THRESHOLD, LinkOptions, Rule
 from .survey import EDGES, K_VALUES, MIDPOINTS, Gap, Rates, Survey
 
 TYPICAL = Rates()
-LOOSEST_SUGGESTION = 0.88
+SUGGESTIONS = [step / 100 for step in range(5, 89)]
+# Seconds on one typical core, fixed and per record: a search that takes no longer than reading and
+# encoding did, and one that is worth waiting for if the partners need it.
+CHEAP = 1.2, 2e-6
+AFFORDABLE = 12.0, 35e-6
+FEW_RECORDS = 150_000  # Up to here swapped names are looked for even if the sample showed none.
 LEAST_SWAPPED_SHARE = 0.004
+IDENTICAL_ROWS = (
+    "Thousands of rows are identical in the chosen fields, and every one would match every other. "
+    "Remove repeated or placeholder rows, or add a field that tells them apart."
+)
 
 
 class Suggestion(NamedTuple):
     threshold: float
     reason: str
+
+
+class _Choice(NamedTuple):
+    k: int
+    groups: int
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -59,11 +76,13 @@ def max_pairs(survey: Survey) -> int:
 def tune(survey: Survey, options: LinkOptions) -> Tuning:
     threshold = chosen_threshold(survey, options)
     k, groups = _blocking(survey, options, threshold)
-    rows = survey.rows_a, survey.rows_b
-    cost = search_cost(survey, survey.rates, rows, survey.collision_rates, k, groups)
-    extras = [
-        _extra_cost(survey, survey.rates, e) for e in extra_passes(survey, options, threshold, k, groups)
-    ]
+    cost = search_cost(survey, survey.rates, main_load(survey, threshold), k, groups, survey.workers)
+    extra_seconds = 0.0
+    for extra in extra_passes(survey, options, threshold, k, groups):
+        load = gap_load(survey, extra.gap) if extra.gap else swapped_load(survey, threshold)
+        extra_seconds += float(
+            search_cost(survey, survey.rates, load, extra.k, extra.groups, survey.workers).total
+        )
     expected_pairs = survey.pairs_within(threshold, options.rule)
     return Tuning(
         threshold=threshold,
@@ -71,10 +90,10 @@ def tune(survey: Survey, options: LinkOptions) -> Tuning:
         k=k,
         groups=groups,
         recall=float(collision_probability(threshold, k, groups)),
-        hashing_seconds=float(cost.hashing) / survey.workers,
-        comparing_seconds=float(cost.comparing) / survey.workers,
-        extra_seconds=sum(extras) / survey.workers,
-        expected_comparisons=float(groups * rows[0] * rows[1] * survey.collision_rates[k]),
+        hashing_seconds=float(cost.hashing),
+        comparing_seconds=float(cost.comparing),
+        extra_seconds=extra_seconds,
+        expected_comparisons=float(groups * survey.rows_a * survey.rows_b * survey.collision_rates[k]),
         expected_pairs=expected_pairs,
         problem=_problem(survey, threshold, k, groups, expected_pairs),
     )
@@ -86,52 +105,41 @@ def chosen_threshold(survey: Survey, options: LinkOptions) -> float:
     return suggest_threshold(survey, options).threshold if options.rule is Rule.LEARNED else PAPER_THRESHOLD
 
 
-def best_k(survey: Survey, threshold: float, delta: float, may_compare_all: bool = False) -> int:
+def best_k(survey: Survey, threshold: float, delta: float) -> int:
     """K_opt."""
-    rows = survey.rows_a, survey.rows_b
-    return _cheapest(survey, rows, survey.collision_rates, threshold, delta, may_compare_all)[0]
+    return _cheapest(survey, main_load(survey, threshold), threshold, delta, may_compare_all=False).k
 
 
 def suggest_threshold(survey: Survey, options: LinkOptions) -> Suggestion:
-    """As loose as the likely partners need, within what time and memory allow; looser where that is cheap."""
+    """As loose as the clear partners need, within what time and memory allow; looser where that is cheap."""
     records = survey.rows_a + survey.rows_b
     room = max(min(60 * records, 1_200_000), 2 * records)
-    rows = survey.rows_a, survey.rows_b
 
-    def loosest(seconds: float) -> float:
-        low, high = 5, round(100 * LOOSEST_SUGGESTION)
-        while low < high:
-            step = (low + high + 1) // 2
-            threshold = step / 100
-            fits = (
-                survey.pairs_within(threshold, Rule.LEARNED) <= room
-                and _cheapest(survey, rows, survey.collision_rates, threshold, options.delta, True)[2]
-                <= seconds
-                and (
-                    options.k is None
-                    or optimal_groups(threshold, options.delta, options.k) <= MAX_GROUPS / 10
-                )
-            )
-            low, high = (step, high) if fits else (low, step - 1)
-        return low / 100
+    def is_too_loose(threshold: float, seconds: float) -> bool:
+        return (
+            survey.pairs_within(threshold, Rule.LEARNED) > room
+            or _cheapest(survey, main_load(survey, threshold), threshold, options.delta).seconds > seconds
+            or optimal_groups(threshold, options.delta, options.k or 1) > MAX_GROUPS / 10
+        )
 
-    cheap, affordable = loosest(2 + 1.5e-6 * records), loosest(8 + 25e-6 * records)
+    def loosest(budget: tuple[float, float]) -> float:
+        seconds = budget[0] + budget[1] * records
+        first_too_loose = bisect_left(SUGGESTIONS, True, key=partial(is_too_loose, seconds=seconds))
+        return SUGGESTIONS[max(first_too_loose - 1, 0)]
+
+    cheap, affordable = loosest(CHEAP), loosest(AFFORDABLE)
     needed = _partners_reach(survey.partners)
     if cheap == affordable or (needed is not None and needed <= cheap):
-        return Suggestion(
-            cheap, "A wide search is quick for these files, and the weights sort out the extra pairs."
-        )
+        return Suggestion(cheap, "A wide search is quick here, and the weights sort out the extra pairs.")
     if needed is None:
         return Suggestion(
-            affordable, "The sample showed few clear partners, so the search is as wide as is affordable."
+            affordable, "A sample showed few clear partners, so this is as wide as time allows."
         )
     if needed > affordable:
         return Suggestion(
-            affordable, "Partners differ widely in these files; a wider search would take much longer."
+            affordable, "Partners differ widely here, but a wider search would take much longer."
         )
-    return Suggestion(
-        needed, "This covers the likely partners in a sample of these files, with room to spare."
-    )
+    return Suggestion(needed, "This covers the clear partners in a sample, with room to spare.")
 
 
 def extra_passes(
@@ -140,21 +148,19 @@ def extra_passes(
     """The most useful further searches that together cost at most twice the main one, or a few seconds."""
     if options.rule is not Rule.LEARNED:
         return []
-    rows = survey.rows_a, survey.rows_b
-    main = float(search_cost(survey, TYPICAL, rows, survey.collision_rates, k, groups).total)
+    main = float(search_cost(survey, TYPICAL, main_load(survey, threshold), k, groups).total)
     passes = []
-    if survey.can_swap_names and (main < 2 or survey.swapped_share >= LEAST_SWAPPED_SHARE):
+    is_small = survey.rows_a + survey.rows_b <= FEW_RECORDS
+    if survey.can_swap_names and (is_small or survey.swapped_share >= LEAST_SWAPPED_SHARE):
         passes.append(ExtraPass(None, k, groups))
-    budget = max(2 * main, 8)
+    budget = max(2 * main, AFFORDABLE[0])
     for gap in survey.gaps if k else ():
         # Blanks use up part of ϑ, so the other fields of a pair within ϑ are that much closer.
         closer = max(1 - (1 - threshold) * (1 + gap.lost_share / (1 - gap.lost_share) / 4), 0.1)
-        *blocking, cost = _cheapest(
-            survey, _gap_rows(survey, gap), gap.collision_rates, closer, options.delta, True
-        )
-        if cost <= budget:
-            passes.append(ExtraPass(gap, *map(int, blocking)))
-            budget -= cost
+        choice = _cheapest(survey, gap_load(survey, gap), closer, options.delta)
+        if choice.seconds <= budget:
+            passes.append(ExtraPass(gap, choice.k, choice.groups))
+            budget -= choice.seconds
     return passes
 
 
@@ -164,7 +170,7 @@ def _partners_reach(partners: Floats) -> float | None:
     mean = np.average(MIDPOINTS, weights=partners)
     spread = np.sqrt(np.average((MIDPOINTS - mean) ** 2, weights=partners))
     nearly_all = EDGES[1:][partners.cumsum() >= 0.98 * partners.sum()][0]
-    return round(float(max(mean + 3 * spread, nearly_all + 0.04)), 2)
+    return round(float(max(mean + 4 * spread, nearly_all + 0.06)), 2)
 
 
 def _blocking(survey: Survey, options: LinkOptions, threshold: float) -> tuple[int, int]:
@@ -173,34 +179,18 @@ def _blocking(survey: Survey, options: LinkOptions, threshold: float) -> tuple[i
     if options.groups is not None:
         enough = [k for k in K_VALUES[1:] if optimal_groups(threshold, options.delta, k) <= options.groups]
         return int(max(enough, default=1)), options.groups
-    rows = survey.rows_a, survey.rows_b
-    return _cheapest(survey, rows, survey.collision_rates, threshold, options.delta, True)[:2]
+    return _cheapest(survey, main_load(survey, threshold), threshold, options.delta)[:2]
 
 
 def _cheapest(
-    survey: Survey,
-    rows: tuple[int, int],
-    rates: Floats,
-    threshold: float,
-    delta: float,
-    may_compare_all: bool,
-) -> tuple[int, int, float]:
+    survey: Survey, load: Load, threshold: float, delta: float, may_compare_all: bool = True
+) -> _Choice:
     groups = np.array([1, *(optimal_groups(threshold, delta, k) for k in K_VALUES[1:].tolist())], float)
-    costs = search_cost(survey, TYPICAL, rows, rates, K_VALUES, groups).total
+    costs = search_cost(survey, TYPICAL, load, K_VALUES, groups).total
     costs[groups > MAX_GROUPS] = np.inf
     costs[0] = costs[0] if may_compare_all else np.inf
     k = int(costs.argmin())
-    return k, int(groups[k]), float(costs[k])
-
-
-def _gap_rows(survey: Survey, gap: Gap) -> tuple[int, int]:
-    return (gap.rows, survey.rows_b) if gap.side == 0 else (survey.rows_a, gap.rows)
-
-
-def _extra_cost(survey: Survey, rates: Rates, extra: ExtraPass) -> float:
-    rows = _gap_rows(survey, extra.gap) if extra.gap else (survey.rows_a, survey.rows_b)
-    collision_rates = (extra.gap or survey).collision_rates
-    return float(search_cost(survey, rates, rows, collision_rates, extra.k, extra.groups).total)
+    return _Choice(k, int(groups[k]), float(costs[k]))
 
 
 def _problem(survey: Survey, threshold: float, k: int, groups: int, expected_pairs: float) -> str | None:
@@ -214,10 +204,7 @@ def _problem(survey: Survey, threshold: float, k: int, groups: int, expected_pai
 
 def too_many_pairs(survey: Survey, threshold: float) -> str:
     if survey.pairs[0] > max_pairs(survey) / 2:
-        return (
-            "Thousands of rows are identical in the chosen fields, and every one would match every other. "
-            "Remove repeated or placeholder rows, or add a field that tells them apart."
-        )
+        return IDENTICAL_ROWS
     return (
         f"More than {max_pairs(survey):,} pairs lie within ϑ = {threshold:.2f}, too many to hold in memory. "
         "Choose a smaller ϑ, or add a field that tells people apart."

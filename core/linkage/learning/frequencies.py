@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Integers, Rows, Words
 from ...compiled import kernel
+from ..numbering import number_distinct
 from ..scheme import Scheme
 from ..search.plan import KEY_MULTIPLIER
 
@@ -36,7 +37,7 @@ class Frequencies(NamedTuple):
 def count_values(a: Words, b: Words, scheme: Scheme) -> Frequencies:
     bounds = np.array(scheme.word_bounds, np.int64)
     digests = np.concatenate([_digests(a, bounds), _digests(b, bounds)], axis=1)
-    values = np.stack([_numbered(field) for field in digests])
+    values = np.stack([np.where(field == 0, NO_VALUE, number_distinct(field)[0]) for field in digests])
     sides = np.ascontiguousarray(values[:, : len(a)]), np.ascontiguousarray(values[:, len(a) :])
     counts_a, counts_b = (np.stack([_holders(field) for field in side]) for side in sides)
     once, twice = ((counts_a == n).sum(axis=1) + (counts_b == n).sum(axis=1) for n in (1, 2))
@@ -64,25 +65,3 @@ def _digests(filters: Words, bounds: Integers) -> Words:
                 digest ^= digest >> np.uint64(29)
             digests[field, row] = digest
     return digests
-
-
-@kernel
-def _numbered(digests: Words) -> Rows:
-    size = 2
-    while 2 * size < 3 * len(digests):
-        size *= 2
-    first_holder = np.full(size, NO_VALUE, np.int32)
-    numbers = np.full(len(digests), NO_VALUE, np.int32)
-    count = 0
-    for row in range(len(digests)):
-        if digests[row] == 0:
-            continue
-        slot = np.int64(digests[row] >> np.uint64(20)) & (size - 1)
-        while first_holder[slot] != NO_VALUE and digests[first_holder[slot]] != digests[row]:
-            slot = (slot + 1) & (size - 1)
-        if first_holder[slot] == NO_VALUE:
-            first_holder[slot], numbers[row] = row, count
-            count += 1
-        else:
-            numbers[row] = numbers[first_holder[slot]]
-    return numbers

@@ -72,7 +72,9 @@ def rule_of(metric: Metric) -> Rule:
     least, weight = metric.least_similarity, int(metric.blank_weight)
     need = (least << FRACTION_BITS) // (SIMILARITY_SCALE + least)
     discount = -(-(need + 1) * (FULL_WEIGHT - weight) // FULL_WEIGHT)
-    return Rule(np.array(metric.word_bounds, np.int64), least, weight, int(metric.least_union), need, discount)
+    return Rule(
+        np.array(metric.word_bounds, np.int64), least, weight, int(metric.least_union), need, discount
+    )
 
 
 def space_for(rule: Rule) -> Space:

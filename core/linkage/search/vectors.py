@@ -1,7 +1,7 @@
 """Vector instructions that numba does not produce by itself, written as LLVM code.
 
 LLVM maps each vector onto whatever the processor has (AVX-512, AVX2, NEON). Arguments named
-`*_at` are memory addresses. Kernels are cached per file, so touch their files after a change here.
+`*_at` are memory addresses. Kernels are cached per file, so delete `__pycache__` after a change here.
 """
 
 from __future__ import annotations
