@@ -54,7 +54,7 @@ class ProfileDialog(QDialog):
         self.sign_in = QComboBox()
         self.sign_in.addItems(list(SIGN_INS.values()))
         self.user = QLineEdit()
-        self.secret = QLineEdit(password, placeholderText="Leave blank to be asked each time")
+        self.secret = QLineEdit(password, placeholderText="Or be asked each time")
         self.secret.setEchoMode(QLineEdit.EchoMode.Password)
         self.ca_file = QLineEdit(placeholderText="Optional")
         self.proxy_user = QLineEdit(placeholderText="Optional")

@@ -19,7 +19,7 @@ from .remote.bundle import Data, describe
 from .session import Session
 from .transfer import Uploader, download
 
-STARTING, CHECKING = "Starting a session on the cluster", "Checking the cluster"
+STARTING, CHECKING = "Opening a session on the cluster", "Checking the cluster"
 UPLOADING, DOWNLOADING = "Sending the encoded records", "Fetching the pairs"
 
 

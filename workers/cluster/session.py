@@ -95,7 +95,8 @@ class Session:
         patience = self.connection.patience
         statement = self._post("/statements", json={"code": code})
         for _ in self._polls(patience.statement):
-            if statement.get("state") not in ("waiting", "running"):
+            # Livy copies a statement while it changes, so "available" can come before the output does.
+            if statement.get("output") or statement.get("state") not in ("waiting", "running", "available"):
                 break
             self.state()
             with self._explained():

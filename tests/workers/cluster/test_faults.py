@@ -69,7 +69,7 @@ def test_success_deletes_the_session_and_reports_each_phase(run, livy, home):
     livy.before(STATUS, livy.spark.may_run.set)
     run.succeeds(queue="night", executors=3, executor_memory="4 GB", proxy_user="ann", python="/opt/py")
     phases = [phase.split()[0] for phase in dict.fromkeys(each.phase for each in run.progress)]
-    assert phases[:4] == ["Starting", "Checking", "Sending", "Measuring"] and phases[-1] == "Fetching"
+    assert phases[:4] == ["Opening", "Checking", "Sending", "Measuring"] and phases[-1] == "Fetching"
     [asked] = [session.settings for session in livy.created]
     keys = "kind", "queue", "numExecutors", "executorMemory", "proxyUser"
     assert [asked[key] for key in keys] == ["pyspark", "night", 3, "4g", "ann"]
@@ -177,6 +177,16 @@ def test_a_statement_that_never_ends(run, livy):
     run.patience = replace(HURRIED, statement=0.1)
     livy.on("GET .*statements/", (200, {"id": 0, "state": "running"}), ALWAYS)
     run.fails("did not answer a statement within")
+
+
+def test_a_statement_that_is_available_before_its_output_is(run, livy):
+    livy.on("GET .*statements/", (200, {"id": 0, "state": "available", "output": None}))
+    run.succeeds()
+
+
+def test_a_statement_that_someone_cancels(run, livy):
+    livy.on("GET .*statements/", (200, {"id": 0, "state": "cancelled", "output": None}))
+    run.fails("The statement was cancelled")
 
 
 @pytest.mark.parametrize("pattern", [UPLOAD, STATUS])
