@@ -1,19 +1,50 @@
-"""Walk the Link records tab in every role, pausing at each page, for screenshots and smoke tests."""
+"""Walk every page of both tabs, in every role, and take pictures.
 
+python packaging/tour.py                 renews the pictures in docs/images
+python packaging/tour.py --all FOLDER    writes every page, light and dark, to FOLDER
+
+With no display, put `xvfb-run -s "-screen 0 2600x1500x24"` first. QT_SCALE_FACTOR=2 shows 200% scaling.
+"""
+
+import argparse
+import gc
+import re
+import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from veilmatch import resources
+from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.link.model import Role
+from veilmatch.app.link.run import CLUSTER, HERE
 from veilmatch.app.link.tab import LinkTab
+from veilmatch.app.shell.context import Context
+from veilmatch.app.shell.main_window import MainWindow
+from veilmatch.app.shell.prompts import Prompts
+from veilmatch.app.shell.settings import Settings
+from veilmatch.app.shell.theme import apply_theme
+from veilmatch.app.shell.wizard import Wizard
+from veilmatch.app.window import build_window
+from veilmatch.workers.cluster.profile import Profile
+from veilmatch.workers.pool import WorkerPool
+
+ROOT = Path(__file__).resolve().parents[1]
+IMAGES = ROOT / "docs" / "images"
+SIZE = (1280, 720)
+EXAMPLE_CLUSTER = Profile(name="Research cluster", url="https://livy.example.org:8998")
+
+Stops = Iterator[str]  # A name for each page, yielded once the page is ready to be looked at.
 
 
-def settle(tab) -> None:
+def settle(tab: Wizard) -> None:
     """Let the window work until every job has answered and the page is laid out."""
     quiet_since = time.monotonic()
     while time.monotonic() - quiet_since < 0.2:
@@ -24,71 +55,173 @@ def settle(tab) -> None:
             quiet_since = time.monotonic()
 
 
-def press_next_until(tab, last: str, prefix: str) -> Iterator[str]:
-    """Yield a name for each page from this one to `last`, once it is ready to be looked at."""
-    while True:
-        settle(tab)
-        step = tab.current
-        yield f"{prefix}-{step.lower()}"
-        if step == last:
-            return
+def press_next(tab: Wizard, until: str, prefix: str = "") -> Stops:
+    """Stops at this page and at each one before `until`."""
+    settle(tab)
+    while (step := tab.current) != until:
+        yield prefix + step.lower()
         tab.go_on()
         settle(tab)
         if tab.current == step:
-            raise RuntimeError(
-                f"Next did not leave {step}: {tab.page.messages.text('task') or tab.hint.text()}"
-            )
+            raise RuntimeError(f"Next did not leave {step}: {tab.page.messages.text('task') or tab.hint.text()}")
 
 
-def link_tour(tab: LinkTab, folder: Path) -> Iterator[str]:
-    """Play all four roles on the sample. The parties' files are written under `folder`."""
+def save_into(tab: Wizard, folder: Path) -> None:
+    with patch.object(tab.context.prompts, "choose_folder", return_value=folder):
+        tab.go_on()
+    settle(tab)
 
+
+def both_files(tab: LinkTab, folder: Path) -> Stops:
+    yield "start"
+    tab.go_on()
+    yield "files-empty"
+    tab.go_back()
+    tab.begin_sample()
+    yield from press_next(tab, "Run")
+    yield from cluster(tab)
+    yield from press_next(tab, "Results")
+    yield from results(tab, folder)
+
+
+def cluster(tab: LinkTab) -> Stops:
+    """Shows an example, never this computer's own clusters, and contacts none."""
+    with (
+        patch("veilmatch.workers.cluster.saved.saved_profiles", return_value=(EXAMPLE_CLUSTER,)),
+        patch("veilmatch.workers.cluster.ledger.leftovers", return_value=()),
+    ):
+        tab.page.places.buttons[CLUSTER].click()
+        yield "cluster-panel"
+        tab.page.cluster.edit.click()
+        yield "cluster-dialog"
+        tab.page.cluster.dialog.reject()
+        tab.page.places.buttons[HERE].click()
+        settle(tab)
+
+
+def results(tab: LinkTab, folder: Path, prefix: str = "") -> Stops:
+    view = tab.page.view
+    for index, name in enumerate(("results", "links", "review", "truth", "export")):
+        view.tabs.setCurrentIndex(index)
+        yield prefix + name
+    save_into(tab, folder)
+    yield f"{prefix}exported"
+
+
+def three_parties(tab: LinkTab, folder: Path) -> Stops:
     def begin(role: Role) -> None:
         tab.clear_project()
         tab.restart()
         tab.begin(role)
         tab.go_on()
 
-    def drop(*paths: Path) -> None:
-        settle(tab)
-        tab.page.drop(paths)
-
-    settle(tab)
-    yield "link-start"
-    tab.begin_sample()
-    yield from press_next_until(tab, "Results", "link")
-
     parcels = []
-    for table, prefix in ((resources.PEOPLE_A, "first"), (resources.PEOPLE_B, "second")):
+    for table, prefix in ((resources.PEOPLE_A, "first-"), (resources.PEOPLE_B, "second-")):
         begin(Role.CUSTODIAN)
         if parcels:
-            drop(parcels[0].secret, parcels[0].settings)
-        yield from press_next_until(tab, "Files", prefix)
-        drop(table)
-        yield from press_next_until(tab, "Send", prefix)
-        with patch.object(tab.context.prompts, "choose_folder", return_value=folder):
-            tab.go_on()
-        settle(tab)
-        yield f"{prefix}-send"
+            tab.page.drop([parcels[0].secret, parcels[0].settings])
+        yield from press_next(tab, "Files", prefix)
+        tab.page.drop([table])
+        yield from press_next(tab, "Send", prefix)
+        yield f"{prefix}send"
+        save_into(tab, folder)
+        yield f"{prefix}sent"
         parcels.append(tab.model.parcel)
 
     begin(Role.UNIT)
-    drop(*(parcel.encoded for parcel in parcels))
-    yield from press_next_until(tab, "Results", "unit")
-    result = _export_result(tab, folder / "for_a.csv")
+    yield "unit-files-empty"
+    tab.page.drop([parcels[0].encoded] * 2)
+    yield "unit-files-refused"
+    tab.page.drop([parcel.encoded for parcel in parcels])
+    yield from press_next(tab, "Results", "unit-")
+    (returned := folder / "returned").mkdir()
+    yield from results(tab, returned, "unit-")
 
     begin(Role.RECIPIENT)
-    drop(result, parcels[0].id_map)
-    yield from press_next_until(tab, "Export", "recipient")
+    yield "recipient-open-empty"
+    tab.page.drop([returned / "for_a.csv", parcels[0].id_map])
+    yield from press_next(tab, "Export", "recipient-")
+    yield "recipient-export"
 
 
-def _export_result(tab: LinkTab, path: Path) -> Path:
-    from veilmatch.core.linkage.outputs.exports import Export, Output
-    from veilmatch.core.linkage.outputs.linkage import Linkage
-    from veilmatch.workers.exporting import ExportRequest, export
-    from veilmatch.workers.monitor import Monitor
+def hiding(tab: HideTab) -> Stops:
+    yield "hide-start"
+    tab.page.sample.click()
+    yield from press_next(tab, "Verify", "hide-")
+    yield "hide-verify"
+    tab.go_back()
+    yield "hide-hide"  # Again, now with its outcome.
 
-    model = tab.model
-    linkage = Linkage(*model.sources, model.encoded[0].scheme, model.result, model.selection)
-    export(ExportRequest(linkage, (Output(Export.RESULT_A, path, False),)), tab.context.pool, Monitor())
-    return path
+
+def tour(window: MainWindow, folder: Path) -> Stops:
+    """What the parties save and export goes under `folder`."""
+    link, hide = (project.tab for project in window.projects)
+    yield from both_files(link, folder)
+    yield from three_parties(link, folder)
+    window.tab_bar.setCurrentIndex(1)
+    yield from hiding(hide)
+
+
+def pictures_in_docs() -> set[str]:
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    return {name for page in pages for name in re.findall(r"images/([\w-]+)\.png", page.read_text("utf-8"))}
+
+
+def photograph(window: MainWindow) -> QImage:
+    settle(window.tab)
+    return (QApplication.activeModalWidget() or window).grab().toImage()
+
+
+def with_few_colours(picture: QImage) -> QImage:
+    """The same picture in 256 colours, which makes its file a third of the size."""
+    picture = picture.convertToFormat(QImage.Format.Format_RGB32)
+    colours, counts = np.unique(np.frombuffer(picture.constBits(), np.uint32), return_counts=True)
+    channels = colours.view(np.uint8).reshape(-1, 4).astype(float)
+    table, error = [], np.full(len(colours), 4 * 255.0**2)
+    for _ in range(256):  # Each next colour is the one whose absence shows most.
+        worst = np.argmax(error * counts)
+        table.append(int(colours[worst]))
+        error = np.minimum(error, ((channels - channels[worst]) ** 2).sum(axis=1))
+    return picture.convertToFormat(QImage.Format.Format_Indexed8, table)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--all", type=Path, metavar="FOLDER")
+    everything = parser.parse_args().all
+    (everything or IMAGES).mkdir(parents=True, exist_ok=True)
+    wanted, seen = pictures_in_docs(), set()
+    application = QApplication([])
+    apply_theme("light")
+    gc.disable()  # As in the application: a job's thread must not be the one to free Qt objects.
+    with tempfile.TemporaryDirectory() as scratch, WorkerPool() as pool:
+        settings = Settings(Path(scratch))
+        context = Context(pool, settings, Prompts(settings), Path(scratch) / "veilmatch.log")
+        faults: list[BaseException] = []
+        context.jobs.on_fault = faults.append
+        sys.excepthook = lambda _kind, error, _stack: faults.append(error)
+        try:
+            window = build_window(context)
+            window.resize(*SIZE)
+            window.show()
+            for name in tour(window, Path(scratch)):
+                seen.add(name)
+                settle(window.tab)
+                if everything:
+                    for theme in ("dark", "light"):
+                        apply_theme(theme)
+                        photograph(window).save(str(everything / f"{name}-{theme}.png"))
+                elif name in wanted:
+                    with_few_colours(photograph(window)).save(str(IMAGES / f"{name}.png"), quality=0)
+                if faults:
+                    raise faults[0]
+        finally:
+            sys.excepthook = sys.__excepthook__
+            context.jobs.close()
+            application.shutdown()
+    if missing := wanted - seen:
+        sys.exit(f"The docs show pictures that the tour does not take: {', '.join(sorted(missing))}")
+
+
+if __name__ == "__main__":
+    main()
