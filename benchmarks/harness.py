@@ -51,18 +51,20 @@ def id_pairs(path: Path) -> set[tuple[str, str]]:
 
 def peer(script: str, *arguments: object) -> Any:
     """Run a script of peers/ in the peers' own environment, and return the JSON that it prints last."""
-    command = [_peer_python(), PEERS / script, *map(str, arguments)]
+    command = [_peer_python(script), PEERS / script, *map(str, arguments)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(printed.splitlines()[-1])
 
 
-def _peer_python() -> Path:
-    folder, wanted = WORK / "peers", PEERS / "requirements.txt"
+def _peer_python(script: str) -> Path:
+    """A script whose needs clash with requirements.txt lists them in a .txt file of its own name."""
+    own = (PEERS / script).with_suffix(".txt")
+    folder, wanted = (WORK / own.stem, own) if own.exists() else (WORK / "peers", PEERS / "requirements.txt")
     python, installed = folder / "bin" / "python", folder / wanted.name
     if not installed.exists() or installed.read_bytes() != wanted.read_bytes():
         base = sys.executable if sys.version_info[:2] == (3, 11) else shutil.which("python3.11")
         if base is None:
-            sys.exit("anonlink needs Python 3.11. Put python3.11 on the PATH, then try again.")
+            sys.exit("The peers need Python 3.11. Put python3.11 on the PATH, then try again.")
         subprocess.run([base, "-m", "venv", "--clear", folder], check=True)
         subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", wanted], check=True)
         shutil.copy(wanted, installed)
