@@ -113,6 +113,10 @@ def install(extra: str | None = None) -> None:
     ):
         fail("The installation failed: see above. It needs a network connection, and Python 3.11 to 3.13.")
     stamp.touch()
+    if extra is None:
+        say("Compiling for this processor, so that your first job starts at once. This happens only once.")
+        # Whatever this leaves undone, the program compiles when it needs it.
+        subprocess.call([PROGRAMS / "python", ROOT / "packaging" / "precompile.py"])
 
 
 def run(program: str, *arguments: str, folder: Path | None = None) -> int:
