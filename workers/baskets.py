@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, partial, reduce
 from pathlib import Path
 
-import numpy as np
-
-from ..core.files import OWNER_ONLY, file_sha256, protect_inputs, staged
+from ..core.files import OWNER_ONLY, file_sha256, places_of, protect_inputs, staged
 from ..core.itemsets.baskets import Baskets, Itemset, Itemsets
 from ..core.itemsets.hiding import Detectability, Extension, Goal, HideResult
 from ..core.itemsets.mined import Mined, MineRequest, TooManyItemsets
 from ..core.itemsets.outputs.listing import write_mined
 from ..core.itemsets.outputs.project import PROJECT, HideProject, SavedAnswer, read_project, write_project
-from ..core.itemsets.outputs.release import arrange, release_notes, write_release
+from ..core.itemsets.outputs.release import ReleaseNotes, arrange, release_notes, write_release
 from ..core.itemsets.outputs.report import write_hiding_report
 from ..core.itemsets.shapes.read import inspect_baskets
 from ..core.itemsets.shapes.sensitive import numbered, read_sensitive
@@ -22,7 +19,6 @@ from ..core.itemsets.thresholds import least_count, parse_support
 from .hiding import verify
 from .monitor import Monitor
 from .pool import WorkerPool
-from .projects import _places as places_of
 
 ROUND_PERCENTAGES = (100, 99, 95, *range(90, 0, -10), 5, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
 ENOUGH_COMBINATIONS, TOO_MANY_TO_BROWSE = 100, 100_000
@@ -52,11 +48,9 @@ def count_itemsets(
 
 
 def _count_itemsets(baskets: Baskets, itemsets: list[Itemset]) -> dict[Itemset, int]:
-    wanted = np.isin(baskets.rows.items, Itemsets.of(itemsets).items)
-    items, owners = baskets.rows.items[wanted], baskets.rows.owners[wanted]
-    holders = cache(lambda item: owners[items == item])
-    common = partial(np.intersect1d, assume_unique=True)
-    return {itemset: len(reduce(common, map(holders, itemset))) for itemset in itemsets}
+    from ..core.itemsets.mining.index import count
+
+    return dict(zip(itemsets, count(baskets.rows, Itemsets.of(itemsets)).tolist(), strict=True))
 
 
 def suggest_support(baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> str:
@@ -115,7 +109,7 @@ class ReleaseRequest:
     inputs: tuple[Path, ...] = ()
 
 
-def export_release(request: ReleaseRequest, pool: WorkerPool, monitor: Monitor) -> list[str]:
+def export_release(request: ReleaseRequest, pool: WorkerPool, monitor: Monitor) -> ReleaseNotes:
     """Returns what the steward should know about the export, even if no file is asked for."""
     paths = [path for path in (request.out, request.report) if path]
     protect_inputs(paths, [request.file.path, *request.inputs])
@@ -125,7 +119,7 @@ def export_release(request: ReleaseRequest, pool: WorkerPool, monitor: Monitor) 
         return pool.call(_export_release, request, out, report, monitor=monitor)
 
 
-def _export_release(request: ReleaseRequest, out: Path | None, report: Path | None) -> list[str]:
+def _export_release(request: ReleaseRequest, out: Path | None, report: Path | None) -> ReleaseNotes:
     extension = request.result.choose(request.goal)
     release = arrange(request.file, extension, request.renumber)
     notes = release_notes(request.file.layout, release)

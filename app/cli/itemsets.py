@@ -9,7 +9,7 @@ from ... import resources
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
 from ...core.itemsets.thresholds import least_count, minimum_rows, parse_margin, parse_support, percent
-from .options import Command
+from .options import Command, parse_delimiter
 from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 
 if TYPE_CHECKING:
@@ -151,7 +151,8 @@ def hide(
         expected = _look_ahead(request, said, pool, monitor)
         result = hiding.hide(request, pool, monitor)
         release = ReleaseRequest(file, result, request.goal, renumber, out, report)
-        said.notes += export_release(release, pool, monitor)
+        notes = export_release(release, pool, monitor)
+    said.notes += filter(None, (notes.columns, notes.ids and f"{notes.ids} --renumber prevents that."))
     extension = result.choose(request.goal)
     if len(extension.added) > expected and is_large(len(extension.added), len(file.baskets)):
         _warn_of_size(len(extension.added), len(file.baskets), "added")
@@ -180,7 +181,6 @@ def _read(
     from ...core.itemsets.shapes.source import BasketOptions, Shape
     from ...core.tables import ReadOptions
     from ...workers.baskets import ReadRequest, inspect_file
-    from .tables import _delimiter as parse_delimiter
 
     delimiter = parse_delimiter(reading["delimiter"])
     read = ReadOptions(

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from ...core.arrays import Integers
 from ...core.itemsets.baskets import Baskets, Itemset
 from ...core.itemsets.mined import Mined
-from ...core.itemsets.outputs.listing import search_itemsets, spell
+from ...core.itemsets.outputs.listing import alphabetical_ranks, search_itemsets, spell
 from ...core.itemsets.outputs.summary import share_of
 from ...core.tables.problems import counted
 from ..shell.context import Context
@@ -115,13 +115,7 @@ class ItemsetBrowser(QWidget):
             return mined.counts[found]
 
         def by_name() -> NDArray[Any]:
-            """Items are numbered in the order of their names, and the first three settle nearly all."""
-            starts, lengths = mined.itemsets.offsets[found], mined.itemsets.lengths[found]
-            keys = np.zeros(len(found))
-            for place in range(3):
-                items = mined.itemsets.items.take(starts + place, mode="clip")
-                keys = keys * (len(baskets.names) + 1) + np.where(lengths > place, items + 1, 0)
-            return keys
+            return alphabetical_ranks(mined.itemsets, found)
 
         is_ticked, cost = self._is_ticked, self._cost
         ticks = (lambda number: is_ticked(itemset(number))) if is_ticked else None

@@ -46,11 +46,17 @@ class ChoosePage(MiningPage):
             "The commonest one you choose decides how many baskets are added.",
             "hide-itemsets#choose",
         )
+        # Not at the top, where they would move the table from under the pointer.
+        self.remarks = Messages()
         self.browser.combinations.setChecked(True)
         self.browser.toggled.connect(self._toggle)
         self.typed = QLineEdit(placeholderText="Or type one: items, with commas between", maxLength=10_000)
         self.typed.setAccessibleName("Type a sensitive itemset")
         self.typed.returnPressed.connect(self._add_typed)
+        self.typed.textChanged.connect(lambda: self.remarks.clear("typed"))
+        # A task of its own, so that a slip in typing does not end the mining.
+        self._typing = context.task(self)
+        self._typing.failed.connect(lambda text: self.remarks.post("typed", "error", text))
         self.add = button("Add", self._add_typed)
         self.chosen = BigTable(
             context, "Sensitive itemsets", "Tick itemsets on the left, or type or import them."
@@ -76,8 +82,6 @@ class ChoosePage(MiningPage):
         figures = evenly(
             Card("", field("Safety margin", self.margin, ABOUT_MARGIN)), self.rows, self.reappears
         )
-        # Here and not at the top, where they would move the table from under the pointer.
-        self.remarks = Messages()
         self.browser.footer.addLayout(
             row(label("To add", "small", wrap=False), HelpButton("To add", ABOUT_COST))
         )
@@ -87,6 +91,7 @@ class ChoosePage(MiningPage):
 
     def enter(self) -> None:
         self.messages.clear()
+        self.remarks.clear()
         self.margin.show_text(self.model.settings.margin)
         self._catch_up()
 
@@ -148,7 +153,7 @@ class ChoosePage(MiningPage):
             self.model.add_sensitive([itemset])
             self._catch_up()
 
-        self.task.run(lambda pool, monitor: Catalogue(baskets.names).typed(text), take)
+        self._typing.run(lambda pool, monitor: Catalogue(baskets.names).typed(text), take)
 
     def _toggle(self, itemset: Sequence[int], count: int) -> None:
         itemset = tuple(itemset)
@@ -174,7 +179,7 @@ class ChoosePage(MiningPage):
         self._draw()
 
     def _take_margin(self) -> None:
-        self.messages.post("margin", "error", self.margin.problem)
+        self.remarks.post("margin", "error", self.margin.problem)
         if not self.margin.problem:
             self.model.change(margin=self.margin.text().strip())
         self._draw()

@@ -1,11 +1,10 @@
 """Small controls that the pages of this tab share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from ...core.errors import VeilmatchError
 from ..widgets.basics import captioned, column, holding
@@ -25,33 +24,6 @@ def yield_height(*tables: QWidget) -> None:
         policy.setVerticalStretch(1)
         table.setSizePolicy(policy)
         table.setMinimumHeight(LEAST_TABLE_HEIGHT)
-
-
-class Picker(QComboBox):
-    """A drop-down list of any values. `picked` is emitted only when the user picks another."""
-
-    picked = Signal(object)
-
-    def __init__(self, letters: int = 10) -> None:
-        super().__init__()
-        self._values: list[Any] = []
-        self._shown = -1
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(letters)
-        self.activated.connect(self._announce)
-
-    def offer(self, options: Mapping[Any, str], current: object) -> None:
-        self._values = list(options)
-        self._shown = self._values.index(current) if current in options else -1
-        if list(map(self.itemText, range(self.count()))) != list(options.values()):
-            self.clear()
-            self.addItems(list(options.values()))
-        self.setCurrentIndex(self._shown)
-
-    def _announce(self, index: int) -> None:
-        if index != self._shown:
-            self._shown = index
-            self.picked.emit(self._values[index])
 
 
 class ShareEdit(QLineEdit):

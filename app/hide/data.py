@@ -1,5 +1,6 @@
 """Data: open a basket file, and confirm how it was read."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -86,11 +87,12 @@ class DataPage(Page):
         self.lead.setText(
             "If the baskets on the right look wrong, correct the guesses. The file is never changed."
         )
-        # A long name may break anywhere, or it would widen the page.
-        self.name.setText("\u200b".join(self._model.path.name))
-        self.facts.setText(describe_file(file.baskets) if file else "Not read yet")
+        # A long name without spaces must be able to break, or it would widen the page.
+        self.name.setText(re.sub(r"\S{16}(?=\S{4})", "\\g<0>\u200b", self._model.path.name))
+        self.facts.setText(describe_file(file.baskets) if file else "Could not be read")
         self.reading.draw(self._model.options, inspection)
-        self.messages.post("problem", "error", inspection.problem)
+        again = "Read it again", lambda: self._correct(self._model.options)
+        self.messages.post("problem", "error", inspection.problem, again)
         self.messages.post("notes", "info", "\n".join(file.notes) if file else None)
         self.raw.show_rows(_raw_columns(inspection.head), len(inspection.head))
         self.baskets.show_rows(_basket_columns(file) if file else [], len(file.baskets) if file else 0)

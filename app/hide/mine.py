@@ -10,8 +10,9 @@ from ...core.itemsets.thresholds import least_count, parse_support
 from ...workers.baskets import ListRequest, export_itemsets, suggest_support
 from ..shell.context import Context
 from ..widgets.basics import Card, button, column, evenly, holding, label
+from ..widgets.picker import Picker
 from .browser import ItemsetBrowser
-from .controls import TYPING_MILLISECONDS, Picker, ShareEdit, field
+from .controls import TYPING_MILLISECONDS, ShareEdit, field
 from .mining_page import MiningPage
 from .model import HideModel
 from .plots import FrequencyPlot
@@ -128,5 +129,5 @@ class MinePage(MiningPage):
             self.task.start(export_itemsets, request, partial(self._exported, path))
 
     def _exported(self, path: Path, _: None) -> None:
-        reveal = "Show the folder", partial(self.context.prompts.reveal, path.parent)
+        reveal = "Open the folder", partial(self.context.prompts.reveal, path.parent)
         self.messages.post("task", "success", f"Saved {path.name}.", reveal)

@@ -17,6 +17,7 @@ class MiningPage(Page):
         super().__init__(context, *words)
         self.model, self.browser = model, browser
         self.task.cancelled.connect(self._offer_again)
+        self.task.failed.connect(self._stop_waiting)
 
     def list_itemsets(self) -> None:
         self.messages.clear("too many")
@@ -50,7 +51,11 @@ class MiningPage(Page):
         )
         self.browser.show_nothing("Too many itemsets to list.")
 
-    def _offer_again(self) -> None:
+    def _stop_waiting(self) -> None:
         if self.model.mined is None:
             self.browser.show_nothing("The itemsets are not listed.")
+
+    def _offer_again(self) -> None:
+        self._stop_waiting()
+        if self.model.mined is None:
             self.messages.post("task", "info", "Cancelled.", ("Start again", self.enter))

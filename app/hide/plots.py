@@ -19,6 +19,7 @@ from ..widgets.plot import Plot
 MOST_POINTS = 600
 MOST_ITEMSETS = 30
 STEP = 1.12
+ABOUT_DOTS = "Numbered as in the table. A solid dot below the line is hidden."
 
 
 class FrequencyPlot(LivePlot):
@@ -30,7 +31,7 @@ class FrequencyPlot(LivePlot):
         super().__init__(
             context,
             "How common each item is",
-            "Only items above the line can be in a frequent itemset. Drag it, or use the arrow keys.",
+            "Items above the line are frequent. Drag the line, or use the arrow keys.",
             "Items, commonest first",
             "Share of baskets",
         )
@@ -96,19 +97,17 @@ class BeforeAfterPlot(Plot):
     """Dots and not bars, which would have to start at zero and so hide a fall from 95.3% to 94.2%."""
 
     def __init__(self, context: Context) -> None:
-        super().__init__(
-            context,
-            "Sensitive itemsets, before and after",
-            "Numbers are the rows of the table. An itemset is hidden if its dot is below the line.",
-            y_label="Support (%)",
-        )
+        super().__init__(context, "Sensitive itemsets, before and after", ABOUT_DOTS, y_label="Support (%)")
         self._line, self._falls = pg.InfiniteLine(angle=0), pg.PlotCurveItem()
         self._before, self._after = pg.ScatterPlotItem(size=11), pg.ScatterPlotItem(size=12)
         for item in (self._line, self._falls, self._before, self._after):
             self.item.addItem(item)
 
     def draw(self, check: Verification) -> None:
-        """Of many itemsets, those that came closest to the threshold are drawn."""
+        some = (
+            f" These are the {MOST_ITEMSETS} closest to it." if len(check.sensitive) > MOST_ITEMSETS else ""
+        )
+        self.how_to_read.setText(ABOUT_DOTS + some)
         rows = np.sort(np.argsort(-check.sensitive.after, kind="stable")[:MOST_ITEMSETS])
         places = np.arange(len(rows))
         before = 100 * check.sensitive.before[rows] / check.rows_before

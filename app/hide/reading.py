@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from ...core.itemsets.shapes.source import NO_COLUMN, BasketOptions, Inspection, Shape
 from ...core.tables import DELIMITERS, ENCODINGS
 from ..widgets.basics import STRETCH, column, row
-from .controls import Picker, field
+from ..widgets.picker import Picker
+from .controls import field
 
 HELP = {
     "Shape": "How the file lays out its baskets. The table on the right shows what comes of your choice.",
@@ -31,7 +32,8 @@ class ReadingControls(QWidget):
         self._asked = BasketOptions()
         self.shape, self.ids, self.items = Picker(26), Picker(14), Picker(14)
         self.sheet, self.separator, self.encoding, self.header = Picker(14), Picker(), Picker(14), Picker(11)
-        self.skip = QSpinBox(maximum=10_000, keyboardTracking=False)
+        self.skip = QSpinBox(maximum=10_000)
+        self.skip.setKeyboardTracking(False)
         controls = (
             self.shape,
             self.ids,

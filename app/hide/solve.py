@@ -45,7 +45,6 @@ ABOUT_PARTS = (
 ABOUT_LIMIT = "When the time is up you get the best valid answer so far. Set it to 0 for no limit."
 STATES = {State.FEASIBLE: "Valid, perhaps not the smallest", State.INFEASIBLE: "No clean answer"}
 RUNNING = (State.BUILDING, State.SOLVING)
-UNFINISHED = (State.WAITING, *RUNNING)
 TICK_MILLISECONDS = 200
 NOT_STARTED = "The solver's progress will show here."
 
@@ -65,7 +64,8 @@ class SolvePage(Page):
         self.methods.chosen.connect(lambda method: self._change(method=Method(method)))
         self.partitions = QSpinBox(minimum=2, maximum=MOST_PARTITIONS)
         self.partitions.valueChanged.connect(lambda parts: self._change(partitions=parts))
-        self.time_limit = QSpinBox(maximum=86_400, singleStep=30, suffix=" s", specialValueText="None")
+        self.time_limit = QSpinBox(maximum=86_400, singleStep=30, suffix=" s")
+        self.time_limit.setSpecialValueText("None")
         self.time_limit.valueChanged.connect(lambda seconds: self._change(time_limit=float(seconds) or None))
         self._partitions_field = field("Parts (k)", self.partitions, ABOUT_PARTS)
         self.again = button("Hide again", self._start)
@@ -196,7 +196,7 @@ class SolvePage(Page):
     def _mark_stopped(self) -> None:
         self.progress.empty_text = NOT_STARTED
         self._show_parts(
-            [replace(p, state=State.STOPPED) if p.state in UNFINISHED else p for p in self._parts]
+            [replace(p, state=State.STOPPED) if p.state in hiding.UNFINISHED else p for p in self._parts]
         )
 
     def _show_parts(self, parts: Sequence[Part]) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton, QTabWidget
 
 from ...core.itemsets.hiding import Changes, Extension, Goal, Verification
 from ...core.itemsets.outputs import summary
-from ...core.itemsets.outputs.release import OTHER_WORKBOOKS
+from ...core.itemsets.outputs.release import OTHER_WORKBOOKS, ReleaseNotes
 from ...core.itemsets.outputs.report import MEANING_OF_CLUES
 from ...core.itemsets.shapes.source import BasketFile, Shape
 from ...core.tables.problems import counted
@@ -76,7 +76,7 @@ class VerifyPage(Page):
         # A choice made while a file is written would not be the one in it.
         for control in (self.report, self._goal_row, self.renumber):
             self.task.busy_changed.connect(control.setDisabled)
-        self._preparing.failed.connect(lambda text: self.messages.post("export", "error", text))
+        self._preparing.failed.connect(lambda text: self.messages.post("ids", "error", text))
 
     @property
     def _extension(self) -> Extension:
@@ -88,7 +88,7 @@ class VerifyPage(Page):
         assert result and model.file
         check, added = extension.verification, len(extension.added)
         self.heading.setText(summary.verdict(check))
-        self.messages.clear("task", "export")
+        self.messages.clear("task", "ids")
         cautions = summary.cautions(result, extension)
         if model.needs_approval(added):
             cautions.append(
@@ -137,13 +137,16 @@ class VerifyPage(Page):
             saved = partial(self._saved, path, f"Saved {path.name}. {summary.PRIVATE}", "info")
             self.task.start(export_release, self._model.release_request(report=path), saved)
 
-    def _saved(self, path: Path, text: str, level: Level, _notes: list[str]) -> None:
+    def _saved(self, path: Path, text: str, level: Level, _notes: ReleaseNotes) -> None:
         self.messages.post(
-            "task", level, text, ("Show the folder", partial(self.context.prompts.reveal, path.parent))
+            "task", level, text, ("Open the folder", partial(self.context.prompts.reveal, path.parent))
         )
 
-    def _show_export_notes(self, notes: list[str]) -> None:
-        self.messages.post("export", "warning", "\n".join(notes))
+    def _show_export_notes(self, notes: ReleaseNotes) -> None:
+        self.messages.post("columns", "info", notes.columns)
+        self.messages.post("ids", "warning", notes.ids, ("Give all new IDs", self.renumber.click))
+        if notes.ids:
+            self.disguise.caption.setText("spotted by their items, but their IDs give them away")
 
     def _change(self, **choices: object) -> None:
         self._model.change(**choices)

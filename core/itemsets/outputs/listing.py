@@ -32,6 +32,18 @@ def spell(baskets: Baskets, itemset: Iterable[int]) -> str:
     return ", ".join(f'"{name}"' if "," in name else name for name in baskets.named(itemset))
 
 
+def alphabetical_ranks(itemsets: Itemsets, chosen: Integers) -> Integers:
+    """Each chosen itemset's place among them. Items are numbered in the order of their names."""
+    starts, lengths = itemsets.offsets[chosen], itemsets.lengths[chosen]
+    ranks = np.zeros(len(chosen), np.int64)
+    for place in range(lengths.max(initial=0)):
+        items = np.where(lengths > place, itemsets.items.take(starts + place, mode="clip") + 1, 0)
+        distinct, ranks = np.unique(ranks << 32 | items, return_inverse=True)
+        if len(distinct) == len(chosen):
+            break
+    return ranks
+
+
 def search_itemsets(itemsets: Itemsets, names: Sequence[str], query: str, shortest: int = 1) -> Integers:
     """The itemsets that have an item for each comma-separated term. A number finds only itself."""
     fits = itemsets.lengths >= shortest

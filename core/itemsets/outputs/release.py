@@ -13,6 +13,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -64,20 +65,23 @@ def arrange(file: BasketFile, extension: Extension, renumber: bool = False) -> R
     )
 
 
-def release_notes(layout: Layout, release: Release) -> list[str]:
-    """What the steward should know about the file before sharing it."""
-    notes = []
-    if layout.dropped:
-        notes.append(
-            f"The export leaves out {name_columns(layout.dropped)}. Blanks there would expose the added "
-            "baskets, and copies would give real customers false purchases."
-        )
-    if release.outside:
-        notes.append(
-            f"The real IDs leave too few gaps, so the IDs of {counted(release.outside, 'added basket')} come "
-            "after the last real one, and are easy to cut off. Renumbering all baskets prevents that."
-        )
-    return notes
+class ReleaseNotes(NamedTuple):
+    """What the steward should know about the file before sharing it. Each is empty if all is well."""
+
+    columns: str
+    ids: str
+
+
+def release_notes(layout: Layout, release: Release) -> ReleaseNotes:
+    columns = (
+        f"The export leaves out {name_columns(layout.dropped)}. Blanks there would expose the added "
+        "baskets, and copies would give real customers false purchases."
+    )
+    ids = (
+        f"The real IDs have too few gaps, so {counted(release.outside, 'added basket')} must be numbered "
+        "after them, and would be easy to cut off."
+    )
+    return ReleaseNotes(columns if layout.dropped else "", ids if release.outside else "")
 
 
 def check_release_name(path: Path) -> None:

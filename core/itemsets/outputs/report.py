@@ -30,7 +30,7 @@ def write_hiding_report(
     path: Path, file: BasketFile, result: HideResult, extension: Extension, export_notes: Sequence[str]
 ) -> None:
     check, baskets = extension.verification, file.baskets
-    notes = [*summary.cautions(result, extension), *export_notes]
+    notes = [*summary.cautions(result, extension), *filter(None, export_notes)]
     sections = [
         Section(
             "Outcome",

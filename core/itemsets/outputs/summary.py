@@ -35,7 +35,7 @@ def already_rare(baskets: Baskets, counts: Mapping[Itemset, int], support: Fract
         names.append(f"{len(rare) - ITEMSETS_NAMED:,} more")
     return (
         f"{listed(names)} {'is' if len(rare) == 1 else 'are'} already infrequent, since it takes {least:,} "
-        f"to reach {percent(support)}. Hiding will keep it that way, margin included."
+        f"to reach {percent(support)}. Hiding keeps that so, margin included."
     )
 
 

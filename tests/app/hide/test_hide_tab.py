@@ -7,9 +7,12 @@ from random import Random
 import psutil
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTableView
 
 from veilmatch import resources
 from veilmatch.app.hide.approval import GO_AHEAD
+from veilmatch.app.hide.controls import ShareEdit
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.shell.projects import Project
 from veilmatch.core.itemsets.hiding import Goal, Method, State
@@ -97,6 +100,21 @@ def test_pressing_next_hides_the_sample(tab, prompts, press_next, settle, tmp_pa
     assert "Private" in report and "coffee, nappies" in report
 
 
+def test_every_control_has_a_name_and_no_page_scrolls(tab, press_next):
+    tab.page.sample.click()
+    for step in ("Data", "Mine", "Choose", "Hide", "Verify"):
+        page = press_next(step != "Data")
+        reachable = [
+            QAccessible.queryAccessibleInterface(control)
+            for kind in (QAbstractButton, QAbstractSpinBox, QComboBox, QTableView, ShareEdit)
+            for control in page.findChildren(kind)
+            if control.isVisible() and control.focusPolicy() & Qt.FocusPolicy.TabFocus
+        ]
+        assert tab.current == step and reachable
+        assert all(control.text(QAccessible.Text.Name) for control in reachable), step
+        assert page.scroller.widget().size() == page.scroller.viewport().size(), step
+
+
 def test_a_reading_is_previewed_and_corrected(tab, settle, tmp_path):
     (tmp_path / "a.csv").write_text("order,sku,product\n1,s1,<b>jam\n1,s2,tea\n2,s2,tea\n,s3,\n")
     page = tab.page
@@ -110,6 +128,16 @@ def test_a_reading_is_previewed_and_corrected(tab, settle, tmp_path):
     pick(page.reading.shape, "One basket a row")
     settle()
     assert tab.next.isEnabled() and "problem" not in page.messages
+
+
+def test_a_mended_file_is_read_again(tab, settle, tmp_path):
+    (tmp_path / "a.csv").write_text("order,item\n1,jam\n,tea\n")
+    tab.page.drop([tmp_path / "a.csv"])
+    settle()
+    (tmp_path / "a.csv").write_text("order,item\n1,jam\n1,tea\n")
+    tab.page.messages.shown["problem"].remedy.click()
+    settle()
+    assert cells(tab.page.baskets, 2) == ["jam, tea"]
 
 
 def test_mining_follows_the_threshold_and_the_search(
@@ -168,7 +196,8 @@ def test_itemsets_are_ticked_typed_and_imported(tab, qtbot, prompts, press_next,
     assert page.rows.value.text() == "501"
 
     type_in(page.typed, "basil, bateries")
-    assert "Did you mean “batteries”?" in page.messages.text("task")
+    assert "Did you mean “batteries”?" in page.remarks.text("typed")
+    assert press_next() is page
     type_in(page.typed, "basil, batteries")
     assert "already infrequent" in page.remarks.text("rare")
     page.chosen.selectRow(1)
@@ -207,10 +236,11 @@ def test_an_order_table_lists_dropped_columns_and_can_be_renumbered(
     lines = [f"{order},{item},9\n" for order in range(40) for item in ("ab", "a", "b", "c")[order % 4]]
     reach_hide("order,item,price\n" + "".join(lines), "0.25", "a, b")
     page = press_next()
-    assert "“price”" in page.messages.text("export") and "easy to cut off" in page.messages.text("export")
-    page.renumber.click()
+    assert "“price”" in page.messages.text("columns") and "easy to cut off" in page.messages.text("ids")
+    assert "IDs give them away" in page.disguise.caption.text()
+    page.messages.shown["ids"].remedy.click()
     settle()
-    assert "easy to cut off" not in page.messages.text("export")
+    assert "ids" not in page.messages and page.renumber.isChecked()
     prompts.answer(tmp_path / "out.csv")
     press_next()
     header, *rows = csv.reader((tmp_path / "out.csv").read_text().splitlines())
@@ -226,8 +256,18 @@ def test_partitions_show_their_size_and_a_row_each(tab, reach_hide, press_next, 
     press_next()
     tab.go_back()
     assert cells(page.progress, 2) == ["3", "3", "3"]
+    assert (page.bound.value.text(), page.best.value.text()) == ("9", "9")
     page.methods.buttons[Method.AUTO].click()
     assert (tab.model.result, tab.next.text()) == (None, "Hide")
+
+
+def test_a_model_that_cannot_finish_is_not_started(tab, reach_hide, settle):
+    page = reach_hide("a,b\n" * 12 + "a\n" * 10 + "b\n" * 10 + "c\n" * 8, "0.25", "a, b", "99.99%")
+    page.methods.buttons[Method.EXACT].click()
+    settle()
+    assert "too large to finish" in page.remarks.text("size") and not tab.next.isEnabled()
+    page.remarks.shown["size"].remedy.click()
+    assert tab.model.settings.method is Method.AUTO and tab.next.isEnabled()
 
 
 def test_a_solve_is_cancelled_and_its_worker_ended(tab, qtbot, prompts, reach_hide, press_next, settle):

@@ -86,7 +86,7 @@ def test_ids_past_the_last_are_shuffled_in_reported_and_the_same_each_time(opene
     renumbered = arrange(file, extension, renumber=True)
     assert renumbered.ids == [str(number) for number in range(1, 121)]
     assert Counter(renumbered.baskets.rows.tolist()) == Counter(by_id.values())
-    assert release_notes(file.layout, renumbered) == [dropped]
+    assert release_notes(file.layout, renumbered) == (dropped, "")
 
 
 def test_what_is_not_hidden_is_never_written(opened, tmp_path):
