@@ -1,4 +1,4 @@
-"""Check, outside the checkout, that what we ship works: its demo and, on Linux, its window and Help.
+"""Check, outside the checkout, that what we ship works: demo, solver and, on Linux, window and Help.
 
 bundle   build the bundle, then unpack its archive and run that
 wheel    build the wheel and install it, on each Python
@@ -27,7 +27,7 @@ CHECKS = ("bundle", "wheel", "git", "clone")
 PYTHONS = ("python3.11", "python3.13")
 # What no import leads to: the manual, the resources, and the source that a cluster is sent.
 NEEDED = ("docs", "resources", "core/linkage/search", "workers/cluster/remote")
-WINDOW_PATIENCE = 60
+WINDOW_POLLS = 1200  # A minute's worth, or more on a busy machine.
 
 Command = list[str | Path]
 
@@ -47,8 +47,15 @@ def check_contents(package: Path) -> None:
 
 
 def check_program(program: Command, scratch: Path) -> None:
-    """The demo uses the workers, the compiled kernels and the solver, and verifies its own hiding."""
     run(*program, "--version", folder=scratch)
+    check_demo(program, scratch)
+    check_solver(program, scratch)
+    if sys.platform == "linux":
+        check_window(program, scratch)
+
+
+def check_demo(program: Command, scratch: Path) -> None:
+    """The demo uses the workers and the compiled kernels, and verifies its own hiding."""
     run(*program, "demo", "--out", "demo", folder=scratch)
     truth = ROOT / "resources" / "samples" / "people" / "truth.csv"
     found, true = (
@@ -56,8 +63,18 @@ def check_program(program: Command, scratch: Path) -> None:
         for path in (scratch / "demo" / "matches.csv", truth)
     )
     require(2 * len(found & true) / (len(found) + len(true)) > 0.95, "the demo's links are wrong")
-    if sys.platform == "linux":
-        check_window(program, scratch)
+
+
+def check_solver(program: Command, scratch: Path) -> None:
+    """The demo's hiding may succeed without PuLP and HiGHS, so this one insists on them."""
+    (scratch / "few.dat").write_text("1 2\n" * 4 + "1 3\n2 3\n" * 3)
+    (scratch / "pair.csv").write_text("1,2\n")
+    options = "hide few.dat --min-support 25% --sensitive pair.csv --margin 0 --method exact --out hidden.dat"
+    done = subprocess.run([*program, *options.split()], cwd=scratch, capture_output=True)
+    said = (done.stdout + done.stderr).decode(errors="replace")
+    require(done.returncode == 0 and "automatic method" not in said, f"the solver failed:\n{said}")
+    rows = [set(line.split()) for line in (scratch / "hidden.dat").read_text().splitlines()]
+    require(len(rows) == 17 and sum(row >= {"1", "2"} for row in rows) == 4, "the solver's answer is wrong")
 
 
 @contextmanager
@@ -74,11 +91,12 @@ def screen() -> Iterator[str]:
 
 def wait_for_window(title: str, program: subprocess.Popen[bytes], environment: dict[str, str]) -> str:
     search = ["xdotool", "search", "--onlyvisible", "--limit", "1", "--name", title]
-    deadline = time.monotonic() + WINDOW_PATIENCE
-    while not (found := subprocess.run(search, env=environment, capture_output=True, text=True).stdout):
-        require(program.poll() is None and time.monotonic() < deadline, f"no window “{title}” appeared")
+    for _ in range(WINDOW_POLLS):
+        if found := subprocess.run(search, env=environment, capture_output=True, text=True).stdout:
+            return found.strip()
+        require(program.poll() is None, f"the program ended before “{title}” appeared")
         time.sleep(0.05)
-    return found.strip()
+    sys.exit(f"Check failed: no window “{title}” appeared")
 
 
 def check_window(program: Command, scratch: Path) -> None:

@@ -1,11 +1,14 @@
 """Build the program that needs no Python, and its archive, in dist/."""
 
+import compileall
 import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 import tomllib
 from pathlib import Path
+from py_compile import PycInvalidationMode
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
@@ -23,6 +26,10 @@ def stage_sources() -> None:
     for folder in SETTINGS["tool"]["hatch"]["build"]["only-include"]:
         shutil.copytree(ROOT / folder, package / folder, ignore=shutil.ignore_patterns("__pycache__"))
     (package / "__init__.py").touch()
+    # A frozen Python writes no bytecode, so without this every process would compile the source again.
+    mode = PycInvalidationMode.UNCHECKED_HASH
+    if not compileall.compile_dir(package, ddir="veilmatch", quiet=1, invalidation_mode=mode):
+        sys.exit("The source has a syntax error: see above.")
 
 
 def draw_icon() -> None:
@@ -51,9 +58,12 @@ def pack() -> Path:
     desktop = [HERE / "veilmatch.desktop", HERE / "add-to-menu.sh", WORK / "veilmatch.png"]
     for file in notices + (desktop if sys.platform == "linux" else []):
         shutil.copy(file, DIST / "veilmatch")
-    return Path(
-        shutil.make_archive(str(name), "gztar" if sys.platform == "linux" else "zip", DIST, "veilmatch")
-    )
+    if sys.platform != "linux":
+        return Path(shutil.make_archive(str(name), "zip", DIST, "veilmatch"))
+    archive = Path(f"{name}.tar.gz")
+    with tarfile.open(archive, "w:gz", compresslevel=6) as tar:  # The default, 9, takes minutes longer.
+        tar.add(DIST / "veilmatch", "veilmatch")
+    return archive
 
 
 if __name__ == "__main__":

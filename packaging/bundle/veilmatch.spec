@@ -29,6 +29,8 @@ analysis = Analysis(
     # As source files: numba's cache needs them, and the search is sent to Spark as source.
     module_collection_mode={"veilmatch": "py"},
 )
+# Qt's GTK theme would load the system's GTK over the bundle's older GLib. The portal theme does its work.
+analysis.binaries = [entry for entry in analysis.binaries if "libqgtk3" not in entry[0]]
 write_licences([*analysis.pure, *analysis.binaries], WORK / "THIRD-PARTY-LICENCES.txt")
 archive = PYZ(analysis.pure)
 
