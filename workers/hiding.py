@@ -31,7 +31,7 @@ from .monitor import Monitor
 from .pool import OutOfTime, WorkerPool
 
 GRACE_SECONDS = 2.0  # HiGHS can overrun its own limit many times over, so its worker is ended soon after.
-BORDERS, VERIFYING = "Finding the borders", "Verifying"
+BORDERS, ADDING, VERIFYING = "Finding the borders", "Adding the fewest baskets", "Verifying"
 UNFINISHED = (State.WAITING, State.BUILDING, State.SOLVING)
 
 
@@ -75,7 +75,7 @@ class _Hiding:
         request, size = self.request, self.plan.size(self.partitions)
         if request.method is not Method.AUTO and size.outlook is Outlook.TOO_LARGE:
             raise VeilmatchError(too_large(size, request.method))
-        self._show_search("Adding the fewest rows", State.SOLVING)
+        self._show_search(ADDING, State.SOLVING)
         self.search = self.pool.call(tasks.at_minimum, self.problem, self._random(), monitor=self.monitor)
         if request.time_limit is not None:
             self.deadline = time.monotonic() + request.time_limit
@@ -83,7 +83,7 @@ class _Hiding:
             self._seek_clean()
         rows = self.search.clean
         proved = rows is not None and len(rows) == self.search.lower_bound
-        self._show_search("Adding the fewest rows", State.OPTIMAL if proved else State.FEASIBLE)
+        self._show_search(ADDING, State.OPTIMAL if proved else State.FEASIBLE)
         if request.method is not Method.AUTO and self.plan.minimum_rows:
             self._apply_programme()
 
@@ -139,7 +139,7 @@ class _Hiding:
         else:
             reason = self._solve_programme(min(self.partitions, len(self.search.clean)))
         if reason:
-            self.notes.append(f"{reason} The rows come from the automatic method.")
+            self.notes.append(f"{reason} The baskets come from the automatic method.")
 
     def _solve_programme(self, count: int) -> str:
         for like_answer in (False, True):
@@ -148,7 +148,7 @@ class _Hiding:
             )
             largest = max((size for _, size in pieces), key=lambda size: size.rows)
             if largest.outlook is Outlook.TOO_LARGE:
-                return f"For so many rows the programme has {largest.constraints:,} constraints, and cannot finish."
+                return f"A clean answer takes {largest.constraints:,} constraints, which cannot finish."
             self.parts = [
                 Part(State.WAITING, size.rows, size.variables, size.constraints) for _, size in pieces
             ]
@@ -162,7 +162,7 @@ class _Hiding:
             return "The programme found no answer in time."
         if like_answer:
             self.notes.append(
-                "Equal shares left a partition without an answer, so the limits were shared out as in a valid one."
+                "Equal shares left a partition without an answer, so the shares follow a valid one."
             )
         self.search = replace(self.search, clean=Itemsets.joined(*(answers[part] for part in range(count))))
         self.method = self.request.method

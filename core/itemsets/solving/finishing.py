@@ -12,7 +12,7 @@ from .problem import Problem
 
 
 def finish(problem: Problem, cores: Itemsets, disguise: bool, random: np.random.Generator) -> Extension:
-    """Fill the rows, shuffle them in and mine the result again. An answer that does not hide is never returned."""
+    """Fill the rows, shuffle them in and mine the result again. Only an answer that hides is returned."""
     baskets = problem.baskets
     added = complete(problem, cores, disguise, random)
     verification = verify(baskets, added, problem.support, problem.sensitive)

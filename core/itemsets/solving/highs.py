@@ -43,7 +43,7 @@ class Model:
     def solve(
         self, deadline: float = math.inf, on_answer: Callable[[Floats], None] | None = None, **options: Any
     ) -> Any:
-        """Returns the HiGHS instance, which holds the answer. `on_answer` hears each better one on the way."""
+        """Returns the HiGHS instance, which holds the answer. `on_answer` hears each better one."""
         self.problem.setObjective(self._sum(enumerate(self._costs)))
         if on_answer:
             options["callbackTuple"] = (

@@ -107,8 +107,9 @@ def _pieces(items: Rows, offsets: Integers, joined: Bools) -> Integers:
 
 @kernel
 def _fill(
-    cores: Rows, core_offsets: Integers, lengths: Integers, spare: Rows, spare_offsets: Integers, donors: Rows,
-    allowances: Integers, supports: Integers, common: Integers, places: Rows, excluded: Bytes, state: Words,
+    cores: Rows, core_offsets: Integers, lengths: Integers, spare: Rows, spare_offsets: Integers,
+    donors: Rows, allowances: Integers, supports: Integers, common: Integers, places: Rows, excluded: Bytes,
+    state: Words,
 ) -> tuple[Rows, Integers]:  # fmt: skip
     """Each row takes a few spare items from each of several real rows, unless they clash with its own."""
     total = 0

@@ -42,6 +42,7 @@ class Master:
         self.prices: Floats = np.zeros(0)
         self.values: Floats = np.zeros(FIRST_PATTERN)
         self.bound = -math.inf
+        self.work = 0  # Simplex steps × entries of the matrix: unlike time, the same in every run.
         self._idle_patterns = self._idle_rules = np.zeros(0, np.int64)
         self._signs = np.where(problem.keep, 1.0, -1.0)
         # On dense data, counting the rows that lack an itemset makes the matrix sparse.
@@ -150,7 +151,7 @@ class Master:
             broken = np.setdiff1d(np.flatnonzero(self._slack < -1e-4), self.rules)
             if not len(broken):
                 return
-            self._add_rules(broken[np.argsort(self._slack[broken])[:NEW_RULES]])
+            self.add_rules(broken[np.argsort(self._slack[broken])[:NEW_RULES]])
 
     def _run(self, deadline: float) -> None:
         solver = self._solver
@@ -159,6 +160,7 @@ class Master:
                 break
             solver.setOptionValue("time_limit", solver.getRunTime() + deadline - time.monotonic())
             solver.run()
+            self.work += solver.getInfo().simplex_iteration_count * solver.getNumNz()
             if solver.getModelStatus() == Status.kOptimal:
                 solution = solver.getSolution()
                 values, prices = np.array(solution.col_value), np.array(solution.row_dual)
@@ -187,7 +189,7 @@ class Master:
         self._idle_patterns = np.r_[self._idle_patterns, np.zeros(count, np.int64)]
         return count
 
-    def _add_rules(self, rules: Integers) -> None:
+    def add_rules(self, rules: Integers) -> None:
         problem, signs = self.problem, self._signs[rules]
         matrix = np.zeros((len(rules), FIRST_PATTERN + len(self.patterns)))
         matrix[:, ADDED], matrix[:, BREACH] = self._shift * signs, 1

@@ -1,5 +1,7 @@
 """Finding the row patterns that are worth most, given a price for holding each of some itemsets."""
 
+import time
+
 import numpy as np
 
 from ...arrays import Bools, Floats, Integers, Rows, Words
@@ -13,6 +15,7 @@ from .problem import restricted
 MOST_ITEMS_TO_ENUMERATE = 24
 STEPS = 24
 STARTS = 800
+PROOF_SECONDS = 10  # A proof that is cut short still gives a ceiling, if a higher one.
 
 
 def holders(patterns: Bools, itemsets: Itemsets) -> Bools:
@@ -101,7 +104,7 @@ def _programme(itemsets: Itemsets, prices: Floats, items: int, deadline: float) 
                 model.at_most([(held, 1), (item, -1)], 0)
         else:
             model.at_least([(held, 1), *((item, -1) for item in itemset)], 1 - len(itemset))
-    solver = model.solve(deadline, gapRel=0)
+    solver = model.solve(min(deadline, time.monotonic() + PROOF_SECONDS), gapRel=0)
     values = answer(solver)
     found = np.zeros((0, items), np.bool_) if values is None else values[None, :items] > 0.5
     return found, -solver.getInfo().mip_dual_bound

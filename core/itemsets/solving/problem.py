@@ -1,5 +1,6 @@
 """The hiding problem: which itemsets the added rows must hold often enough, and which seldom enough."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -14,7 +15,7 @@ MOST_ADDED_ITEMS = 50_000_000
 
 @dataclass(frozen=True, eq=False)
 class Rules:
-    """Itemset i must be in at least `limits[i]` added rows if `keep[i]`, and otherwise in at most that many."""
+    """Itemset i must be in at least `limits[i]` added rows if `keep[i]`, or else in at most that many."""
 
     itemsets: Itemsets
     keep: Bools
@@ -86,6 +87,12 @@ class Problem:
                 scarcest = spare[allowances[spare].argmin()]
                 allowances[scarcest] = min(allowances[scarcest], self.least_secret(added) - 1 - before)
         return np.maximum(allowances, 0)
+
+
+def round_margin(margin: float) -> Fraction:
+    """Down to whole percents, or to tenths of one below 1%."""
+    step = 100 if margin >= 0.01 else 1000
+    return Fraction(max(0, math.floor(margin * step)), step)
 
 
 def restricted(sets: Itemsets, items: Integers) -> Itemsets:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ..baskets import Itemsets
+from ..baskets import Itemsets, offsets_of
 from ..hiding import ModelSize, Part, State
 from ..mining.index import count
 from .highs import Model, Status, answer
@@ -16,7 +16,7 @@ from .problem import Problem, Rules, restricted
 
 @dataclass(frozen=True, eq=False)
 class Programme:
-    """Choose `rows` rows, none empty, that obey `rules` with the fewest items. Item i is core item `items[i]`."""
+    """Find `rows` non-empty rows that obey `rules` with the fewest items. Item i is core item `items[i]`."""
 
     rules: Rules
     rows: int
@@ -38,10 +38,26 @@ class Programme:
         return ModelSize(rows, rows * (len(self.items) + len(rules)), rows * (links + 1) + len(rules))
 
     def split(self, parts: int) -> list["Programme"]:
-        """The paper's formula 3, with the remainders shared out so that the parts' limits add up exactly."""
-        ends = np.arange(parts + 1) * self.rows // parts
-        marks = self.rules.limits[:, None] * ends // self.rows
-        return self._with(np.diff(marks).T, np.diff(ends))
+        """The paper's formula 3, with the remainders shared out so that the parts' limits add up exactly.
+
+        Each limit is dealt to the rows in turn, like cards, and row r belongs to part r mod k.
+        """
+
+        def dealt(cards: Integers) -> Integers:
+            return cards // self.rows * sizes - (numbers - cards % self.rows) // parts
+
+        numbers = np.arange(parts)[:, None]
+        sizes, first = -((numbers - self.rows) // parts), self._first_rows()
+        return self._with(dealt(first + self.rules.limits) - dealt(first), sizes[:, 0])
+
+    def _first_rows(self) -> Integers:
+        """Where each deal starts: together if itemsets can share items, and otherwise where the last ended."""
+        rules, groups = self.rules, np.arange(len(self.items))
+        for itemset in rules.itemsets.take(rules.keep).tolist():
+            groups[np.isin(groups, groups[list(itemset)])] = groups[itemset[0]]
+        own, needs = groups[rules.itemsets.items[rules.itemsets.offsets[:-1]]], np.zeros_like(groups)
+        np.maximum.at(needs, own[rules.keep], rules.limits[rules.keep])
+        return offsets_of(needs)[own]
 
     def split_like(self, valid: Itemsets, parts: int) -> list["Programme"]:
         """Divide the limits as a valid answer's rows divide, so that every part is sure to have an answer."""

@@ -1,11 +1,41 @@
-"""Whole copies of the patterns, with as little change as possible to the counts that matter."""
+"""From the linear programme's fractions of patterns to whole rows that obey every rule."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Integers
+from ..baskets import Itemsets
+from .pricing import holders, weighted_counts
+from .problem import Rules
+from .repair import repair
 
 TRIES = 400
 RIDGE = 1e-3
+TIGHTEST_RULES = 2_000
+LOOSE_ROWS = 20_000
+PATIENCE = 2e8
+
+
+def whole_rows(
+    patterns: Bools, copies: Floats, rules: Rules, weights: Floats, deadline: float,
+    random: np.random.Generator,
+) -> Itemsets | None:  # fmt: skip
+    """As many rows as there are `copies` in all, or None if they could not be mended."""
+    patterns, copies = patterns[copies > 1e-7], copies[copies > 1e-7]
+    room = np.where(rules.keep, 1, -1) * (weighted_counts(patterns, copies, rules.itemsets) - rules.limits)
+    tight = np.argsort(room)[:TIGHTEST_RULES]
+    held = holders(patterns, rules.itemsets.take(tight))
+    whole = whole_copies(held, rules.keep[tight], rules.limits[tight], weights[tight], copies, random)
+
+    # Only some copies of each pattern are open to change, so that mending does not slow down as Q grows.
+    fixed = np.maximum(whole - max(1, LOOSE_ROWS // len(whole)), 0)
+    settled = weighted_counts(patterns, fixed.astype(np.float64), rules.itemsets).astype(np.int64)
+    kinds, numbers = Itemsets.from_table(patterns), np.arange(len(whole))
+    loose = kinds.take(random.permutation(np.repeat(numbers, whole - fixed)))
+    rest = replace(rules, limits=rules.limits - settled)
+    loose, clean = repair(loose, rest, patterns.shape[1], random, PATIENCE, weights, deadline=deadline)
+    return Itemsets.joined(loose, kinds.take(np.repeat(numbers, fixed))) if clean else None
 
 
 def whole_copies(

@@ -4,87 +4,119 @@ There the simplex method takes seconds a round, and its prices swing from one co
 interior-point solution costs a few matrix products, and its central prices need far fewer rounds.
 """
 
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-
 import numpy as np
 
 from ...arrays import Bools, Floats, Integers
 from .pricing import best_patterns, climb, holders, new_patterns, starting_points, weighted_counts
-from .problem import Problem
+from .problem import Problem, round_margin
 
-MOST_RULES = 1_200
+MOST_RULES = 1_400
 NEW_PATTERNS = 300
-KEPT_PATTERNS = 500
+KEPT_PATTERNS = 650
 BREACH_COST = 2e4
 NEWTON_STEPS = 40
+GAP = 0.002
+CALM_ROUNDS = 3
+NEGLIGIBLE_PRICE = 1e-3
 
 
-@dataclass(frozen=True, eq=False)
-class Scouted:
-    """The patterns in use and the rules that hold them back, most important first."""
+class Scout:
+    """With T taken as s(N + Q), each rule says that the rows' gains must add up to its need.
 
-    patterns: Bools
-    rules: Integers
-    rows: float
-    lower_bound: float
-
-
-def scout(
-    problem: Problem,
-    patterns: Bools,
-    copies: Floats,
-    gap: float,
-    deadline: float,
-    random: np.random.Generator,
-) -> Iterator[Scouted]:
-    """Generate patterns until the rows needed seem within `gap` (a share) of the fewest.
-
-    With T taken as s(N + Q), each rule says that the rows' gains must add up to its need.
+    `patterns` and `rules` are in order of importance. The margin of `problem` is lowered whenever the prices
+    show that `most_rows` cannot keep it.
     """
-    signs = np.where(problem.keep, 1.0, -1.0)
-    shares = float(problem.support) * np.where(problem.secret, float(1 - problem.margin), 1.0)
-    needs = signs * (shares * len(problem.baskets) - problem.counts) + ~problem.keep
-    urgency, tolerance = np.zeros(len(needs)), 0.1
-    while time.monotonic() < deadline:
-        slack = signs * (weighted_counts(patterns, copies, problem.itemsets) - shares * copies.sum()) - needs
+
+    def __init__(
+        self, problem: Problem, patterns: Bools, copies: Floats, most_rows: int, random: np.random.Generator
+    ) -> None:
+        self.patterns, self._copies, self._most_rows, self._random = patterns, copies, most_rows, random
+        self.rules: Integers = np.zeros(0, np.int64)
+        self._signs = np.where(problem.keep, 1.0, -1.0)
+        self._urgency, self._mean_prices = np.zeros((2, len(self._signs)))
+        self._breach, self._precision = 0.0, 0.1
+        # Two rules with no room between them could take any price, so all are eased a little.
+        self._easing = 0.5
+        self._pose(problem)
+
+    def _pose(self, problem: Problem) -> None:
+        self.problem, self._fewest, self._calm = problem, np.inf, 0
+        self._shares = float(problem.support) * np.where(problem.secret, float(1 - problem.margin), 1.0)
+        self._needs = self._signs * (self._shares * len(problem.baskets) - problem.counts) + ~problem.keep
+
+    def advance(self) -> bool:
+        """One round of solving and pricing. True once more patterns would save next to nothing."""
+        problem = self.problem
+        rows, prices = self._solve()
+        itemsets, signed = problem.itemsets.take(self.rules), prices * self._signs[self.rules]
+        starts = starting_points(self.patterns, self._copies, itemsets, signed, self._random)
+        found, worths = climb(starts, itemsets, signed, self._random)
+
+        # The needs are worth `earned` and no row makes more than `profit`, so it takes their ratio in rows.
+        earned = float(prices @ self._needs[self.rules])
+        profit = max(float(worths.max() - signed @ self._shares[self.rules]), 1)
+        distance, saved = 1 - earned / profit / rows, 1 - rows / self._fewest
+        self._calm = self._calm + 1 if saved < GAP and self._precision < 0.02 else 0
+        self._fewest = min(self._fewest, rows)
+        settled = distance < GAP or self._calm >= CALM_ROUNDS
+        unmet = earned - self._most_rows * (1 if settled else profit)
+        if unmet > 0 and problem.margin:
+            secrets = prices[problem.secret[self.rules]].sum()
+            relief = float(problem.support) * secrets * (len(problem.baskets) + self._most_rows)
+            self._pose(problem.with_margin(round_margin(problem.margin - unmet / max(relief, unmet) - 1e-9)))
+        elif settled or unmet > 0:
+            return True
+
+        # Precision follows progress: it takes some to tell the patterns in use from those to drop.
+        self._precision = min(0.1, max(distance, GAP) / 10, max(0.01, saved))
+        self._easing = min(0.5, 0.3 * self._precision * rows / prices.sum())
+        self._renew(found[np.argsort(-worths)])
+        return False
+
+    def _solve(self) -> tuple[float, Floats]:
+        """The rows that the patterns need, and the price of each of `rules`."""
+        itemsets, signs, shares = self.problem.itemsets, self._signs, self._shares
+        counts = weighted_counts(self.patterns, self._copies, itemsets)
+        slack = signs * (counts - shares * self._copies.sum()) - self._needs + self._breach
         # A rule stays for a few rounds after it was last tight, or it would only be broken again.
-        urgency = np.maximum(0.8 * urgency, 1 / (1 + slack - slack.min()) + (slack < 0))
-        rules = np.argsort(-urgency)[:MOST_RULES]
-        itemsets = problem.itemsets.take(rules)
-        gains = signs[rules, None] * (holders(patterns, itemsets) - shares[rules, None])
-        costs = np.r_[np.ones(len(patterns)), BREACH_COST]
-        values, prices = _interior_point(np.c_[gains, np.ones(len(rules))], needs[rules], costs, tolerance)
-        copies, earned = values[:-1], float(prices @ needs[rules])
+        self._urgency = np.maximum(0.8 * self._urgency, 1 / (1 + np.maximum(slack, 0)))
+        rules = np.argsort(-self._urgency)[:MOST_RULES]
+        gains = signs[rules, None] * (holders(self.patterns, itemsets.take(rules)) - shares[rules, None])
+        costs = np.r_[np.ones(len(self.patterns)), BREACH_COST]
+        values, prices = _interior_point(
+            np.c_[gains, np.ones(len(rules))], self._needs[rules] - self._easing, costs, self._precision
+        )
+        order, priced = np.argsort(-values[:-1]), _priced(prices)
+        self.patterns, self._copies, self.rules = self.patterns[order], values[order], rules[priced]
+        self._breach = values[-1] + self._easing
+        self._mean_prices *= 0.5
+        self._mean_prices[rules] += prices / prices.sum()
+        return float(costs @ values + self._easing * prices.sum()), prices[priced]
 
-        signed = prices * signs[rules]
-        toll = float(signed @ shares[rules])
-        starts = starting_points(patterns, copies, itemsets, signed, random)
-        found, worths = climb(starts, itemsets, signed, random)
-        profit = max(float(worths.max()) - toll, 1e-9)
-        distance = 1 - earned / max(profit, 1) / float(costs @ values)
-        bound, done = 0.0, distance < gap
-        if done:
-            _, ceiling = best_patterns(itemsets, signed, len(problem.core), deadline)
-            bound = _surely_earned(problem, rules, prices, earned) / max(ceiling - toll, 1e-9)
-        order = np.argsort(-copies)
-        yield Scouted(patterns[order], rules[np.argsort(-prices)], float(costs @ values), bound)
-        if done:
-            return
+    def _renew(self, candidates: Bools) -> None:
+        in_use = np.searchsorted(np.cumsum(self._copies), (1 - self._precision / 10) * self._copies.sum())
+        kept = slice(max(KEPT_PATTERNS, int(in_use)))
+        fresh = new_patterns(candidates, self.patterns[kept], NEW_PATTERNS)
+        self.patterns = np.vstack([self.patterns[kept], fresh])
+        self._copies = np.r_[self._copies[kept], np.zeros(len(fresh))]
 
-        tolerance = min(0.1, max(distance, gap) / 10)
-        kept = order[
-            : max(KEPT_PATTERNS, int(np.searchsorted(np.cumsum(copies[order]), 0.99 * copies.sum())))
-        ]
-        fresh = new_patterns(found[np.argsort(-worths)], patterns[kept], NEW_PATTERNS)
-        patterns, copies = np.vstack([patterns[kept], fresh]), np.r_[copies[kept], np.zeros(len(fresh))]
+    def lower_bound(self, deadline: float) -> float:
+        """Any prices give a bound, and the mean of the last few rounds a better one than each alone."""
+        problem, rules = self.problem, _priced(self._mean_prices)
+        prices = self._mean_prices[rules] * BREACH_COST
+        signed = prices * self._signs[rules]
+        _, ceiling = best_patterns(problem.itemsets.take(rules), signed, len(problem.core), deadline)
+        # T may be up to one more than s(N + Q), which eases the bans as much as it tightens the rest.
+        apart = problem.secret[rules] & bool(problem.margin)
+        eased = prices[apart].sum() + max(0, -signed[~apart].sum())
+        return float(
+            (prices @ self._needs[rules] - eased) / max(ceiling - signed @ self._shares[rules], 1e-6)
+        )
 
 
-def _surely_earned(problem: Problem, rules: Integers, prices: Floats, earned: float) -> float:
-    """What the needs are worth at least, since T may be up to one more than s(N + Q)."""
-    keep, apart = problem.keep[rules], problem.secret[rules] & bool(problem.margin)
-    return earned - float(prices[apart].sum() + max(0, prices[~keep & ~apart].sum() - prices[keep].sum()))
+def _priced(prices: Floats) -> Integers:
+    """The places of the prices that matter, the highest first."""
+    return np.argsort(-prices)[: np.count_nonzero(prices > NEGLIGIBLE_PRICE * prices.mean())]
 
 
 def _interior_point(matrix: Floats, needs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, Floats]:

@@ -1,8 +1,10 @@
+import csv
 import gzip
 import json
 import random
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 
 import pytest
@@ -102,8 +104,15 @@ def test_the_limit_is_exact(kind):
 
 def test_finds_the_published_number_of_itemsets(shared):
     folder = shared / "data" / "baskets"
+
+    @cache
+    def read(name):
+        if name.endswith(".csv"):
+            rows = csv.reader((folder / name).read_text().splitlines())
+            return Baskets.of(filter(None, map(str.strip, row)) for row in rows)
+        with gzip.open(folder / name, "rt") as file:
+            return Baskets.of(map(str.split, file))
+
     for case in json.loads((folder / "cases.json").read_text()):
-        if case["file"].startswith(("chess", "mushroom")):
-            with gzip.open(folder / case["file"], "rt") as file:
-                baskets = Baskets.of(map(str.split, file))
-            assert len(list_itemsets(MineRequest(baskets, Fraction(case["min_support"])))) == case["frequent"]
+        mined = list_itemsets(MineRequest(read(case["file"]), Fraction(case["min_support"])))
+        assert len(mined) == case["frequent"], case["name"]

@@ -1,0 +1,124 @@
+"""Hiding on the public basket files: the whole command on each case, and the paper's Table 2.
+
+Usage: python benchmarks/hiding.py cases [--margin M] [--no-check] [CASE...]
+       python benchmarks/hiding.py partitions [FILE...]
+"""
+
+import argparse
+import csv
+import re
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+from basket_cases import FOLDER, cases, sample
+from harness import SHARED, WORK, measure, print_table
+
+from veilmatch.core.itemsets.baskets import Baskets, Itemset
+from veilmatch.core.itemsets.hiding import HideRequest, HideResult, Method, State
+from veilmatch.core.itemsets.mined import MineRequest
+from veilmatch.workers import hiding, mining
+from veilmatch.workers.monitor import Monitor
+from veilmatch.workers.pool import WorkerPool
+
+VEILMATCH = Path(sysconfig.get_path("scripts")) / "veilmatch"
+CHECKER = SHARED / "tools" / "check_hiding.py"
+SOLVER_SECONDS = 20
+
+# As in the paper's Table 1: file, rows, threshold, how many sensitive itemsets, and their highest count.
+SAMPLES = [
+    ("T10I4D100K", 300, "0.025", 3, 8),
+    ("T10I4D100K", 300, "0.03", 5, 11),
+    ("connect", 100, "0.97", 3, 97),
+    ("connect", 100, "0.95", 3, 95),
+    ("retail", 400, "0.03", 3, 14),
+    ("retail", 400, "0.05", 5, 27),
+]
+
+
+def whole_command(names: list[str], margin: str, check: bool) -> Iterator[list[object]]:
+    """Each release is checked by a program that shares no code with ours, and takes longer."""
+    for case in cases(names):
+        original, support = FOLDER / case["file"], case["min_support"]
+        folder = WORK / f"{case['name']}-margin{margin}"
+        folder.mkdir(parents=True, exist_ok=True)
+        release, sensitive = folder / original.name.removesuffix(".gz"), folder / "sensitive.csv"
+        report = folder / "report.html"
+        with sensitive.open("w", newline="") as file:
+            csv.writer(file).writerows(case["sensitive"])
+        options = [f"--min-support={support}", f"--sensitive={sensitive}", f"--margin={margin}", "--seed=1"]
+        usage = measure([VEILMATCH, "hide", original, *options, "--out", release, "--report", report])
+        if check:
+            command = [sys.executable, CHECKER, original, release, support, sensitive]
+            subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        facts = dict(re.findall(r"<th[^>]*>([^<]*)</th>\s*<td>([^<]*)</td>", report.read_text("utf-8")))
+        bound = facts.get("Fewest without side effects", facts["Fewest that can hide (Q)"])
+        yield [
+            case["name"], facts["Added"].split()[0], bound.split()[-1],
+            facts["Safety margin kept"] if Fraction(margin) else f"{case['rows_best_known']:,}",
+            f"{usage.seconds:.1f}", f"{usage.gigabytes:.2f}", facts["Added baskets"].rstrip(")").split()[-1],
+        ]  # fmt: skip
+
+
+def choose(baskets: Baskets, support: Fraction, number: int, highest: int, pool: WorkerPool) -> list[Itemset]:
+    """The commonest itemsets up to a count, with as near to `number` items each as the sample has."""
+    mined = mining.mine(MineRequest(baskets, support), pool, Monitor())
+    order = np.lexsort((-mined.counts, np.abs(mined.itemsets.lengths - number), mined.counts > highest))
+    return mined.itemsets.take(order[:number]).tolist()
+
+
+def figures(result: HideResult) -> tuple[int, float, int, int]:
+    """The largest part's constraints, all the parts' seconds, and the extension's rows and items."""
+    added = result.choose().added
+    if result.method is Method.AUTO:
+        sys.exit(" ".join(result.notes))
+    largest = max(part.constraints for part in result.parts)
+    return largest, sum(part.seconds for part in result.parts), len(added), len(added.items)
+
+
+def against_exact(files: list[str]) -> Iterator[list[object]]:
+    with WorkerPool(1) as pool:
+        for file, rows, support, number, highest in SAMPLES:
+            if files and file not in files:
+                continue
+            baskets = sample(f"{file}.dat.gz", rows)
+            sensitive = tuple(choose(baskets, Fraction(support), number, highest, pool))
+            results = [
+                hiding.hide(
+                    HideRequest(
+                        baskets, Fraction(support), sensitive, Fraction(0),
+                        Method.EXACT if parts == 1 else Method.PARTITION, parts,
+                        time_limit=SOLVER_SECONDS, disguise=False, seed=1,
+                    ),
+                    pool, Monitor(),
+                )
+                for parts in (1, 2, 4)
+            ]  # fmt: skip
+            row: list[object] = [f"{file}, {rows} rows, {support}, {number} sensitive"]
+            for exact, *others in zip(*map(figures, results), strict=True):
+                changes = ", ".join(f"{other / exact - 1:+.0%}" for other in others)
+                row.append(f"{round(exact, 2):,} ({changes})")
+            proved = ({part.state for part in result.parts} == {State.OPTIMAL} for result in results)
+            yield [*row, ", ".join("yes" if optimal else "no" for optimal in proved)]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("table", choices=["cases", "partitions"])
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--margin", default="0")
+    parser.add_argument("--check", action=argparse.BooleanOptionalAction, default=True)
+    arguments = parser.parse_intermixed_args()
+    with WorkerPool(1) as compiler:
+        mining.warm_up(compiler, Monitor())
+    if arguments.table == "cases":
+        third = "Margin kept" if Fraction(arguments.margin) else "Best known"
+        header = ["Case", "Rows added", "Lower bound", third, "Seconds", "GB", "Best clue"]
+        print_table(header, whole_command(arguments.names, arguments.margin, arguments.check))
+    else:
+        header = ["Sample", "Constraints", "Solver seconds", "Rows", "Items", "Proved optimal"]
+        print_table(header, against_exact(arguments.names))
