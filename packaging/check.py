@@ -102,7 +102,7 @@ def wait_for_window(title: str, program: subprocess.Popen[bytes], environment: d
 def check_window(program: Command, scratch: Path) -> None:
     """Open the window, press F1 for the manual, and close it again."""
     with screen() as display:
-        environment = {"DISPLAY": display, "HOME": str(scratch), "PATH": os.defpath}
+        environment = {"DISPLAY": display, "HOME": str(scratch), "LANG": "C.UTF-8", "PATH": os.defpath}
         start = time.perf_counter()
         with subprocess.Popen(program, cwd=scratch, env=environment) as process:
             try:
