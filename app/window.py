@@ -22,6 +22,7 @@ NAME = "Veilmatch"
 COLLECT_EVERY_MILLISECONDS = 1000
 WARM_AFTER_MILLISECONDS = 200
 FEW_OBJECTS = 1000
+THREAD_TURN_SECONDS = 0.0005  # Drawing waits this long for a job's thread at each of its many calls to Qt.
 
 
 def build_window(context: Context) -> MainWindow:
@@ -44,6 +45,7 @@ def main() -> None:
         window = build_window(context)
         window.show()
         sys.excepthook = lambda _kind, error, _stack: context.faults.report(error)
+        sys.setswitchinterval(THREAD_TURN_SECONDS)
         _collect_garbage_here(application)
         for request in (signal.SIGINT, signal.SIGTERM):
             signal.signal(request, lambda *_: application.exit())

@@ -33,12 +33,14 @@ from veilmatch.app.shell.settings import Settings
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.app.shell.wizard import Wizard
 from veilmatch.app.window import build_window
+from veilmatch.core.linkage.people import invent_people
 from veilmatch.workers.cluster.profile import Profile
 from veilmatch.workers.pool import WorkerPool
 
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs" / "images"
 SIZE = (1280, 720)
+ROWS = 60_000  # Enough for blocking to pay, and for ties to occur.
 EXAMPLE_CLUSTER = Profile(name="Research cluster", url="https://livy.example.org:8998")
 
 Stops = Iterator[str]  # A name for each page, yielded once the page is ready to be looked at.
@@ -63,7 +65,9 @@ def press_next(tab: Wizard, until: str, prefix: str = "") -> Stops:
         tab.go_on()
         settle(tab)
         if tab.current == step:
-            raise RuntimeError(f"Next did not leave {step}: {tab.page.messages.text('task') or tab.hint.text()}")
+            raise RuntimeError(
+                f"Next did not leave {step}: {tab.page.messages.text('task') or tab.hint.text()}"
+            )
 
 
 def save_into(tab: Wizard, folder: Path) -> None:
@@ -76,11 +80,12 @@ def both_files(tab: LinkTab, folder: Path) -> Stops:
     yield "start"
     tab.go_on()
     yield "files-empty"
-    tab.go_back()
-    tab.begin_sample()
+    invent_people(ROWS, overlap=0.6, upheaval=0.03).write(folder)
+    tab.page.drop([folder / "a.csv", folder / "b.csv"])
     yield from press_next(tab, "Run")
     yield from cluster(tab)
     yield from press_next(tab, "Results")
+    tab.model.set_truth(folder / "truth.csv")
     yield from results(tab, folder)
 
 
@@ -104,6 +109,11 @@ def results(tab: LinkTab, folder: Path, prefix: str = "") -> Stops:
     for index, name in enumerate(("results", "links", "review", "truth", "export")):
         view.tabs.setCurrentIndex(index)
         yield prefix + name
+        if name == "review":
+            review = view.review.content
+            for tie in review.links[view.outcome.result.links.tied[review.links]][:1]:
+                review.go_to(tie)
+            yield f"{prefix}tie"
     save_into(tab, folder)
     yield f"{prefix}exported"
 
@@ -190,7 +200,7 @@ def main() -> None:
     parser.add_argument("--all", type=Path, metavar="FOLDER")
     everything = parser.parse_args().all
     (everything or IMAGES).mkdir(parents=True, exist_ok=True)
-    wanted, seen = pictures_in_docs(), set()
+    wanted, seen, themes = pictures_in_docs(), set(), ["dark", "light"]
     application = QApplication([])
     apply_theme("light")
     gc.disable()  # As in the application: a job's thread must not be the one to free Qt objects.
@@ -208,7 +218,8 @@ def main() -> None:
                 seen.add(name)
                 settle(window.tab)
                 if everything:
-                    for theme in ("dark", "light"):
+                    themes.reverse()  # Start with the theme in use: each change is slow.
+                    for theme in themes:
                         apply_theme(theme)
                         photograph(window).save(str(everything / f"{name}-{theme}.png"))
                 elif name in wanted:

@@ -129,5 +129,4 @@ class MinePage(MiningPage):
             self.task.start(export_itemsets, request, partial(self._exported, path))
 
     def _exported(self, path: Path, _: None) -> None:
-        reveal = "Open the folder", partial(self.context.prompts.reveal, path.parent)
-        self.messages.post("task", "success", f"Saved {path.name}.", reveal)
+        self.messages.post("task", "success", f"Saved {path.name}.", self.opening(path.parent))

@@ -138,9 +138,7 @@ class VerifyPage(Page):
             self.task.start(export_release, self._model.release_request(report=path), saved)
 
     def _saved(self, path: Path, text: str, level: Level, _notes: ReleaseNotes) -> None:
-        self.messages.post(
-            "task", level, text, ("Open the folder", partial(self.context.prompts.reveal, path.parent))
-        )
+        self.messages.post("task", level, text, self.opening(path.parent))
 
     def _show_export_notes(self, notes: ReleaseNotes) -> None:
         self.messages.post("columns", "info", notes.columns)

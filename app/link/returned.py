@@ -153,8 +153,7 @@ class OwnLinksPage(Page):
         return ExportResolvedRequest(self._resolved, path, self.formats.value != EXACT_CSV) if path else None
 
     def _saved(self, path: Path) -> None:
-        reveal = ("Open the folder", partial(self.context.prompts.reveal, path.parent))
-        self.messages.post("saved", "success", f"Saved {path}", reveal)
+        self.messages.post("saved", "success", f"Saved {path}", self.opening(path.parent))
 
 
 def _export_with_table(

@@ -55,7 +55,9 @@ class RunPage(Page):
         self.plan = label(look="muted")
         self._where = column(self.places, gap=10)
         self._settings = holding(self._where)
-        self.body.addLayout(column(evenly(*self.figures), Card("", self.plan), self.phases, self._settings, STRETCH, gap=10))
+        self.body.addLayout(
+            column(evenly(*self.figures), Card("", self.plan), self.phases, self._settings, STRETCH, gap=10)
+        )
         self.task.busy_changed.connect(self._settings.setDisabled)
 
     def enter(self) -> None:
@@ -124,5 +126,9 @@ def _describe(tuning: Tuning, rule: Rule) -> str:
             f"Blocking with K = {tuning.k} and Λ = {tuning.groups:,} finds at least {share(tuning.recall)} of "
             "those that differ most, and more of the closer ones."
         )
-    decision = "Learned weights then choose the links." if rule is Rule.LEARNED else "The closest become links."
-    return f"The search looks for pairs that differ by at most ϑ = {tuning.threshold:.2f}. {search} {decision}"
+    decision = (
+        "Learned weights then choose the links." if rule is Rule.LEARNED else "The closest become links."
+    )
+    return (
+        f"The search looks for pairs that differ by at most ϑ = {tuning.threshold:.2f}. {search} {decision}"
+    )

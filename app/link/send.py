@@ -59,7 +59,7 @@ class SendPage(Page):
             cards.pop(1).deleteLater()
         empty(self._cards)
         self._cards.addLayout(evenly(*cards))
-        reveal = ("Open the folder", partial(self.context.prompts.reveal, parcel.folder))
+        reveal = self.opening(parcel.folder)
         self.messages.post("saved", "success", model.parcel and f"Saved in {parcel.folder}", reveal)
 
     def next_text(self) -> str | None:

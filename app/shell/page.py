@@ -1,13 +1,14 @@
 """One step of a wizard."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from ..widgets.basics import GAP, column, label
-from ..widgets.messages import Messages
+from ..widgets.messages import Messages, Remedy
 from ..widgets.progress import Busy
 from .context import Context
 from .jobs import Task
@@ -85,6 +86,10 @@ class Page(QWidget):
     def retry(self) -> None:
         """Offered after `task` is cancelled."""
         self.enter()
+
+    def opening(self, folder: Path) -> Remedy:
+        """For a message that says where files were saved."""
+        return "Open the folder", partial(self.context.prompts.reveal, folder)
 
     def _clear_outcome(self) -> None:
         self.messages.clear("task")

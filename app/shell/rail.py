@@ -22,11 +22,12 @@ class _StepButton(QAbstractButton):
         self._is_current = self._is_done = False
 
     def mark(self, is_current: bool, is_done: bool, is_open: bool) -> None:
-        self._is_current, self._is_done = is_current, is_done and not is_current
+        if (is_current, is_done and not is_current) != (self._is_current, self._is_done):
+            self._is_current, self._is_done = is_current, is_done and not is_current
+            self.update()
         state = ", current" if is_current else ", done" if is_done else ""
         self.setAccessibleName(f"Step {self._number}: {self.text()}{state}")
         self.setEnabled(is_open or is_current)
-        self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(140, max(38, self.fontMetrics().height() + 16))

@@ -1,5 +1,6 @@
 """Building a page a part at a time, so that opening it never holds up the window."""
 
+import time
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -11,6 +12,8 @@ from ..shell.context import Context
 from .basics import column
 
 Content = TypeVar("Content", bound=QWidget)
+
+PAUSE_SECONDS = 0.015
 
 
 class Deferred(QWidget, Generic[Content]):
@@ -43,5 +46,5 @@ class Deferred(QWidget, Generic[Content]):
 
     def _ask_for_turn(self) -> None:
         if self.if_built is None and self.isVisible() and (not self._after or self._after.if_built):
-            # An empty job answers in a later turn of the event loop, and counts as work under way.
-            self._task.run(lambda *_: None, lambda _: self.content)
+            # A pause lets the window paint and take input; as a job, it counts as work under way.
+            self._task.run(lambda *_: time.sleep(PAUSE_SECONDS), lambda _: self.content)

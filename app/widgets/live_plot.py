@@ -98,6 +98,9 @@ def set_legend(plot: Plot, entries: Iterable[tuple[str, str, str]], text_colour:
     if (text, text_colour) != (title.text, title.opts["color"]):
         size = f"{plot.how_to_read.font().pointSizeF()}pt"
         plot.item.setTitle(text, color=text_colour, size=size, justify="right")
+        title.updateMin = lambda: None  # Or a long legend would push the plot out of its card.
+        title._sizeHint.clear()
+        title.setMinimumWidth(0)
         title.setMaximumHeight(LEGEND_HEIGHT)
         plot.item.layout.setRowFixedHeight(0, LEGEND_HEIGHT)
 

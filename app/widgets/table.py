@@ -178,7 +178,7 @@ class BigTable(QTableView):
         for section, each in enumerate(self.rows.columns):
             cells = (each.cell(index)[:80] for index in range(min(self.rows.rows, ROWS_MEASURED)))
             widest = max([measure(each.title) + 14, *map(measure, cells)])
-            self.setColumnWidth(section, min(widest + 20, WIDEST_COLUMN))
+            self.setColumnWidth(section, min(widest + 26, WIDEST_COLUMN))
         if self.fill_column is not None and self.fill_column < len(self.rows.columns):
             self.horizontalHeader().setStretchLastSection(False)
             self.horizontalHeader().setSectionResizeMode(self.fill_column, QHeaderView.ResizeMode.Stretch)

@@ -102,7 +102,9 @@ def test_the_size_and_appearance_are_remembered(steward, context, qtbot):
 def test_the_application_starts_light_and_leaves_no_process(tmp_path, is_terminated):
     folders = {"XDG_CONFIG_HOME": str(tmp_path), "XDG_STATE_HOME": str(tmp_path)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", RUN_WINDOW], env=os.environ | folders, text=True, **pipes) as app:
+    with subprocess.Popen(
+        [sys.executable, "-c", RUN_WINDOW], env=os.environ | folders, text=True, **pipes
+    ) as app:
         modules = set(app.stdout.readline().split())
         children = psutil.Process(app.pid).children(recursive=True)
         if is_terminated:

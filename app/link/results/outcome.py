@@ -1,15 +1,23 @@
 """One result as the parts of the Results page share it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from ....core.linkage.options import Balance
 from ....core.linkage.outputs.truth import Truth
-from ....core.linkage.result import LinkResult, Selection
+from ....core.linkage.result import NO_RIVAL, LinkResult, Selection
 from ..model import LinkModel
 from .decisions import History, Verdict, verdict_on
+
+
+class Rival(NamedTuple):
+    """A record that fits about as well as the link's own record on the same side."""
+
+    side: int
+    row: int
 
 
 class Outcome(QObject):
@@ -22,6 +30,7 @@ class Outcome(QObject):
         self.model = model
         self.result = result
         self.scheme = model.encoded[0].scheme
+        self.encoded = model.encoded
         self.sources = model.sources
         self.values = model.values
         self.history = History()
@@ -53,9 +62,18 @@ class Outcome(QObject):
         self._select(selection)
         return link
 
+    def rows(self, link: int) -> tuple[int, int]:
+        return int(self.result.links.rows_a[link]), int(self.result.links.rows_b[link])
+
     def record_id(self, side: int, link: int) -> str:
-        links = self.result.links
-        return self.sources[side].ids[int((links.rows_a, links.rows_b)[side][link])]
+        return self.sources[side].ids[self.rows(link)[side]]
+
+    def rival(self, link: int) -> Rival | None:
+        rivals = self.result.links.rivals
+        if rivals is None or rivals[link, 0] == NO_RIVAL:
+            return None
+        side = int(rivals[link, 0] == self.rows(link)[0])
+        return Rival(side, int(rivals[link, side]))
 
     def status(self, link: int) -> str:
         verdict = verdict_on(self.selection, link)

@@ -155,7 +155,5 @@ class ResultsPage(Page):
         self._exported = selection
         folder = paths[0].parent
         text = f"Wrote {listed([path.name for path in paths])} to {folder}."
-        self.messages.post(
-            "exported", "success", text, ("Open the folder", partial(self.context.prompts.reveal, folder))
-        )
+        self.messages.post("exported", "success", text, self.opening(folder))
         self._follow()

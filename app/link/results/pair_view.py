@@ -1,7 +1,9 @@
 """Why one pair got its score: field by field, with the values if they are at hand."""
 
 from html import escape
+from itertools import pairwise
 
+import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
@@ -10,7 +12,7 @@ from ....core.linkage.scheme import Kind, Style
 from ....core.linkage.swaps import crosswise_fields
 from ...shell.theme import Colours, colours
 from .differences import as_html, compare
-from .outcome import Outcome
+from .outcome import Outcome, Rival
 
 SIGNS = {
     Agreement.SAME: ("=", "success"),
@@ -20,7 +22,7 @@ SIGNS = {
     Agreement.BLANK: ("–", "muted"),
 }
 # Fixed shares keep each column in place from one pair to the next.
-WIDTHS = {"field": 20, "a": 23, "b": 23, "agreement": 23, "points": 11}
+WIDTHS = {"field": 20, "a": 23, "b": 23, "agreement": 23, "points": 11, "rival": 25}
 LONGEST_ID = 40
 
 Line = dict[str, str]
@@ -66,13 +68,16 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
         values = _marked_values(outcome, link, table)
         is_whole = outcome.scheme.style is Style.RECORD
         lines = values + lines if is_whole else [x | y for x, y in zip(values, lines, strict=True)]
+    if rival := outcome.rival(link):
+        name = outcome.sources[rival.side].ids[rival.row][:LONGEST_ID]
+        heading["rival"] = f"Rival in {'AB'[rival.side]}: {escape(name)}"
+        for line, cell in zip(lines, _rival_cells(outcome, link, rival, table), strict=False):
+            line["rival"] = cell
 
     shown = [name for name in WIDTHS if name in heading]
     total = sum(WIDTHS[name] for name in shown)
-    starts = {
-        name: f'<td width="{100 * WIDTHS[name] // total}%" align="{"right" if name == "points" else "left"}">'
-        for name in shown
-    }
+    looks = {"points": 'align="right"', "rival": f'bgcolor="{table.accent_soft}" style="padding-left:8px"'}
+    starts = {name: f'<td width="{100 * WIDTHS[name] // total}%" {looks.get(name, "")}>' for name in shown}
     heading = {name: _coloured(words, table.muted) for name, words in heading.items()}
     rows = [
         f'<tr bgcolor="{table.window if number % 2 else table.surface}">'
@@ -80,7 +85,7 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
         + "</tr>"
         for number, line in enumerate([heading, *lines])
     ]
-    rows += _totals(explanation, len(shown), table)
+    rows += _totals(explanation, len(shown) - bool(rival), table)
     return f'<table width="100%" cellspacing="0" cellpadding="3">{"".join(rows)}</table>'
 
 
@@ -104,6 +109,24 @@ def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[Line]:
             "b": as_html(marked[opposite[index]][1], table.warning_soft),
         }
         for index, field in enumerate(fields)
+    ]
+
+
+def _rival_cells(outcome: Outcome, link: int, rival: Rival, table: Colours) -> list[str]:
+    """Values marked against the record that both claim or, with none at hand, which filters are alike."""
+    side, rows = rival.side, outcome.rows(link)
+    if outcome.values:
+        columns = zip(outcome.scheme.fields, outcome.values[side], outcome.values[1 - side], strict=True)
+        marked = (
+            compare(_shown(own[rival.row], field.kind), _shown(other[rows[1 - side]], field.kind))[0]
+            for field, own, other in columns
+        )
+        return [as_html(pieces, table.warning_soft) for pieces in marked]
+    chosen, passed_over = outcome.encoded[side].filters[[rows[side], rival.row]]
+    return [
+        f"{'same as in' if np.array_equal(chosen[start:end], passed_over[start:end]) else 'differs from'} "
+        f"this pair's {'AB'[side]}"
+        for start, end in pairwise(outcome.scheme.word_bounds)
     ]
 
 

@@ -19,7 +19,6 @@ from .tab import Tab
 from .text_arrays import sort_keys
 
 WIDEST_STATUS = "Not linked, tie"
-TIE = "Tie: another record fits about as well as this partner."
 NO_VALUES = "You hold no values, so only their agreement is shown."
 
 
@@ -67,7 +66,7 @@ class PairsTab(Tab):
             self.table.show_rows(self.columns(links), len(links))
             titles = [each.title for each in self.table.rows.columns]
             self.table.setColumnWidth(
-                titles.index("Status"), self.fontMetrics().horizontalAdvance(WIDEST_STATUS) + 12
+                titles.index("Status"), self.fontMetrics().horizontalAdvance(WIDEST_STATUS) + 18
             )
             self._select_first()
 
@@ -113,8 +112,7 @@ class PairsTab(Tab):
         self.undo.setEnabled(bool(outcome.history))
         self.pair.show_link(link)
         self.verdict.setText("No pair is chosen." if link is None else self._headline(link))
-        is_tied = link is not None and outcome.result.links.tied[link]
-        notes = [TIE] * bool(is_tied) + [NO_VALUES] * (link is not None and outcome.values is None)
+        notes = [] if link is None else self._notes(link)
         self.note.setText(" ".join(notes))
         self.note.setVisible(bool(notes))
         self.table.viewport().update()
@@ -139,6 +137,14 @@ class PairsTab(Tab):
         if not result.is_learned:
             return f"{status} · difference {result.links.distance[link]:.2f}"
         return f"{status} · estimated chance of being right: {chance(result.probability[link])}"
+
+    def _notes(self, link: int) -> list[str]:
+        outcome, notes = self.outcome, []
+        if outcome.result.links.tied[link]:
+            rival = outcome.rival(link)
+            other = f"the rival in {'AB'[rival.side]}" if rival else "another record"
+            notes.append(f"Tie: {other} fits about as well. Reject the pair unless you can tell it is right.")
+        return notes if outcome.values else [*notes, NO_VALUES]
 
     def _undo(self) -> None:
         self.table.setFocus()

@@ -19,9 +19,9 @@ from .runtime_plot import K_LABEL, K_TICKS
 
 TOP = math.log10(MAX_GROUPS)
 GROUPS_STEP = 1.25
-LEGEND_STOPS = (0, 1 / 3, 2 / 3, 1)
+LEGEND_STOPS = (0, 0.5, 1)
 # From light to dark as well as from yellow to blue, so that it reads without colour vision.
-SHADES = pg.ColorMap(LEGEND_STOPS, [QColor(name) for name in ("#fbf0a6", "#7fcdb4", "#2b8cbe", "#26347c")])
+SHADES = pg.ColorMap(None, [QColor(name) for name in ("#fbf0a6", "#7fcdb4", "#2b8cbe", "#26347c")])
 
 
 class MapPlot(LivePlot):

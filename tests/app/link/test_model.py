@@ -45,7 +45,9 @@ def model(finished):
 )
 def test_a_change_makes_only_the_later_steps_stale(model, change, kept):
     change(model)
-    assert [bool(each) for each in (model.has_fields, model.encoded, model.result)] == [i < kept for i in range(3)]
+    assert [bool(each) for each in (model.has_fields, model.encoded, model.result)] == [
+        i < kept for i in range(3)
+    ]
 
 
 def test_the_result_comes_back_with_its_options(model):
@@ -63,7 +65,9 @@ def test_decisions_follow_their_pairs_to_a_new_result_of_the_same_files(model, i
         model.set_file(0, replace(model.files[0], sha256="other"))
     shifted = replace(result.links, **{name: array[2:] for name, array in vars(result.links).items()})
     model.set_result(replace(result, links=shifted))
-    assert (model.selection.accepted, model.selection.rejected) == (({3}, {7}) if is_same_file else (set(), set()))
+    assert (model.selection.accepted, model.selection.rejected) == (
+        ({3}, {7}) if is_same_file else (set(), set())
+    )
 
 
 def test_time_left_moves_from_the_prediction_to_the_pace():

@@ -126,11 +126,15 @@ def test_the_second_custodian_needs_both_of_the_partners_files(steward, prompts,
     assert not steward.tab.rail.buttons["Files"].isEnabled()
 
 
-def test_another_kind_of_filter_encodes_again_and_a_saved_secret_is_never_replaced(steward, prompts, tmp_path):
+def test_another_kind_of_filter_encodes_again_and_a_saved_secret_is_never_replaced(
+    steward, prompts, tmp_path
+):
     steward.click(steward.page.sample)
     steward.press_next(until="Encode")
     steward.click(steward.page.styles.buttons[CHOICES[-1]])
-    assert {(side.scheme.style, side.scheme.noise) for side in steward.tab.model.encoded} == {(Style.RECORD, 0.05)}
+    assert {(side.scheme.style, side.scheme.noise) for side in steward.tab.model.encoded} == {
+        (Style.RECORD, 0.05)
+    }
     prompts.answer(tmp_path / "secret.key", tmp_path / "secret.key")
     steward.click(steward.page.save_secret)
     assert "secret.key" in steward.page.secret.text()

@@ -239,7 +239,10 @@ def test_ties_are_flagged_and_text_stays_text(linked, show_step, turn_to, tmp_pa
     review = turn_to(view, view.review)
     [tied] = view.outcome.result.links.tied.nonzero()[0]
     review.go_to(tied)
-    assert review.note.text().startswith("Tie")
+    assert review.note.text().startswith("Tie: the rival in B")
+    [passed_over] = {"twin1", "twin2"} - {view.outcome.record_id(1, tied)}
+    assert f"Rival in B: {passed_over}" in review.pair.toPlainText()
+    assert review.pair.toPlainText().count("9 Odd & Even St") == 3
     assert "A: <b>1" in review.pair.toPlainText()
     assert "<i>Zed</i>" in review.pair.toPlainText()
     assert "1901-02-03" in review.pair.toPlainText()
