@@ -49,7 +49,7 @@ def decide(
         return deciding.decide(a, b[:rows_b], scheme, pairs, options, tuning)
 
 
-def warm_up(turn: int) -> None:
+def warm_up(part: int) -> None:
     from ..core.linkage import warming
 
-    warming.compile_kernels(turn)
+    warming.compile_kernels(part)

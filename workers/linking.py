@@ -93,6 +93,4 @@ def link(
 
 def warm_up(pool: WorkerPool, monitor: Monitor) -> None:
     """Start the workers and compile the kernels, so that the first real job need not wait for either."""
-    pool.map(
-        link_tasks.warm_up, [(share_of_work,) for share_of_work in range(pool.size)], monitor, "Getting ready"
-    )
+    pool.map(link_tasks.warm_up, [(part,) for part in range(3)], monitor, "Getting ready")

@@ -17,11 +17,9 @@ _SCHEME = Scheme((_FIELD,))
 _TUNING = Tuning(0.5, 0.1, 0, 1, 1, 0, 0, 0, 0, 0)
 
 
-def compile_kernels(turn: int) -> None:
-    """Workers take the steps in different orders, so that each finds the other's work in the cache."""
-    steps = [_encode, _search, _decide]
-    for step in steps if turn % 2 == 0 else reversed(steps):
-        step()
+def compile_kernels(part: int) -> None:
+    """Compile one of three parts, the slowest first. Other workers will find it in the cache."""
+    (_decide, _search, _encode)[part]()
 
 
 def _encode() -> None:

@@ -29,13 +29,9 @@ class Neighbours(NamedTuple):
     clean_duplicates: float
 
     def without_duplicates(self, clean_share: float) -> Tally:
-        return tally(self.patterns, without_first(self.counts, self.clean_duplicates, clean_share))
-
-
-def without_first(counts: Floats, clean_duplicates: float, clean_share: float) -> Floats:
-    """Take the duplicates off the front. They are as often clean as true pairs are: `clean_share`."""
-    duplicates = DUPLICATE_ALLOWANCE * clean_duplicates / max(clean_share, LEAST_CLEAN_SHARE)
-    return np.clip(counts.cumsum() - duplicates, 0, counts)
+        """Take the duplicates off the front. They are as often clean as true pairs are: `clean_share`."""
+        duplicates = DUPLICATE_ALLOWANCE * self.clean_duplicates / max(clean_share, LEAST_CLEAN_SHARE)
+        return tally(self.patterns, np.clip(self.counts.cumsum() - duplicates, 0, self.counts))
 
 
 def share_of_clean(clean_pairs: float, true_pairs: float) -> float:

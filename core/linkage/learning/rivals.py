@@ -50,8 +50,8 @@ def sharpened(probability: Floats) -> Floats:
     return probability**2 / (probability**2 + (1 - probability) ** 2)
 
 
-def first_prior(size_a: int, size_b: int) -> Prior:
-    return Prior(FIRST_OVERLAP / max(size_a, size_b), LEAST_REPEAT, LEAST_REPEAT)
+def first_prior(size_a: int, size_b: int, least_repeats: tuple[float, float] = (0, 0)) -> Prior:
+    return Prior(FIRST_OVERLAP / max(size_a, size_b), *(max(least, LEAST_REPEAT) for least in least_repeats))
 
 
 def _linked_records(rows: Rows, probability: Floats) -> float:
@@ -59,13 +59,13 @@ def _linked_records(rows: Rows, probability: Floats) -> float:
     return float(np.minimum(np.bincount(rows, probability), 1).sum())
 
 
-def estimate_prior(graph: Graph, probability: Floats) -> Prior:
+def estimate_prior(graph: Graph, probability: Floats, least_repeats: tuple[float, float] = (0, 0)) -> Prior:
     pairs = float(probability.sum()) + 0.5
     odds, repeats = pairs, []
-    for rows, size in ((graph.rows_a, graph.size_a), (graph.rows_b, graph.size_b)):
+    for rows, size, least in zip(graph[:2], graph[2:], least_repeats, strict=True):
         linked = _linked_records(rows, probability) + 0.5
         free = max(size - linked, 0) + 1 + size / 200
-        repeats.append(float(np.clip((pairs - linked) * free / linked**2, LEAST_REPEAT, 1)))
+        repeats.append(float(np.clip((pairs - linked) * free / linked**2, max(least, LEAST_REPEAT), 1)))
         odds /= free + repeats[-1] * linked
     return Prior(odds, *repeats)
 
