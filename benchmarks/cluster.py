@@ -1,30 +1,36 @@
-"""Link invented people through Livy with both strategies, and on this computer. Prints Markdown.
+"""Link invented people on this computer and through Livy with both strategies. Prints Markdown.
 
 Without --livy it starts packaging/livy/serve.py, which needs Java 17 and Maven.
 """
 
 import argparse
-import json
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from harness import ROOT, people, print_table
 
-from veilmatch.app.cli.linking import LinkRun, run_link
-from veilmatch.core.linkage.exchange.secret import create_secret
+from veilmatch.app.cli.options import Reading
+from veilmatch.app.cli.tables import Design, prepare_tables
 from veilmatch.core.linkage.options import LinkOptions
+from veilmatch.core.linkage.result import LinkResult
+from veilmatch.core.linkage.search.plan import padded_words
+from veilmatch.core.linkage.survey import Rates, Survey
+from veilmatch.core.linkage.tuning import tune
 from veilmatch.workers.cluster.profile import Profile, Strategy
 from veilmatch.workers.cluster.search import ClusterSearcher
-from veilmatch.workers.linking import warm_up
+from veilmatch.workers.encoding import EncodeRequest, encode
+from veilmatch.workers.linking import LinkRequest, link, survey
 from veilmatch.workers.monitor import Monitor
 from veilmatch.workers.pool import WorkerPool
 
-HEADER = ["Where", "Whole run, s", "Search, s", "In Spark, s", "Shuffled, MB", "Comparisons", "Same links"]
+HEADER = ["Where", "Search, s", "Of that in Spark, s", "Shuffled, MB", "Comparisons", "Same links"]
+SIZED_ROWS = (10_000_000, 100_000_000)
+OPTIONS = LinkOptions(threshold=0.36, k=5)  # Fixed, so that runs can be compared.
 
 
 @contextmanager
@@ -37,55 +43,75 @@ def own_livy() -> Iterator[str]:
             server.terminate()
 
 
-def compare(data: Path, options: LinkOptions, searchers: list[ClusterSearcher], out: Path) -> None:
-    create_secret(out / "key", bytes(range(32)))
-    run = LinkRun(data / "a.csv", data / "b.csv", out, options, secret=out / "key")
-    reports, links = {}, []
+def prepare(folder: Path, pool: WorkerPool) -> LinkRequest:
+    tables = prepare_tables((folder / "a.csv", folder / "b.csv"), Reading(), Design(), pool, Monitor())
+    scheme, sides = tables.prepared.scheme, tables.prepared.values
+    a, b = (encode(EncodeRequest(values, scheme, bytes(32)), pool, Monitor()) for values in sides)
+    request = LinkRequest(a, b, OPTIONS)
+    return replace(request, survey=survey(request, pool, Monitor()))
 
-    def measure(searcher: ClusterSearcher | None) -> list[object]:
-        start = time.perf_counter()
-        run_link(run, pool, Monitor(), searcher)
-        seconds = time.perf_counter() - start
-        place = searcher.strategy.capitalize() if searcher else "This computer"
-        reports[place] = report = json.loads((out / "report.json").read_bytes())
-        links.append((out / "matches.csv").read_bytes())
-        spark = searcher and searcher.figures
-        return [
-            place,
-            f"{seconds:.1f}",
-            f"{report['search_seconds']:.1f}",
-            *((f"{spark.seconds:.1f}", f"{spark.shuffle_bytes / 1e6:,.0f}") if spark else ("", "")),
-            f"{report['comparisons']:,}",
-            "yes" if links[-1] == links[0] else "NO",
-        ]
 
-    with WorkerPool() as pool:
-        warm_up(pool, Monitor())
-        print_table(HEADER, map(measure, [None, *searchers]))
-    local = reports["This computer"]
-    print("\nϑ = {threshold}, K = {k}, Λ = {groups}; {matches:,} links.".format(**local))
-    if "St2" in reports:
-        repeats = local["comparisons"] - reports["St2"]["comparisons"]
-        print(f"Duplicate comparisons: {repeats:,}, or {repeats / local['comparisons']:.1%} of St1's.")
-    print("Kernels:", "numba" if searchers[-1].figures.is_compiled else "numpy")
+def measure(request: LinkRequest, here: LinkResult, searcher: ClusterSearcher, pool: WorkerPool) -> list[str]:
+    there, figures = link(request, pool, Monitor(), searcher), searcher.figures
+    columns = "rows_a", "rows_b", "score"
+    is_same = all(np.array_equal(getattr(here.links, each), getattr(there.links, each)) for each in columns)
+    repeats = here.comparisons - there.comparisons
+    return [
+        f"{searcher.strategy.capitalize()}, {'numba' if figures.is_compiled else 'numpy'}",
+        f"{there.search_seconds:.1f}",
+        f"{figures.seconds:.1f}",
+        f"{figures.shuffle_bytes / 1e6:,.0f}",
+        f"{there.comparisons:,}" + (f" ({repeats:,} duplicates avoided)" if repeats else ""),
+        "yes" if is_same else "NO",
+    ]
+
+
+def calculate(surveyed: Survey, threshold: float, rows: int) -> list[str]:
+    """The same people in larger files: partners grow with the rows, and other pairs with their square."""
+    scale, partners = rows / surveyed.rows_a, np.minimum(surveyed.partners, surveyed.pairs)
+    pairs = (surveyed.pairs - partners) * scale**2 + partners * scale
+    larger = replace(
+        surveyed, rows_a=rows, rows_b=rows, pairs=pairs, partners=partners * scale, rates=Rates(), workers=1
+    )
+    tuning = tune(larger, LinkOptions(threshold=threshold))
+    keys, listed = 2 * rows * tuning.groups * 8, tuning.expected_comparisons * 8
+    sizes = 2 * rows * (8 * padded_words(surveyed.words) + 4), keys, keys + listed
+    return [
+        f"{rows:,}",
+        f"{tuning.k}, {tuning.groups}",
+        f"{tuning.expected_comparisons / 1e9:,.0f}",
+        f"{tuning.predicted_seconds / 3600:.1f}",
+        *(f"{size / 1e9:,.1f}" for size in sizes),
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=300_000, help="a side (default: 300,000)")
     parser.add_argument("--strategy", type=Strategy, choices=list(Strategy), help="default: both")
-    parser.add_argument("--k", type=int, help="hashes per key (default: chosen from the data)")
     parser.add_argument("--livy", metavar="URL", help="a server that needs no sign-in")
     parser.add_argument("--no-numba", action="store_true", help="use the server's own Python, not this one")
     arguments = parser.parse_args()
-    data, python = people(arguments.rows), "" if arguments.livy or arguments.no_numba else sys.executable
-    with (
-        nullcontext(arguments.livy) if arguments.livy else own_livy() as url,
-        tempfile.TemporaryDirectory() as out,
-    ):
-        strategies = [arguments.strategy] if arguments.strategy else list(Strategy)
-        searchers = [ClusterSearcher(Profile(url=url, python=python), strategy=each) for each in strategies]
-        compare(data, LinkOptions(k=arguments.k), searchers, Path(out))
+    python = "" if arguments.livy or arguments.no_numba else sys.executable
+    with WorkerPool() as pool, nullcontext(arguments.livy) if arguments.livy else own_livy() as url:
+        request = prepare(people(arguments.rows), pool)
+        link(request, pool, Monitor())  # Here, kernels are compiled once per installation.
+        here = link(request, pool, Monitor())
+
+        def rows() -> Iterator[list[str]]:
+            yield ["This computer", f"{here.search_seconds:.1f}", "", "", f"{here.comparisons:,}", ""]
+            for strategy in [arguments.strategy] if arguments.strategy else Strategy:
+                searcher = ClusterSearcher(Profile(url=url, python=python), strategy=strategy)
+                yield measure(request, here, searcher, pool)
+
+        tuning = here.tuning
+        print(f"ϑ = {tuning.threshold}, K = {tuning.k}, Λ = {tuning.groups}; {len(here.links):,} links.")
+        print_table(HEADER, rows())
+    print("\nCalculated, not measured:")
+    print_table(
+        ["Rows a side", "K, Λ", "Billion comparisons", "Core hours", "Upload, GB", "St1, GB", "St2, GB"],
+        (calculate(request.survey, tuning.threshold, size) for size in SIZED_ROWS),
+    )
 
 
 if __name__ == "__main__":

@@ -11,11 +11,13 @@ from veilmatch.app.link.run import CLUSTER
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.workers.cluster.profile import Strategy
 
+BLOCKED = LinkOptions(threshold=0.5, k=4)  # By default, so few rows are all compared with each other.
+
 
 @pytest.mark.parametrize("strategy", Strategy)
 def test_the_command_line(real_livy, veilmatch, two_files, strategy):
     veilmatch("secret --out key")
-    link = "link '{}' '{}' --secret key --seed 7 --k 5".format(*two_files)  # So few rows need no blocks.
+    link = "link '{}' '{}' --secret key --seed 7 --threshold 0.5 --k 4".format(*two_files)
     veilmatch(f"{link} --out here")
     printed = veilmatch(f"{link} --out there --livy {real_livy.url} --strategy {strategy}").stdout
 
@@ -31,11 +33,11 @@ def test_the_command_line(real_livy, veilmatch, two_files, strategy):
     assert real_livy.sessions == []
 
 
-@pytest.mark.parametrize(("strategy", "k"), [(Strategy.ST1, None), (Strategy.ST2, 5)])
-def test_the_wizard(real_livy, steward, two_files, strategy, k):
+@pytest.mark.parametrize(("strategy", "options"), [(Strategy.ST1, LinkOptions()), (Strategy.ST2, BLOCKED)])
+def test_the_wizard(real_livy, steward, two_files, strategy, options):
     steward.press_next()
     steward.drop(*two_files)
-    steward.tab.model.set_options(LinkOptions(k=k))
+    steward.tab.model.set_options(options)
     steward.press_next(until="Results")
     here = steward.tab.model.result
 

@@ -52,15 +52,18 @@ class SparkSearch:
     def _search(self, passes: dict[int, Outline]) -> Found:
         context, job, strategy = self._context, self._job, self._description["strategy"]
         batches = [(number, groups) for number, each in passes.items() for groups in each.batches]
-        censuses = self._spread(MEASURING, batches, self._slots).flatMap(partial(tasks.census, job)).collect()
+        censuses = (
+            self._spread(MEASURING, batches, self._slots).mapPartitions(partial(tasks.census, job)).collect()
+        )
         layout = lay_out(censuses, self._slots, MOST_TASK_PAIRS[strategy])
         shared_layout, shuffled = context.broadcast(layout), context.accumulator(0)
 
         entries = sum(census.entries for census in censuses)
-        strips = self._spread(
-            KEYING, _strips(passes), max(self._slots, math.ceil(entries / ENTRIES_PER_TASK))
+        strips = _strips(passes)
+        count = min(max(self._slots, math.ceil(entries / ENTRIES_PER_TASK)), len(strips))
+        keys = self._spread(KEYING, strips, count).flatMap(
+            partial(tasks.emit_keys, job, shared_layout, shuffled)
         )
-        keys = strips.flatMap(partial(tasks.emit_keys, job, shared_layout, shuffled))
         cells = self._shuffle(keys, layout.tasks, partial(tasks.task_of, shared_layout))
         if strategy == "st1":
             found = self._compare(cells, partial(tasks.compare_in_blocks, job))
@@ -76,7 +79,6 @@ class SparkSearch:
         return found
 
     def _spread(self, phase: str, work: list[Any], count: int) -> Any:
-        count = min(count, len(work))
         self._step = (phase, 0, count)
         return self._context.parallelize(work, count)
 

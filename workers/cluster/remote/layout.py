@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 TASKS_PER_SLOT = 4
 ENTRIES_PER_TASK = 8_000_000  # An entry is a key and a row number: 8 bytes.
-LEAST_TASK_PAIRS = 2_000_000  # Below this, starting a task costs more than its work.
+LEAST_TASK_PAIRS = 8_000_000  # Below this, starting a task and preparing its tiles cost more than its work.
 PAIRS_PER_ENTRY = 20  # Sorting an entry takes about as long as comparing this many pairs.
 
 

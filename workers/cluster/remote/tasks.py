@@ -48,12 +48,14 @@ def comparer(job: str) -> Compiled | Screened:
     return Screened(load(job)) if kernels() is plain else Compiled(load(job))
 
 
-def census(job: str, batch: tuple[int, range]) -> Iterator[Census]:
-    (number, groups), (a, b, plan) = batch, load(job)
-    each = plan.passes[number]
-    keys = _keys(a, _sample(each.rows_a), each, groups), _keys(b, _sample(each.rows_b), each, groups)
-    for group, keys_a, keys_b in zip(groups, *keys):
-        yield take_census((number, group), keys_a, keys_b, len(each.rows_a), len(each.rows_b))
+def census(job: str, batches: Iterable[tuple[int, range]]) -> Iterator[Census]:
+    kernels()  # Even with no batch, so that all the workers compile at once rather than in turn.
+    a, b, plan = load(job)
+    for number, groups in batches:
+        each = plan.passes[number]
+        keys = _keys(a, _sample(each.rows_a), each, groups), _keys(b, _sample(each.rows_b), each, groups)
+        for group, keys_a, keys_b in zip(groups, *keys):
+            yield take_census((number, group), keys_a, keys_b, len(each.rows_a), len(each.rows_b))
 
 
 def emit_keys(job: str, layout: Any, shuffled: Any, strip: Strip) -> Iterator[Entries]:
