@@ -1,5 +1,6 @@
 import csv
 import io
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -25,9 +26,16 @@ def assert_same(text, delimiter, skip, width):
     st.sampled_from(",;\t"),
     st.integers(0, 2),
     st.integers(1, 4),
+    st.sampled_from([1, 2, 100]),
 )
-def test_the_kernel_agrees_with_the_csv_module(text, delimiter, skip, width):
-    assert_same(text, delimiter, skip, width)
+def test_the_kernel_agrees_with_the_csv_module(text, delimiter, skip, width, rows_per_block):
+    with patch("veilmatch.core.tables.split.ROWS_PER_BLOCK", rows_per_block):
+        assert_same(text, delimiter, skip, width)
+
+
+@given(st.lists(st.text("a\0", max_size=20)))
+def test_cells_that_differ_only_in_length_or_in_one_byte_stay_apart(cells):
+    assert_same("\n".join(cells * 2), ",", 0, 1)
 
 
 def test_values_whose_hashes_collide_stay_apart():
