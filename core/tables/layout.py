@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from string import ascii_uppercase, digits
 
 MOST_TITLE_ROWS = 50
 _DIGIT = re.compile(r"\d")
@@ -51,7 +52,7 @@ def column_names(header: Row, width: int) -> list[str]:
 
 def _header_votes(first: Row, below: Sequence[Row], hint: Hint) -> float:
     """Above zero if `first` is unlike the rows below, as a header is; below zero if it is one of them."""
-    if len(first) > 2 and list(first) == [str(number) for number in range(len(first))]:
+    if _counts_columns(first):
         return 1
     records = [row for row in below if row != first]
     return sum(
@@ -59,6 +60,17 @@ def _header_votes(first: Row, below: Sequence[Row], hint: Hint) -> float:
         for index, cell in enumerate(first)
         if cell
     )
+
+
+def _counts_columns(row: Row) -> bool:
+    """As programs do when they know no names: 0, 1, 2 or A, B, C, or V1, V2, V3 perhaps after an ID."""
+    if len(row) < 3:
+        return False
+    if list(row) in ([str(number) for number in range(len(row))], list(ascii_uppercase[: len(row)])):
+        return True
+    stem = row[-1].rstrip(digits)
+    endings = [cell.removeprefix(stem) for cell in row[1:] if stem and cell.startswith(stem)]
+    return any(endings == [str(start + step) for step in range(len(row) - 1)] for start in range(3))
 
 
 def _vote(cell: str, values: Sequence[str], hint: Hint) -> float:

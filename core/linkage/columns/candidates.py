@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 from ...tables.problems import listed
 from ..scheme import MAX_FIELDS, Kind
 from .headings import Meaning, read_heading, words_of
 from .mapping import NAME_KEY, DateOrder, FieldMapping, LeftOut, Mapping, Part, Source
 from .nature import PERSON_NAMES
-from .profile import Profile
+from .profile import LEAST_ROWS_TO_JUDGE, Profile
 
-LEAST_ROWS_TO_JUDGE = 20
+LEAST_LENGTH_OF_PROSE = 160
+LEAST_SHARED_WORDS_OF_SWAPPED = 0.1
 DATE_PARTS = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY)
 _BIRTH_WORDS = ("birth", "dob", "born", "geburt", "geboorte", "naissance", "nacimiento")
+_NEVER_PROSE = (Meaning.NAME, Meaning.TITLE, Meaning.AUTHORS, Meaning.ADDRESS)
 _ORDER = {meaning: place for place, meaning in enumerate(Meaning)}
 
 
@@ -28,7 +31,7 @@ class Candidate:
 
     @classmethod
     def of(cls, profile: Profile) -> "Candidate":
-        return cls((profile,), profile.meaning, profile.kind)
+        return cls((profile,), None if profile.meaning is Meaning.ID else profile.meaning, profile.kind)
 
     @property
     def lead(self) -> Profile:
@@ -45,9 +48,8 @@ class Candidate:
 
     @property
     def looks_like_id(self) -> bool:
-        """A code of its own in every row, and no heading that says what it is."""
-        is_telling = self.lead.is_unique and self.lead.rows >= LEAST_ROWS_TO_JUDGE
-        return self.meaning is None and self.kind is Kind.CODE and is_telling
+        """A code of its own in every row that has one, and no heading that says who gave it."""
+        return self.meaning is None and _may_be_identifier(self.lead)
 
     def source(self) -> Source:
         orders = self.lead.date_orders if len(self.profiles) == 1 else (DateOrder.YMD,)
@@ -64,7 +66,11 @@ class Candidate:
 def gather(profiles: Sequence[Profile], id_column: str, side: int) -> tuple[list[Candidate], list[LeftOut]]:
     """A file's candidates, with day, month and year as one date, and the columns that cannot be fields."""
     reasons = {profile.name: _why_unfit(profile) for profile in profiles if profile.name != id_column}
-    candidates = [Candidate.of(p) for p in profiles if p.name in reasons and not reasons[p.name]]
+    fit = [profile for profile in profiles if reasons.get(profile.name) == ""]
+    prose = [p for p in fit if p.length >= LEAST_LENGTH_OF_PROSE and p.meaning not in _NEVER_PROSE]
+    if any(p not in prose and p.kind in (Kind.NAME, Kind.TEXT) and p.distinct >= p.rows / 2 for p in fit):
+        reasons |= {p.name: "it is long free text, which would outweigh the other fields" for p in prose}
+    candidates = [Candidate.of(profile) for profile in fit if not reasons[profile.name]]
     by_part = [[candidate for candidate in candidates if candidate.meaning is part] for part in DATE_PARTS]
     for year in by_part[0] if all(by_part) else ():
         # With several dates in parts, each year takes the month and day named most like it, or nearest.
@@ -87,10 +93,15 @@ def gather(profiles: Sequence[Profile], id_column: str, side: int) -> tuple[list
     return candidates, [LeftOut(side, name, reason) for name, reason in reasons.items() if reason]
 
 
+def _may_be_identifier(profile: Profile) -> bool:
+    return len(profile.marks) > 0 and profile.filled >= LEAST_ROWS_TO_JUDGE
+
+
 def _why_unfit(profile: Profile) -> str:
     if not profile.filled:
         return "it is empty"
-    if profile.meaning is Meaning.ID or (profile.is_counter and profile.meaning is None):
+    is_own_id = profile.meaning is Meaning.ID and not _may_be_identifier(profile)
+    if is_own_id or (profile.is_counter and profile.meaning is None):
         return "it looks like an ID or a row number, which says nothing about who a record is"
     if profile.meaning is Meaning.BOOKKEEPING:
         return "it describes the record's keeping, not its subject"
@@ -156,6 +167,8 @@ def make_mapping(
         key = NAME_KEY if is_swappable else f"{label} {uses[label]}"
         sources = tuple(candidate.source() for candidate in group)
         fields.append(FieldMapping(unused_name(name, [f.name for f in fields]), _kind(group), key, sources))
+    for place in _swapped_by_values(ranked[:MAX_FIELDS], fields):
+        fields[place] = replace(fields[place], key=NAME_KEY)
     surplus = [
         LeftOut(side, profile.name, f"no more than {MAX_FIELDS} fields can be used")
         for group in ranked[MAX_FIELDS:]
@@ -163,6 +176,30 @@ def make_mapping(
         for profile in candidate.profiles
     ]
     return with_notes(Mapping(tuple(fields), (*left_out, *surplus)), ranked[:MAX_FIELDS], notes)
+
+
+def _swapped_by_values(
+    groups: Sequence[Sequence[Candidate]], fields: Sequence[FieldMapping]
+) -> Sequence[int]:
+    """Where no heading names them, a first and a last name show in that each holds some of the other."""
+    known = {place for place, field in enumerate(fields) if field.key == NAME_KEY}
+    possible = [
+        place
+        for place, group in enumerate(groups)
+        if fields[place].kind is Kind.NAME
+        and all(c.lead.words < 2 and c.lead.distinct >= LEAST_ROWS_TO_JUDGE for c in group)
+        and (place in known or all(c.meaning in (None, Meaning.NAME) for c in group))
+    ]
+    shared = {
+        pair: max(
+            x.lead.sketch.shared_words(y.lead.sketch)
+            for x, y in zip(*(groups[at] for at in pair), strict=True)
+        )
+        for pair in combinations(possible, 2)
+        if known <= set(pair)
+    }
+    best = max(shared, key=shared.__getitem__, default=None)
+    return best if best and shared[best] >= LEAST_SHARED_WORDS_OF_SWAPPED else ()
 
 
 def with_notes(mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str]) -> Mapping:

@@ -109,8 +109,10 @@ def is_possible(digits: str) -> bool:
     """Whether some real date fits what is known of this one."""
     if len(digits) not in (4, 6, 8):
         return False
-    year, month, day = digits[:4], digits[4:6], digits[6:]
     try:
+        if len(digits) == 8 and digits.isdecimal():
+            return date.fromisoformat(digits).year in YEARS
+        year, month, day = digits[:4], digits[4:6], digits[6:]
         known = date(int(year.replace("xxxx", "2000")), int(month.strip(UNKNOWN) or 1), int(day or 1))
     except ValueError:
         return False

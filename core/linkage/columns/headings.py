@@ -1,6 +1,8 @@
 """What a column's heading says about it, in the languages that registers are most often kept in."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -113,11 +115,15 @@ _PHRASES = {
 }
 _MEANINGS = {normalise(phrase): meaning for meaning, text in _PHRASES.items() for phrase in text.split()}
 _WORDS_ALONE = frozenset(["by", "bm", "bd", "ad", "cap", "cp", "mob", "tag", "first", "last", "make", "land"])
-_DATE_PARTS = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY)
+_DECISIVE = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY, Meaning.BOOKKEEPING)
 _VAGUE = (Meaning.NAME, Meaning.ID, Meaning.DATE)  # "street name" and "phone number" are not these.
 _ID_ENDINGS = ("id", "uuid", "guid", "key")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])|\.")
 _DATE_FORMAT = re.compile(r"\(?((dd|mm|yy(yy)?|tt|jj(jj)?|aaaa)[-/._]?){3}\)?", re.IGNORECASE)
+_NUMBER_WORDS = ("number", "nummer", "numero", "num", "nr", "no")
+_NUMBERED = re.compile(r"(\D*?)[\W_]*\d+|[A-Za-z]")
+_COLUMN_WORDS = frozenset(["column", "col", "field", "var", "spalte", "feld", "colonne", "columna"])
+_LEAST_NUMBERED = 3
 _LONGEST_PHRASE_WORDS = 4
 _LEAST_LETTERS_IN_COMPOUND = 7
 
@@ -139,11 +145,32 @@ def is_heading(cell: str) -> bool:
     return "".join(words) in _MEANINGS or (len(words) == 2 and words[1] == "id")
 
 
+def telling_headings(names: Sequence[str]) -> list[str]:
+    """The headings, with an empty one for each that only counts the columns: V1, V2, V3 or A, B, C."""
+    found = [_NUMBERED.fullmatch(name) for name in names]
+    stems = [(match[1] or "").lower() if match else None for match in found]
+    idle = _COLUMN_WORDS | {
+        stem
+        for stem, count in Counter(stems).items()
+        if stem is not None and count >= max(_LEAST_NUMBERED, len(names) / 2)
+        if stem == "unnamed" or read_heading(stem).meaning is None
+    }
+    return ["" if stem in idle else name for name, stem in zip(names, stems, strict=True)]
+
+
+def is_number_of_something(heading: str) -> bool:
+    """ "Flat no" and "Member number" read alike, so only their values tell which is an ID."""
+    words = words_of(heading)
+    return "".join(words).endswith(_NUMBER_WORDS) and "".join(words) not in _MEANINGS
+
+
 @cache
 def read_heading(heading: str) -> Heading:
     words = words_of(_DATE_FORMAT.sub(" ", heading))
     if heading.strip() == "#":
         return Heading(Meaning.ID, ())
+    if words[:2] in (["age", "at"], ["age", "in"]):
+        return Heading(Meaning.AGE, tuple(words[1:]))
     found = []
     for start in range(len(words)):
         for stop in range(start + 1, min(start + _LONGEST_PHRASE_WORDS, len(words)) + 1):
@@ -152,7 +179,7 @@ def read_heading(heading: str) -> Heading:
             if phrase in _MEANINGS and not (rest and phrase in _WORDS_ALONE):
                 meaning = _MEANINGS[phrase]
                 # "dob_day" is a day, and "last updated date" is bookkeeping.
-                is_decisive = meaning in _DATE_PARTS or meaning is Meaning.BOOKKEEPING
+                is_decisive = meaning in _DECISIVE
                 found.append(((not rest, is_decisive, meaning not in _VAGUE, len(phrase)), meaning, rest))
     if not found:
         return _read_compound("".join(words))
@@ -169,6 +196,10 @@ def _read_compound(word: str) -> Heading:
     inside = [phrase for phrase in _MEANINGS if len(phrase) >= _LEAST_LETTERS_IN_COMPOUND and phrase in word]
     if inside and (meaning := _MEANINGS[phrase := max(inside, key=len)]) is not Meaning.ID:
         return Heading(meaning, (word.replace(phrase, ""),))
+    for ending in _NUMBER_WORDS:
+        stem_meaning = _MEANINGS.get(word.removesuffix(ending))
+        if stem_meaning in (Meaning.PHONE, Meaning.IDENTIFIER, Meaning.POSTCODE):
+            return Heading(stem_meaning, (ending,))
     for ending in ("id", "nummer", "number", "nr"):
         if word.endswith(ending) and not word.endswith(("aid", "valid", "oid", "uid", "brid", "acid")):
             return Heading(Meaning.ID, (word.removesuffix(ending),))

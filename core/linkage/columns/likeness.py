@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -12,7 +13,13 @@ from ...arrays import Words
 from ...tables.table import Texts
 
 MARKS = 512
-_MARKED_BYTES = 12
+MARKED_CHARACTERS = 10
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+# What each byte adds to a mark; punctuation is -1, and is passed over.
+_WORTH = np.array(
+    [int(chr(byte), 36) if chr(byte).isalnum() else -1 for byte in range(128)] + list(range(128, 256)),
+    np.int16,
+)
 _LETTERS, _DIGIT = re.compile(r"[^\W\d]+"), re.compile(r"\d")
 
 Shares = dict[str, float]
@@ -60,14 +67,28 @@ def _affinity(one: Shares, other: Shares) -> float:
 
 
 def marks_of(values: Texts) -> Words:
-    """The smallest hashes of the values' endings: unlike samples, marks meet where the values do."""
-    starts, stops = values.offsets[:-1], values.offsets[1:]
+    """The smallest hashes of the values' endings: unlike samples, marks meet where the values do.
+
+    Case, punctuation and leading zeros make no difference.
+    """
+    worth = _WORTH[values.data]
+    is_kept = worth >= 0
+    bounds = np.concatenate([[0], np.cumsum(is_kept, dtype=np.int32)])[values.offsets]
+    starts, stops, worth = bounds[:-1], bounds[1:], np.append(worth[is_kept], np.int16(0))
     hashes = np.zeros(len(values), np.uint64)
-    for back in range(1, _MARKED_BYTES + 1):
+    for back in range(1, MARKED_CHARACTERS + 1):
         at = stops - back
-        hashes = (hashes ^ (values.data[np.maximum(at, 0)] * (at >= starts))) * np.uint64(0x9E3779B97F4A7C15)
+        hashes = (hashes + (worth[np.maximum(at, 0)] * (at >= starts)).astype(np.uint64)) * _MIXER
         hashes ^= hashes >> np.uint64(29)
-    return np.sort(hashes[stops > starts])[:MARKS]
+    hashes = np.sort(hashes[stops > starts])
+    return np.unique(hashes[: 2 * MARKS])[:MARKS]
+
+
+def possible_marks(sample: Sequence[str]) -> int:
+    """About how many different endings values like these could have."""
+    backwards = ([character for character in value.lower()[::-1] if character.isalnum()] for value in sample)
+    places = islice(zip_longest(*backwards, fillvalue="0"), MARKED_CHARACTERS)
+    return math.prod(len(set(characters)) for characters in places)
 
 
 def shared_marks(one: Words, other: Words) -> float:

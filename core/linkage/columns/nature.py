@@ -21,6 +21,8 @@ PERSON_NAMES = (
     Meaning.FULL_NAME,
 )
 MOST_CATEGORIES = 12
+MOST_WORDS_OF_NAME = 4
+MOST_COUNTER_PREFIXES = 5
 
 _KINDS = {
     **dict.fromkeys((*PERSON_NAMES, Meaning.TOWN, Meaning.BIRTH_PLACE), Kind.NAME),
@@ -31,7 +33,7 @@ _KINDS = {
 _NAME_LISTS = {Meaning.FIRST_NAME: ("female", "male"), Meaning.LAST_NAME: ("surnames",)}
 _ADDRESS = re.compile(r"\d+[a-z]? [^\W\d]{2,}( [^\W\d]+)+|([^\W\d]+ )*[^\W\d]{6,} \d{1,3}[a-z]?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_SERIAL_NUMBER = re.compile(r"\D{0,12}(\d{1,18})\D{0,12}")
+_SERIAL_NUMBER = re.compile(r"(\D{0,12})(\d{1,18})\D{0,12}")
 _DIGIT = re.compile(r"\d")
 _NUMERIC_DATE = re.compile(r"\d{7,8}|\d{1,4}\W{1,2}\d{1,2}\W{1,2}\d{1,4}\.?([T ].*)?|\d{4}[年년].+")
 
@@ -93,7 +95,8 @@ def check_meaning(
         return Meaning.EMAIL
     if meaning not in (None, Meaning.NAME) and not is_belied:
         return meaning
-    if share(normalised, _is_full_name) > 0.3 > has_digits:
+    is_short = share(normalised, lambda value: value.count(" ") < MOST_WORDS_OF_NAME) > 0.8
+    if is_short and share(normalised, _is_full_name) > 0.3 > has_digits:
         return Meaning.FULL_NAME
     if meaning is Meaning.NAME:
         return meaning
@@ -124,7 +127,9 @@ def kind_of(meaning: Meaning | None, normalised: Sequence[str], words: float) ->
 
 def is_counter(sample: Sequence[str], rows: int) -> bool:
     """Whether the values number things off, with few gaps: 1, 2, 3 or P0001, P0003."""
-    numbers = sorted(int(match[1]) for value in sample if (match := _SERIAL_NUMBER.fullmatch(value)))
+    found = [match for value in sample if (match := _SERIAL_NUMBER.fullmatch(value))]
+    prefixes = dict(Counter(match[1] for match in found).most_common(MOST_COUNTER_PREFIXES))
+    numbers = sorted(int(match[2]) for match in found if match[1] in prefixes)
     return len(numbers) >= 0.9 * len(sample) > 0 and numbers[-1] - numbers[0] <= 10 * rows
 
 
@@ -139,7 +144,7 @@ def _is_year(value: str) -> bool:
 
 def _is_full_name(normalised: str) -> bool:
     words = normalised.split()
-    return 2 <= len(words) <= 4 and not _common_names(Meaning.FIRST_NAME).isdisjoint(words)
+    return 2 <= len(words) <= MOST_WORDS_OF_NAME and not _common_names(Meaning.FIRST_NAME).isdisjoint(words)
 
 
 @cache

@@ -6,7 +6,6 @@ from difflib import SequenceMatcher
 
 from ..scheme import Kind
 from .candidates import (
-    LEAST_ROWS_TO_JUDGE,
     Candidate,
     combine,
     gather,
@@ -16,16 +15,18 @@ from .candidates import (
 )
 from .dates import read_date
 from .headings import Meaning, read_heading, words_of
-from .likeness import shared_marks
+from .likeness import possible_marks, shared_marks
 from .mapping import LeftOut, Mapping, Part
 from .nature import share
-from .profile import Profile
+from .profile import LEAST_ROWS_TO_JUDGE, Profile
 
 SAME_HEADING, SAME_MEANING = 3.0, 1.65  # The least that each scores.
 LEAST_SHARED_IDENTIFIERS = 0.1
+TIMES_CHANCE = 10
 MOST_COLUMNS_COMPARED = 10_000  # Pairs of columns. Beyond it only headings are compared.
 _DATES = {Meaning.BIRTH_DATE, Meaning.DATE}
 _NAMES = {Meaning.FULL_NAME, Meaning.NAME}
+_TITLES = {Meaning.NAME, Meaning.TITLE}
 _OTHER_PEOPLE = frozenset(
     ["mother", "father", "spouse", "partner", "kin", "guardian", "doctor", "gp", "employer"]
 )
@@ -84,6 +85,8 @@ def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) ->
         return SAME_MEANING + 0.4 * similarity + 0.8 * (" ".join(rest) == other.qualifier)
     if meanings in (_DATES, _NAMES):
         return 1.2 + 0.4 * similarity
+    if meanings == _TITLES and other.kind is not Kind.CATEGORY:
+        return 0.5
     is_inside = min(len(ours), len(theirs)) >= 4 and (ours in theirs or theirs in ours)
     return similarity if None in meanings and (similarity >= 0.8 or is_inside) else 0
 
@@ -148,7 +151,7 @@ def _best_pairs(a: Side, b: Side) -> list[tuple[Candidate, Candidate]]:
             if (y := by_label.pop((x.meaning, x.qualifier) if x.meaning else x.lead.name, None))
         ]
     scored = [
-        (score + 0.1 * (len(a) == len(b) and i == j), -i, -j)
+        (score + 0.1 * ((len(a) == len(b) and i == j) or x.lead.name == y.lead.name), -i, -j)
         for i, x in enumerate(a)
         for j, y in enumerate(b)
         if (score := _score(x, y))
@@ -173,8 +176,13 @@ def _score(x: Candidate, y: Candidate) -> float:
     if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < SAME_HEADING:
         return 0
     by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else 0.5
+    if is_whole and _share_beyond_chance(x.lead, y.lead):
+        return by_heading + 1
     if by_heading >= SAME_MEANING and not is_unnamed:
         return by_heading + by_values
+    if Kind.TEXT in (x.kind, y.kind) and is_whole and by_values >= 0.5:
+        # All prose in one language has much the same trigrams, but not the same words.
+        by_values = 0.5 + x.lead.sketch.shared_words(y.lead.sketch) / 2
     if by_heading:
         return (0.3 if is_unnamed else by_heading) + by_values if by_values >= 0.2 else 0
     if not is_whole:
@@ -196,9 +204,20 @@ def _values_overrule_headings(x: Candidate, y: Candidate) -> bool:
     return max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks)) >= 0.15
 
 
+def _share_beyond_chance(x: Profile, y: Profile) -> bool:
+    """Whether two columns of identifiers have more in common than separate numberings would."""
+    shared = shared_marks(x.marks, y.marks)
+    if not shared:
+        return False
+    return shared * possible_marks(x.sample + y.sample) >= TIMES_CHANCE * max(x.distinct, y.distinct)
+
+
 def _why_useless(x: Candidate, y: Candidate) -> str:
-    if (x.looks_like_id or y.looks_like_id) and len(x.lead.marks) and len(y.lead.marks):
-        is_shared = shared_marks(x.lead.marks, y.lead.marks) >= LEAST_SHARED_IDENTIFIERS
+    is_headed_id = Meaning.ID in (x.lead.meaning, y.lead.meaning)
+    if is_headed_id or ((x.looks_like_id or y.looks_like_id) and len(x.lead.marks) and len(y.lead.marks)):
+        is_shared = _share_beyond_chance(x.lead, y.lead) or (
+            not is_headed_id and shared_marks(x.lead.marks, y.lead.marks) >= LEAST_SHARED_IDENTIFIERS
+        )
         return "" if is_shared else "it looks like an ID, and the two files have different ones"
     is_judged = min(x.lead.filled, y.lead.filled) >= LEAST_ROWS_TO_JUDGE
     if is_judged and Kind.CATEGORY in (x.kind, y.kind) and x.lead.sketch.shared_words(y.lead.sketch) < 0.1:

@@ -93,4 +93,6 @@ def _score(field: Field, meaning: Meaning | None, candidate: Candidate) -> float
     if by_heading := heading_likeness(field.name, meaning, candidate):
         return by_heading if by_heading >= SAME_MEANING or field.kind is candidate.kind else 0
     is_unexplained = not candidate.lead.heading and candidate.meaning is None
-    return 0.1 if is_unexplained and field.kind is candidate.kind else 0
+    if not is_unexplained or field.kind is not candidate.kind:
+        return 0
+    return 0.2 if field.name == candidate.lead.name else 0.1

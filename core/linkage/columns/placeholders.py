@@ -25,4 +25,6 @@ def fold(value: str) -> str:
 
 
 def is_certain(value: str) -> bool:
-    return fold(value) in CERTAIN or bool(_FILLER.fullmatch(value)) or not normalise(value)
+    return (
+        fold(value) in CERTAIN or bool(_FILLER.fullmatch(value)) or not (value.isalnum() or normalise(value))
+    )

@@ -1,6 +1,5 @@
 """What each column holds, judged from its heading and a sample of its values."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import permutations
@@ -8,24 +7,24 @@ from itertools import permutations
 import numpy as np
 
 from ...arrays import Integers, Words
-from ...tables.table import Column, Table
+from ...tables.table import Column, Table, Texts
 from ..normalise import normalise
 from ..scheme import Kind
 from . import placeholders
 from .dates import read_date
-from .headings import Meaning, read_heading
+from .headings import Meaning, is_number_of_something, read_heading, telling_headings, words_of
 from .likeness import Sketch, marks_of
 from .mapping import DateOrder
-from .nature import check_meaning, date_orders, is_counter, kind_of, share_of_names
-from .spelling import plain_code, plain_number, sex_of
+from .nature import check_meaning, date_orders, is_counter, kind_of, share, share_of_names
+from .spelling import is_rounded, plain_code, plain_number, sex_of
 
 SAMPLE_VALUES, LEAST_SAMPLE_VALUES, SAMPLE_CELLS = 1000, 60, 30_000
 SAMPLED_CHARACTERS = 120
 COMMON_VALUES = 1000
 LEAST_NAMES_TO_OVERRULE_HEADING = 20
 NEARLY_UNIQUE = 0.9
-
-_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+LEAST_ROWS_TO_JUDGE = 20
+MOST_DISTINCT_SHARE_OF_ATTRIBUTE = 0.3
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,10 @@ class Placeholder:
 class Profile:
     """`filled` and `distinct` leave out blanks and the placeholders taken as blank.
 
-    `heading` is empty if the file has none. `date_orders` has more than one entry if the values
-    leave the order open. A counter is a run of numbers, as row numbers and most IDs are.
+    `heading` is empty if the file has none that says anything. `length` is the median, in characters.
+    `date_orders` has more than one entry if the values
+    leave the order open. A counter is a run of numbers, as row numbers and most IDs are. Only a column of
+    codes that could be an identifier in another file too has `marks`.
     """
 
     name: str
@@ -53,6 +54,7 @@ class Profile:
     filled: int
     distinct: int
     words: float
+    length: int
     is_counter: bool
     is_rounded: bool
     date_orders: tuple[DateOrder, ...]
@@ -73,7 +75,8 @@ class Profile:
 
 def profile_table(table: Table, has_header: bool = True) -> tuple[Profile, ...]:
     size = min(max(SAMPLE_CELLS // max(len(table.columns), 1), LEAST_SAMPLE_VALUES), SAMPLE_VALUES)
-    profiles = [_profile(column, column.name if has_header else "", size) for column in table.columns]
+    headings = telling_headings(table.names) if has_header else [""] * len(table.columns)
+    profiles = [_profile(*pair, size) for pair in zip(table.columns, headings, strict=True)]
     return tuple(_settle_names(_settle_date_parts(_settle_placeholders(profiles))))
 
 
@@ -89,12 +92,16 @@ def _profile(column: Column, heading: str, size: int) -> Profile:
     codes = column.codes[(sampled if sampled.any() else counts > 0)[column.codes]]
     if len(codes) > size:
         codes = np.random.default_rng(0).choice(codes, size, replace=False)
-    sample = [plain_number(column.values[code][:SAMPLED_CHARACTERS]) for code in codes.tolist()]
+    as_typed = [column.values[code] for code in codes.tolist()]
+    sample = [plain_number(value[:SAMPLED_CHARACTERS]) for value in as_typed]
     normalised = list(map(normalise, sample))
-    distinct = int(np.count_nonzero(counts))
+    distinct, filled = int(np.count_nonzero(counts)), int(counts.sum())
     words = sum(value.count(" ") + 1 for value in normalised) / max(len(sample), 1)
 
     meaning = read_heading(heading).meaning
+    is_repeating = filled >= LEAST_ROWS_TO_JUDGE and distinct <= MOST_DISTINCT_SHARE_OF_ATTRIBUTE * filled
+    if meaning is Meaning.ID and is_repeating and is_number_of_something(heading):
+        meaning = None
     orders = date_orders(sample, meaning)
     meaning = check_meaning(meaning, sample, normalised, bool(orders))
     kind = Kind.DATE if orders else kind_of(meaning, normalised, words)
@@ -106,23 +113,34 @@ def _profile(column: Column, heading: str, size: int) -> Profile:
     elif kind is Kind.CODE:
         normalised = [plain_code(value.replace(" ", "")) for value in normalised]
     is_unique = distinct >= NEARLY_UNIQUE * len(column) > 0
-    needs_marks = is_unique and kind is Kind.CODE and meaning is not Meaning.ID
+    counts_off = is_unique and not orders and is_counter(sample, len(column))
+    is_link = share(sample, lambda value: value.startswith(("http://", "https://"))) > 0.9
+    may_be_shared = (kind is Kind.CODE or is_link) and not counts_off and words_of(heading) != ["id"]
+    marks = np.zeros(0, np.uint64)
+    if (
+        may_be_shared
+        and meaning in (None, Meaning.ID, Meaning.IDENTIFIER)
+        and distinct >= NEARLY_UNIQUE * filled
+    ):
+        is_plain = is_link or sample == as_typed
+        marks = marks_of(column.values if is_plain else Texts.of(map(plain_number, column.values.tolist())))
     return Profile(
         name=column.name,
         heading=heading,
         meaning=meaning,
         kind=kind,
         rows=len(column),
-        filled=int(counts.sum()),
+        filled=filled,
         distinct=distinct,
         words=words,
-        is_counter=is_unique and not orders and is_counter(sample, len(column)),
-        is_rounded=any(map(_ROUNDED.fullmatch, sample)),
+        length=int(np.median([len(value) for value in as_typed] or [0])),
+        is_counter=counts_off,
+        is_rounded=any(map(is_rounded, as_typed)),
         date_orders=orders,
         placeholders=_tally(column, found),
         sample=tuple(sample),
         sketch=Sketch.of(normalised),
-        marks=marks_of(column.values) if needs_marks else np.zeros(0, np.uint64),
+        marks=marks,
     )
 
 

@@ -5,6 +5,7 @@ No rule here may depend on the other file: custodians who never meet must arrive
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 from ..normalise import normalise
 from .mapping import Part
@@ -17,37 +18,33 @@ _SEX_WORDS = {
 _SEXES = {word: sex for sex, words in _SEX_WORDS.items() for word in normalise(words).split()}
 # Three digits after the mark may be thousands, so 60,000 is left alone.
 _DECIMAL = re.compile(r"(?![1-9]\d{0,2}[.,]\d{3}$)([-+]?\d+)(?:\.0+|,00?|([.,]\d*[1-9])0*)")
+_EXPONENT = re.compile(r"-?\d([.,]\d+)?E[-+][01]\d", re.ASCII)
+_GROUPED = re.compile(r"(-?[1-9]\d{0,2}([,.' \xa0\u202f])\d{3}(?:\2\d{3})*)(?!\2)([.,]\d\d?)")
+_PRICE = re.compile(r"[$€£¥]\s?(\d[\d,.'\s]*)|(\d[\d,.'\s]*?)\s?[$€£¥]")
 _HOUSE_NUMBER = re.compile(r"^\d+[a-z]?(?:[-/]\d+[a-z]?)?\b|\b\d+ ?[a-z]?(?:[-/]\d+[a-z]?)?$", re.IGNORECASE)
-_PARTICLES = frozenset(
-    [
-        "van",
-        "von",
-        "de",
-        "der",
-        "den",
-        "del",
-        "della",
-        "di",
-        "da",
-        "dos",
-        "du",
-        "la",
-        "le",
-        "ter",
-        "ten",
-        "al",
-        "el",
-        "bin",
-        "st",
-    ]
-)
+_PARTICLE_WORDS = "van von de der den del della di da dos du la le ter ten al el bin st"
+_PARTICLES = frozenset(_PARTICLE_WORDS.split())
 _HONORIFICS = frozenset(["mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "jr", "sr", "ii", "iii"])
 
 
 def plain_number(value: str) -> str:
-    """1234.0 as 1234, and 12,50 as 12.5."""
+    """1234.0 as 1234, 12,50 and 1.25E+01 as 12.5, and $1,200.50 as 1200.5."""
+    if value.isdecimal() or value[:1].isalpha():
+        return value
+    if price := _PRICE.fullmatch(value):
+        value = price[1] or price[2]
+    if grouped := _GROUPED.fullmatch(value):
+        value = grouped[1].replace(grouped[2], "") + grouped[3]
+    elif _EXPONENT.fullmatch(value):
+        return f"{Decimal(value.replace(',', '.')).normalize():f}"
     number = _DECIMAL.fullmatch(value)
     return number[1] + (number[2] or "").replace(",", ".") if number else value
+
+
+def is_rounded(value: str) -> bool:
+    """Whether a spreadsheet has dropped the last digits of a long number, as in 1.23E+11."""
+    digits, _, exponent = value.partition("E+")
+    return bool(exponent and _EXPONENT.fullmatch(value)) and int(exponent) >= max(10, len(digits) - 1)
 
 
 def plain_code(value: str) -> str:

@@ -18,6 +18,7 @@ from .spelling import are_sexes, plain_code, plain_number, sex_of, take_part
 DATES_JUDGED = 2000
 EXAMPLES = 3
 MOST_SPELLINGS_OF_SEX = 200
+_NUMBER_ENDS = [character.encode()[-1] for character in "0123456789$€£¥"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +100,8 @@ def _clean(column: Column, blanks: Sequence[str]) -> Column:
     points = np.flatnonzero((texts.data == ord(".")) | (texts.data == ord(",")))
     has_point = np.zeros(len(texts), np.bool_)
     has_point[np.searchsorted(texts.offsets, points, "right") - 1] = True
-    last = _bytes_at(texts, texts.offsets[1:] - 1)
-    is_suspect |= has_point & (last >= ord("0")) & (last <= ord("9"))
+    # A number ends in a digit, or in the last byte of a currency's sign.
+    is_suspect |= has_point & np.isin(_bytes_at(texts, texts.offsets[1:] - 1), _NUMBER_ENDS)
     return _rewrite(
         column, lambda text: "" if placeholders.fold(text) in folded else plain_number(text), is_suspect
     )

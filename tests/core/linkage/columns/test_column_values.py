@@ -115,6 +115,18 @@ def test_codes_meet_whatever_a_spreadsheet_did_to_them():
     assert made(Kind.CODE, codes)[0] == ["1234", "1234", "1234", "0", "12.5", "60,000", "A1.0"]
 
 
+def test_an_amount_meets_itself_in_any_number_format():
+    amounts = ["1200.5", "1,200.50", "1.200,50", "1 200,5", "$1,200.50", "1.200,50 €", "1.2005E+03"]
+    assert made(Kind.CODE, amounts)[0] == ["1200.5"] * len(amounts)
+    others = ["1.2.50", "12E45", "01.200.50", "1.200.50"]
+    assert made(Kind.TEXT, others)[0] == others
+
+
+def test_only_a_number_that_lost_digits_is_called_rounded():
+    assert profile("ssn", ["1.23457E+11"]).is_rounded
+    assert not profile("weight", ["1.086E+02", "1.23456789012E+11"]).is_rounded
+
+
 def test_words_for_the_sexes_meet_and_other_categories_are_left_alone():
     assert made(Kind.CATEGORY, ["Male", "F", "weiblich", "M", "m", "x", ""])[0] == [
         "m",
@@ -179,7 +191,8 @@ def test_a_default_date_is_blank_only_when_it_is_far_too_common():
         (Meaning.DAY, "dob_day|Day of birth"),
         (Meaning.ADDRESS, "Address line 1|street name|Straße"),
         (Meaning.EMAIL, "E-mail address"),
-        (Meaning.PHONE, "Phone number|Tel."),
+        (Meaning.PHONE, "Phone number|Tel.|PHONENUMBER|telno"),
+        (Meaning.AGE, "age|AGE_AT_YEAR_END"),
         (Meaning.POSTCODE, "ZIP code|Post Code|PLZ|address_postcode"),
         (Meaning.IDENTIFIER, "soc_sec_id|NHS number|ISBN"),
         (Meaning.ID, "ID|rec_id|PatientID|address_id|Unnamed: 0|#|Lfd. Nr|cluster"),
