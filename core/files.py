@@ -98,6 +98,15 @@ def file_sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def places_of(path: Path, saved_in: Path, project_path: Path) -> list[Path]:
+    """Where a project's file is now: moved along with the project, where it was, or beside the project."""
+    folder = project_path.absolute().parent
+    places = [path, folder / path.name]
+    with suppress(ValueError):  # On another drive.
+        places.insert(0, Path(os.path.normpath(folder / os.path.relpath(path, saved_in))))
+    return [place for place in dict.fromkeys(places) if os.path.isfile(place)]  # noqa: PTH113
+
+
 def _make_drafts(paths: Collection[Path], precious: Collection[Path], cleanup: ExitStack) -> list[Path]:
     if len({os.path.realpath(path) for path in paths}) < len(paths):
         raise VeilmatchError("Two of the files to be written have the same name. Give each its own.")

@@ -1,11 +1,9 @@
 """Saving and reopening a linkage project. It holds no secret, real ID, filter or personal value."""
 
-import os
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..core.files import file_sha256, protect_inputs, staged
+from ..core.files import file_sha256, places_of, protect_inputs, staged
 from ..core.linkage.columns import Mapping
 from ..core.linkage.exchange.settings import is_sound
 from ..core.linkage.options import LinkOptions
@@ -87,7 +85,7 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     for side, item in enumerate(project.inputs):
         if item is None:
             continue
-        places, name = _places(item.choice.path, content.folder, path), item.choice.path.name
+        places, name = places_of(item.choice.path, content.folder, path), item.choice.path.name
         monitor.check()
         same = next((place for place in places if not item.sha256 or file_sha256(place) == item.sha256), None)
         inputs[side] = _at(item, same or places[0]) if places else None
@@ -97,7 +95,7 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
             )
         elif not same:
             notices.append(f"{name} has changed since the project was saved.")
-    truths = _places(project.truth, content.folder, path) if project.truth else []
+    truths = places_of(project.truth, content.folder, path) if project.truth else []
     project = replace(project, inputs=tuple(inputs), truth=truths[0] if truths else None)
     if notices and project.result:
         notices.append("The saved links and decisions go by row number, so they were left out. Link again.")
@@ -107,15 +105,6 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
 
 def _at(item: ProjectInput, path: Path) -> ProjectInput:
     return replace(item, choice=replace(item.choice, path=path))
-
-
-def _places(path: Path, saved_in: Path, project_path: Path) -> list[Path]:
-    """Where the file is now: moved along with the project, where it was, or beside the project."""
-    folder = project_path.absolute().parent
-    places = [path, folder / path.name]
-    with suppress(ValueError):  # On another drive.
-        places.insert(0, Path(os.path.normpath(folder / os.path.relpath(path, saved_in))))
-    return [place for place in dict.fromkeys(places) if os.path.isfile(place)]  # noqa: PTH113
 
 
 def _is_consistent(project: LinkProject) -> bool:

@@ -19,7 +19,7 @@ from ...core.linkage.scheme import Encoded, Style
 from ...core.stored import refuse_stored
 from ...workers.encoding import EncodeRequest, encode
 from ...workers.exporting import ExportRequest, TruthRequest, export, load_truth
-from ...workers.linking import LinkRequest, Searcher, link, survey
+from ...workers.linking import LinkRequest, Searcher, link, survey, warm_up
 from ...workers.monitor import Monitor
 from ...workers.parties import open_encoded
 from ...workers.pool import WorkerPool
@@ -94,6 +94,7 @@ def _open(run: LinkRun, pool: WorkerPool, monitor: Monitor) -> Sides:
     if run.reading != Reading() or run.design.style is Style.RECORD:
         raise click.UsageError("These files are encoded already, so leave out the options for tables.")
     files = open_encoded((run.a, run.b), pool, monitor)
+    warm_up(pool, monitor)
     return tuple(file.source for file in files), [file.encoded for file in files]
 
 
@@ -104,6 +105,7 @@ def _encode(run: LinkRun, summary: Summary, pool: WorkerPool, monitor: Monitor) 
     summary.notes += tables.notes
     if tables.sources[0].sha256 == tables.sources[1].sha256 and len(run.reading.sheet) < 2:
         summary.notes.append("A and B are the same table, so each record is linked to itself.")
+    warm_up(pool, monitor)
     scheme = tables.prepared.scheme
     requests = (EncodeRequest(values, scheme, secret) for values in tables.prepared.values)
     return tables.sources, [encode(request, pool, monitor) for request in requests]

@@ -70,3 +70,11 @@ def style_options(command: Command) -> Command:
     ):
         command = option(command)
     return command
+
+
+def parse_delimiter(text: str | None) -> str | None:
+    if text in ("tab", r"\t"):
+        return "\t"
+    if text is not None and (len(text) != 1 or text in '"\r\n'):
+        raise click.UsageError("--delimiter takes one character, such as ; or the word tab.")
+    return text

@@ -19,7 +19,7 @@ from ...core.tables.problems import listed, refuse
 from ...workers import reading as jobs
 from ...workers.monitor import Monitor
 from ...workers.pool import WorkerPool
-from .options import Reading
+from .options import Reading, parse_delimiter
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def read_tables(
     choices = [
         jobs.FileChoice(
             path,
-            ReadOptions(sheet, encoding, _delimiter(delimiter), reading.header),
+            ReadOptions(sheet, encoding, parse_delimiter(delimiter), reading.header),
             ROW_NUMBERS if reading.row_numbers else id_column,
         )
         for path, id_column, sheet, encoding, delimiter in zip(
@@ -109,14 +109,6 @@ def _each(option: str, values: tuple[str, ...], tables: int) -> Sequence[str | N
     if len(values) > tables:
         raise click.UsageError(f"{option} can be given once for each table, and no more.")
     return values * (tables // len(values)) if values else [None] * tables
-
-
-def _delimiter(text: str | None) -> str | None:
-    if text in ("tab", r"\t"):
-        return "\t"
-    if text is not None and (len(text) != 1 or text in '"\r\n'):
-        raise click.UsageError("--delimiter takes one character, such as ; or the word tab.")
-    return text
 
 
 def _without(ignored: tuple[str, ...], files: tuple[jobs.InputFile, ...]) -> tuple[jobs.InputFile, ...]:

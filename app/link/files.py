@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QStackedWidget, QWidget
 
 from ...core.linkage.columns import ROW_NUMBERS
 from ...core.tables import DELIMITERS, ENCODINGS
@@ -18,6 +18,7 @@ from ..shell.page import Page
 from ..widgets.basics import Card, button, column, holding, label, row, tooltip
 from ..widgets.drop_zone import DropZone
 from ..widgets.messages import Messages
+from ..widgets.picker import Picker
 from ..widgets.table import BigTable, TableColumn
 from .model import LinkModel
 
@@ -43,17 +44,15 @@ class FileSlot(QStackedWidget):
         self.preview = BigTable(context, f"Preview: {title}")
         self.preview.setMinimumHeight(150)
 
-        self.sheet, self.encoding, self.delimiter, self.header, self.id_column = (_combo() for _ in range(5))
+        self.sheet, self.encoding, self.delimiter, self.header, self.id_column = (Picker(8) for _ in range(5))
         self.skip_rows = QSpinBox(maximum=9999)
         self.skip_rows.setKeyboardTracking(False)
-        self.sheet.activated.connect(partial(self._set_from, "sheet", self.sheet))
-        self.encoding.activated.connect(partial(self._set_from, "encoding", self.encoding))
-        self.delimiter.activated.connect(partial(self._set_from, "delimiter", self.delimiter))
-        self.header.activated.connect(partial(self._set_from, "header", self.header))
+        self.sheet.picked.connect(lambda sheet: self._set(sheet=sheet))
+        self.encoding.picked.connect(lambda encoding: self._set(encoding=encoding))
+        self.delimiter.picked.connect(lambda delimiter: self._set(delimiter=delimiter))
+        self.header.picked.connect(lambda header: self._set(header=header))
         self.skip_rows.valueChanged.connect(lambda rows: self._set(skip_rows=rows))
-        self.id_column.activated.connect(
-            lambda: self.chosen.emit(replace(self._choice, id_column=self.id_column.currentData()))
-        )
+        self.id_column.picked.connect(lambda name: self.chosen.emit(replace(self._choice, id_column=name)))
         self._captioned: dict[QWidget, QWidget] = {}
         controls = QGridLayout()
         controls.setSpacing(8)
@@ -125,9 +124,6 @@ class FileSlot(QStackedWidget):
                 bool(file.sheets) if control is self.sheet else not (is_for_text and file.sheets)
             )
 
-    def _set_from(self, option: str, combo: QComboBox, _: int) -> None:
-        self._set(**{option: combo.currentData()})
-
     def _set(self, **option: Any) -> None:
         """What was chosen for the earlier reading may not fit the new one, so it is guessed again."""
         if "sheet" in option:
@@ -135,20 +131,9 @@ class FileSlot(QStackedWidget):
         self.chosen.emit(FileChoice(self._choice.path, replace(self._choice.options, **option)))
 
 
-def _combo() -> QComboBox:
-    combo = QComboBox(minimumContentsLength=8, maxVisibleItems=16)
-    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    combo.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    return combo
-
-
-def _fill(combo: QComboBox, captions: dict[Any, str], current: object) -> None:
-    combo.clear()
-    if current is not None and current not in captions:
-        captions = {**captions, current: str(current)}
-    for value, caption in captions.items():
-        combo.addItem(caption, value)
-    combo.setCurrentIndex(-1 if current is None else list(captions).index(current))
+def _fill(picker: Picker, captions: dict[Any, str], current: object) -> None:
+    """A value set on the command line or in a project may be one that the list lacks."""
+    picker.offer(captions if current in (None, *captions) else {**captions, current: str(current)}, current)
 
 
 class FilesPage(Page):
