@@ -96,12 +96,11 @@ def write_release(path: Path, release: Release, layout: Layout) -> None:
             "A sensitive itemset is still frequent, so nothing was exported. Hide again with other settings."
         )
     check_release_name(path)
-    rows = _rows(release, layout)
     header = _header(release, layout) if layout.has_header else None
     if path.suffix.lower() == ".xlsx":
-        write_spreadsheet(path, header, rows)
+        write_spreadsheet(path, header, _sheet_rows(release, layout))
     else:
-        _write_text(path, chain([header] if header else [], rows), layout)
+        _write_text(path, chain([header] if header else [], _rows(release, layout)), layout)
 
 
 def _header(release: Release, layout: Layout) -> list[str]:
@@ -140,6 +139,13 @@ def _rows(release: Release, layout: Layout) -> Iterator[list[str]]:
             yield [*own_id, _in_one_cell(items, layout)]
         else:
             yield [*own_id, *items, *[layout.blank] * (width - len(own_id) - len(items))]
+
+
+def _sheet_rows(release: Release, layout: Layout) -> Iterator[Sequence[str | int]]:
+    """In a workbook, FIMI items get a cell each, and ticks stay numbers that can be summed."""
+    numbers = {"0": 0, "1": 1} if layout.shape is Shape.ONE_HOT else {}
+    for row in _rows(release, Layout(Shape.ROWS) if layout.shape is Shape.FIMI else layout):
+        yield [numbers.get(cell, cell) for cell in row]
 
 
 def _in_one_cell(items: Sequence[str], layout: Layout) -> str:

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from python_calamine import load_workbook
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets import Itemsets
@@ -70,6 +71,19 @@ def test_a_workbook_keeps_names_that_look_like_formulas_or_numbers(opened, tmp_p
     write_release(tmp_path / "out.xlsx", arrange(file, extension_of(file, [[1]])), file.layout)
     again = read_baskets(tmp_path / "out.xlsx").baskets
     assert (again.names, again.rows.tolist()) == (("007", "=A1"), [(0, 1), (1,), (0,)])
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("a,b\n1,0\n1,1\n", [["a", "b"], [1, 0], [0, 1], [1, 1]]),
+        ("7 -1\n7 8 -1\n", [["7", ""], ["8", ""], ["7", "8"]]),
+    ],
+)
+def test_a_workbook_has_ticks_as_numbers_and_a_cell_for_each_item(opened, tmp_path, text, cells):
+    file = opened(text)
+    write_release(tmp_path / "out.xlsx", arrange(file, extension_of(file, [[1]])), file.layout)
+    assert load_workbook(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python() == cells
 
 
 def test_ids_past_the_last_are_shuffled_in_reported_and_the_same_each_time(opened):
