@@ -214,7 +214,7 @@ def main() -> None:
         os.environ["XDG_CONFIG_HOME"] = scratch  # On Linux, this leaves the user's settings alone.
         starts = [seconds_to_appear() for _ in range(STARTS)]
         print(
-            f"The window appears in {statistics.median(starts):.2f} s; slowest of {STARTS}: {max(starts):.2f} s."
+            f"The window appears in {statistics.median(starts):.2f} s; slowest: {max(starts):.2f} s."
         )
         driver = drive(data, Path(scratch), Driver.parties if arguments.parties else Driver.both_files)
     for name, times in driver.redraws.items():

@@ -198,7 +198,9 @@ def with_few_colours(picture: QImage) -> QImage:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--all", type=Path, metavar="FOLDER")
-    everything = parser.parse_args().all
+    parser.add_argument("--size", type=int, nargs=2, default=SIZE, metavar=("WIDTH", "HEIGHT"))
+    arguments = parser.parse_args()
+    everything = arguments.all
     (everything or IMAGES).mkdir(parents=True, exist_ok=True)
     wanted, seen, themes = pictures_in_docs(), set(), ["dark", "light"]
     application = QApplication([])
@@ -212,7 +214,7 @@ def main() -> None:
         sys.excepthook = lambda _kind, error, _stack: faults.append(error)
         try:
             window = build_window(context)
-            window.resize(*SIZE)
+            window.resize(*arguments.size)
             window.show()
             for name in tour(window, Path(scratch)):
                 seen.add(name)

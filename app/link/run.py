@@ -123,8 +123,8 @@ def _describe(tuning: Tuning, rule: Rule) -> str:
     search = "Every pair is compared."
     if tuning.k:
         search = (
-            f"Blocking with K = {tuning.k} and Λ = {tuning.groups:,} finds at least {share(tuning.recall)} of "
-            "those that differ most, and more of the closer ones."
+            f"Blocking with K = {tuning.k} and Λ = {tuning.groups:,} finds at least {share(tuning.recall)} "
+            "of those that differ most, and more of the closer ones."
         )
     decision = (
         "Learned weights then choose the links." if rule is Rule.LEARNED else "The closest become links."

@@ -4,20 +4,23 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QFrame
+from PySide6.QtWidgets import QAbstractButton, QFrame, QSizePolicy
 
 from ..widgets.basics import STRETCH, column, empty
 from .theme import colours
 
 BADGE = 22
+WIDTH, FOLDED_WIDTH = 160, 56
 
 
 class _StepButton(QAbstractButton):
     def __init__(self, number: int, name: str) -> None:
         super().__init__()
         self.setText(name)
+        self.setToolTip(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._number = number
         self._is_current = self._is_done = False
 
@@ -30,13 +33,13 @@ class _StepButton(QAbstractButton):
         self.setEnabled(is_open or is_current)
 
     def sizeHint(self) -> QSize:
-        return QSize(140, max(38, self.fontMetrics().height() + 16))
+        return QSize(BADGE, max(38, self.fontMetrics().height() + 16))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         table = colours()
         ink = QColor(table.link if self._is_current else table.text if self.isEnabled() else table.disabled)
         area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        badge = QRectF(10, area.center().y() - BADGE / 2, BADGE, BADGE)
+        badge = QRectF(min(10, (self.width() - BADGE) / 2), area.center().y() - BADGE / 2, BADGE, BADGE)
         hovered = self.underMouse() and self.isEnabled()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -72,10 +75,15 @@ class Rail(QFrame):
         super().__init__(objectName="rail")
         self.setAccessibleName("Steps")
         self.buttons: dict[str, _StepButton] = {}
+        self.setFixedWidth(WIDTH)
         self._list = column(gap=2)
         layout = column(self._list, STRETCH)
         layout.setContentsMargins(10, 14, 10, 14)
         self.setLayout(layout)
+
+    def fold(self, is_folded: bool) -> None:
+        """Folded, it shows only the numbers, and leaves a narrow window's room to the page."""
+        self.setFixedWidth(FOLDED_WIDTH if is_folded else WIDTH)
 
     def draw(self, names: Sequence[str], current: str, done: int) -> None:
         """The first `done` steps are finished, and the one after them can be opened too."""

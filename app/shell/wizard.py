@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from ...workers.monitor import Monitor
@@ -19,6 +20,8 @@ from .page import MARGIN, Page
 from .rail import Rail
 
 Work = Callable[[WorkerPool, Monitor], Any]
+
+NARROW = 1120
 
 
 @dataclass(frozen=True)
@@ -147,6 +150,9 @@ class Wizard(QWidget):
         self.next.setEnabled(not self.is_busy and blocker is None)
         self.hint.setText("" if self.is_busy else blocker or "")
         self.changed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.rail.fold(self.width() < NARROW)
 
     def _position(self) -> int:
         return [step.name for step in self.steps()].index(self.current)

@@ -94,15 +94,14 @@ def set_legend(plot: Plot, entries: Iterable[tuple[str, str, str]], text_colour:
         f'<span style="color:{colour}">{sign}</span>&nbsp;{escape(meaning)}'
         for sign, colour, meaning in entries
     )
-    title = plot.item.titleLabel
-    if (text, text_colour) != (title.text, title.opts["color"]):
-        size = f"{plot.how_to_read.font().pointSizeF()}pt"
-        plot.item.setTitle(text, color=text_colour, size=size, justify="right")
-        title.updateMin = lambda: None  # Or a long legend would push the plot out of its card.
-        title._sizeHint.clear()
-        title.setMinimumWidth(0)
-        title.setMaximumHeight(LEGEND_HEIGHT)
-        plot.item.layout.setRowFixedHeight(0, LEGEND_HEIGHT)
+    if plot.legend is None:
+        # It floats over a margin: in the layout, a long legend would push the plot out of its card.
+        plot.legend = pg.LabelItem(parent=plot.item)
+        plot.item.layout.setContentsMargins(1, LEGEND_HEIGHT, 1, 1)
+    if (text, text_colour) != (plot.legend.text, plot.legend.opts["color"]):
+        plot.legend.setText(text, color=text_colour, size=f"{plot.how_to_read.font().pointSizeF()}pt")
+        plot.legend.adjustSize()
+        plot.legend.anchor((1, 0), (1, 0), (0, -2))
 
 
 def decade_ticks(

@@ -46,6 +46,7 @@ class Plot(Card):
         self.item = self.view.getPlotItem()
         self.item.setMouseEnabled(False, False)
         self.item.hideButtons()
+        self.legend: pg.LabelItem | None = None
 
         self.tools = row(self.save_button)
         self.tools.insertWidget(0, self.heading, 1)
@@ -105,11 +106,19 @@ class Plot(Card):
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(table.surface))
+            self._set_exporting(True)
             self.view.scene().render(painter, QRectF(self.view.geometry()), self.view.sceneRect())
+            self._set_exporting(False)
             for words, colour in ((self.heading, table.text), (self.how_to_read, table.muted)):
                 painter.setFont(words.font())
                 painter.setPen(QColor(colour))
                 painter.drawText(words.geometry(), Qt.TextFlag.TextWordWrap, words.text())
+
+    def _set_exporting(self, is_exporting: bool) -> None:
+        """On screen, markers are cut from a bitmap, which SVG would show whole."""
+        for each in self.item.items:
+            if isinstance(each, pg.ScatterPlotItem):
+                each.setExportMode(is_exporting, {"antialias": True})
 
     def _ask_and_save(self) -> None:
         name = "-".join("".join(c if c.isalnum() else " " for c in self.heading.text().lower()).split())

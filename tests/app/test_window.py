@@ -81,6 +81,14 @@ def test_the_keyboard_reaches_a_new_page_and_then_back_and_next(steward, qtbot):
     assert reached == [*(slot.zone.browse for slot in steward.page.slots), steward.tab.back]
 
 
+def test_a_narrow_window_folds_the_steps_to_make_room(steward):
+    wide = steward.page.width()
+    steward.window.resize(1100, 720)
+    QApplication.processEvents()
+    assert steward.page.width() > wide - 100
+    assert steward.tab.rail.buttons["Files"].toolTip() == "Files"
+
+
 def test_f1_opens_the_help_for_the_step(steward):
     steward.menu("Help for this step")
     assert steward.window.help_window.contents.currentItem().text() == "Link records"

@@ -48,7 +48,7 @@ class PairsTab(Tab):
         card.body.setContentsMargins(12, 8, 12, 10)
         card.body.setSpacing(6)
         card.body.addWidget(self.pair, 1)
-        card.body.addLayout(row(self.accept, self.reject, STRETCH, self.reopen, self.undo))
+        card.body.addLayout(row(self.accept, self.reject, STRETCH, self.reopen, self.undo, gap=6))
         layout = row(gap=10)
         layout.addLayout(column(self.above, self.table), table_share)
         layout.addWidget(card, 100 - table_share)
@@ -143,7 +143,7 @@ class PairsTab(Tab):
         if outcome.result.links.tied[link]:
             rival = outcome.rival(link)
             other = f"the rival in {'AB'[rival.side]}" if rival else "another record"
-            notes.append(f"Tie: {other} fits about as well. Reject the pair unless you can tell it is right.")
+            notes.append(f"Tie: {other} fits about as well. Accept only if this pair is the right one.")
         return notes if outcome.values else [*notes, NO_VALUES]
 
     def _undo(self) -> None:

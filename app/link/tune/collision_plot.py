@@ -100,7 +100,7 @@ class CollisionPlot(LivePlot):
         entries = (
             ("━", table.blue, "Chance found"),
             ("■", table.green, "Clear partners"),
-            ("■", table.grey, "All pairs, estimated from a sample"),
+            ("■", table.grey, "All pairs (estimate)"),
         )
         set_legend(self, entries, table.muted)
 

@@ -19,7 +19,7 @@ from ...widgets.basics import STRETCH, Card, button, captioned, column, label, r
 from .outlook import Outlook
 from .trade import Trade
 
-WIDTH = 366
+WIDTH = 380
 SPIN_WIDTH = 84
 DELTAS = (0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 MATCHINGS = {

@@ -62,6 +62,7 @@ class RuntimePlot(LivePlot):
         self.in_seconds = True
         self.costs: Costs | None = None
         self._outlook: Outlook | None = None
+        self.heading.setWordWrap(False)
         self.units = button("Paper's units", self._switch_units, "link")
         self.units.setAccessibleName("Switch between seconds and the paper's units")
         self.tools.insertWidget(1, self.units)
