@@ -1,1 +1,5 @@
-"""What the work is: plain functions on arrays and tables."""
+"""What the work is: plain functions on arrays and tables. Only the names in `__all__` are offered."""
+
+from .errors import VeilmatchError
+
+__all__ = ["VeilmatchError"]

@@ -7,11 +7,12 @@ import numpy as np
 from ...arrays import Floats, Integers, Rows, Words
 from ...compiled import kernel
 from ..numbering import number_distinct
-from ..scheme import Scheme
+from ..scheme import Kind, Scheme
 from ..search.plan import KEY_MULTIPLIER
 
 NO_VALUE = -1
 LEAST_UNSEEN = 0.05
+PRIOR_VALUES = 50  # A handful of rows cannot show that a name or a date is rare.
 
 
 class Frequencies(NamedTuple):
@@ -41,9 +42,12 @@ def count_values(a: Words, b: Words, scheme: Scheme) -> Frequencies:
     sides = np.ascontiguousarray(values[:, : len(a)]), np.ascontiguousarray(values[:, len(a) :])
     counts_a, counts_b = (np.stack([_holders(field) for field in side]) for side in sides)
     once, twice = ((counts_a == n).sum(axis=1) + (counts_b == n).sum(axis=1) for n in (1, 2))
-    unseen = np.clip((twice + 1) / (once + 1), LEAST_UNSEEN, 1)
     most = np.maximum(counts_a.max(axis=1), counts_b.max(axis=1))
     filled = np.maximum((values != NO_VALUE).sum(axis=1), 1.0)
+    unseen = np.clip((twice + 1) / (once + 1), LEAST_UNSEEN, 1)
+    unseen *= filled / (
+        filled + [PRIOR_VALUES * (field.kind is not Kind.CATEGORY) for field in scheme.fields]
+    )
     return Frequencies(*sides, counts_a, counts_b, most, filled, unseen)
 
 

@@ -1,0 +1,110 @@
+import operator
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from functools import partial
+
+import numpy as np
+import psutil
+import pytest
+
+from veilmatch.core.errors import VeilmatchError
+from veilmatch.workers.monitor import Cancelled, Monitor
+from veilmatch.workers.pool import OutOfTime, WorkerPool
+from veilmatch.workers.sharing import share
+from veilmatch.workers.worker import tell
+
+DIE_ONCE = """
+import os, pathlib
+mark = pathlib.Path(path)
+if not mark.exists():
+    mark.touch()
+    os._exit(9)
+"""
+SLEEPING_PARENT = """
+import os, time
+from veilmatch.workers.monitor import Monitor
+from veilmatch.workers.pool import WorkerPool
+pool = WorkerPool(1)
+print(pool.call(os.getpid, monitor=Monitor()), flush=True)
+pool.call(time.sleep, 600, monitor=Monitor())
+"""
+
+
+def test_results_keep_their_order_and_progress_reaches_the_end(pool):
+    heard = []
+    assert pool.map(pow, [(2, n) for n in range(9)], Monitor(heard.append), "Powers") == [
+        2**n for n in range(9)
+    ]
+    assert [progress.fraction for progress in heard] == [n / 9 for n in range(10)]
+    assert pool.together([partial(abs, -1), partial(str, 2)], Monitor()) == [1, "2"]
+
+
+def test_large_arrays_and_notes_arrive_whole(pool, monitor):
+    numbers, notes = np.arange(1_000_000), []
+    assert np.array_equal(pool.call(np.negative, numbers, monitor=monitor), -numbers)
+    pool.call(tell, "halfway", monitor=monitor, on_note=notes.append)
+    assert notes == ["halfway"]
+
+
+def test_an_error_in_a_task_reaches_the_caller(pool, monitor):
+    with pytest.raises(ZeroDivisionError):
+        pool.call(operator.truediv, 1, 0, monitor=monitor)
+    assert pool.call(abs, -3, monitor=monitor) == 3
+
+
+def test_a_killed_workers_task_is_retried(monitor, tmp_path):
+    with WorkerPool(1) as pool:
+        first = pool.call(os.getpid, monitor=monitor)
+        pool.call(exec, DIE_ONCE, {"path": str(tmp_path / "died")}, monitor=monitor)
+        assert (tmp_path / "died").exists()
+        assert pool.call(os.getpid, monitor=monitor) != first
+
+
+def test_a_task_that_always_kills_its_worker_is_given_up(monitor):
+    with WorkerPool(1) as pool, pytest.raises(VeilmatchError, match="memory"):
+        pool.call(os._exit, 9, monitor=monitor)
+
+
+def test_cancel_and_the_time_limit_end_a_busy_worker(monitor):
+    with WorkerPool(1) as pool:
+        worker = pool.call(os.getpid, monitor=monitor)
+        with pytest.raises(OutOfTime):
+            pool.call(time.sleep, 600, monitor=monitor, time_limit=0.1)
+        assert not psutil.pid_exists(worker)
+
+        worker = pool.call(os.getpid, monitor=monitor)
+        threading.Timer(0.1, monitor.cancel).start()
+        with pytest.raises(Cancelled):
+            pool.call(time.sleep, 600, monitor=monitor)
+        assert not psutil.pid_exists(worker)
+
+
+def test_closing_leaves_no_process(monitor):
+    with WorkerPool(2) as pool:
+        workers = set(pool.map(os.getpid, [(), ()], monitor, "Asking"))
+    assert len(workers) == 2
+    assert not any(map(psutil.pid_exists, workers))
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
+def test_workers_end_when_their_parent_is_killed():
+    with subprocess.Popen([sys.executable, "-c", SLEEPING_PARENT], stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+        # The worker holds the pipe too, so the pipe ends when the worker does.
+        assert parent.communicate(timeout=60)[0] == b""
+    assert not psutil.wait_procs([worker], timeout=5)[1] or worker.status() == psutil.STATUS_ZOMBIE
+
+
+def test_shared_filters_are_padded_and_then_removed():
+    a, b = np.ones((3, 5), np.uint64), np.full((2, 5), 7, np.uint64)
+    with share(a, b) as shared, shared.opened() as (left, right):
+        assert left.tolist() == [[1] * 5 + [0] * 3] * 3
+        assert right.tolist() == [[7] * 5 + [0] * 3] * 2
+        del left, right
+    with pytest.raises(FileNotFoundError), shared.opened():
+        pass

@@ -1,0 +1,64 @@
+"""What Python programs may call. Every worker and command imports this file, so it imports late."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.errors import VeilmatchError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def link_tables(
+    a: str | PathLike[str],
+    b: str | PathLike[str],
+    *,
+    id_column: str | None = None,
+    matching: str = "one-to-one",
+    secret: str | PathLike[str] | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+) -> "pd.DataFrame":
+    """Link two table files as `veilmatch link` does, and return the links, best first.
+
+    The columns are `id_a`, `id_b`, `distance`, `probability` and `tied`. `secret` is the path of a secret
+    file. Raises VeilmatchError, with the cause and the remedy, if the files cannot be linked.
+    """
+    import pandas as pd
+
+    from ..core.linkage.exchange.secret import new_secret, read_secret
+    from ..core.linkage.options import LinkOptions, Matching
+    from . import reading
+    from .encoding import EncodeRequest, encode
+    from .linking import LinkRequest, link
+    from .monitor import Monitor
+    from .pool import WorkerPool
+
+    if matching not in list(Matching):
+        raise VeilmatchError(f"matching must be one of: {', '.join(Matching)}.")
+    if workers is not None and workers < 1:
+        raise VeilmatchError("workers must be at least 1.")
+    options, monitor = LinkOptions(matching=Matching(matching), seed=seed), Monitor()
+    key = new_secret() if secret is None else read_secret(Path(secret))
+    with WorkerPool(workers) as pool:
+        choices = tuple(reading.FileChoice(Path(path), id_column=id_column) for path in (a, b))
+        files = reading.read_files(reading.ReadRequest(choices), pool, monitor)
+        mapping = reading.guess_fields(reading.GuessRequest(files), pool, monitor)
+        prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping), pool, monitor)
+        left, right = (
+            encode(EncodeRequest(values, prepared.scheme, key), pool, monitor) for values in prepared.values
+        )
+        result = link(LinkRequest(left, right, options), pool, monitor)
+    links, kept = result.links, result.kept(result.default_selection)
+    frame = pd.DataFrame(
+        {
+            "id_a": files[0].ids.take(links.rows_a[kept]).tolist(),
+            "id_b": files[1].ids.take(links.rows_b[kept]).tolist(),
+            "distance": links.distance[kept].astype(float),
+            "probability": result.probability[kept],
+            "tied": links.tied[kept],
+        }
+    )
+    frame.attrs["notes"] = [*reading.remarks(files, mapping, prepared), *result.notices]
+    return frame
