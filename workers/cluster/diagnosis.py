@@ -59,7 +59,7 @@ def _findings(session: Session, phases: Phases) -> Iterator[str]:
 
     if problem := found.numpy_problem():
         raise VeilmatchError(problem)
-    speed = "They lack numba: ask your administrator for it, and large jobs will be many times faster."
+    speed = "They lack numba: ask your administrator for it, and large jobs will be faster."
     if all(executor.numba for executor in found.executors):
         speed = f"They also have numba {found.executors[0].numba}, for the compiled kernels."
     yield f"The executors have version {found.executors[0].numpy}. {speed}"
