@@ -130,6 +130,23 @@ def test_blank_fields_do_not_put_a_partner_out_of_reach(run):
     assert run(replace(people, b=b), LinkOptions(threshold=0.25, k=8))[1].f1 == 1
 
 
+def test_relatives_in_different_files_are_not_taken_for_one_person(run):
+    people = invent_people(1500, upheaval=0.07)
+    found = run(people)[1]
+    # About 70 have a relative in the other file, and one in five of those is a twin or a namesake.
+    assert found.false_links <= 22
+    assert found.pairs_completeness >= 0.98
+
+
+def test_records_with_errors_everywhere_are_not_taken_for_relatives(run):
+    people, rng = invent_people(1500, overlap=0.9, edits=0), np.random.default_rng(0)
+    b, others = people.b, invent_people(1500, seed=2).a
+    for name in ("first_name", "birth_date", "postcode"):
+        rows = people.rows_b[:300][rng.random(300) < 0.4]
+        b = changed(b, rows, **{name: lambda _, name=name: others[name][rng.integers(1500)]})
+    assert run(replace(people, b=b))[1].f1 >= 0.99
+
+
 def test_blanks_are_never_agreement(run):
     people = invent_people(300, overlap=0)
     blank = dict.fromkeys(people.a.names[1:], lambda _: "")

@@ -12,6 +12,7 @@ from .background import RANDOM_PAIRS, sample_strangers
 from .frequencies import count_values
 from .neighbours import LEAST_CLEAN_SHARE, is_clean, sample_neighbours, share_of_clean
 from .patterns import Patterns, describe
+from .relatives import share_of_true
 from .rivals import Graph, compete, estimate_prior, first_prior, probability_from, sharpened
 from .tallies import Tally, tally
 from .weights import Weights, estimate_weights, weigh
@@ -68,4 +69,5 @@ def learn(a: Words, b: Words, scheme: Scheme, retrieved: Words, seed: int) -> Le
         prior = estimate_prior(graph, probability)
         matches = tally(patterns, sharpened(probability), with_given=False)
         weights = estimate(matches, distant.plus(tally(patterns, 1 - probability)), within)
-    return Learned(pairs, patterns, weights, points, odds)
+    share = share_of_true(patterns, probability, scheme)
+    return Learned(pairs, patterns, weights, points, odds * share / (1 + odds * (1 - share)))
