@@ -24,8 +24,19 @@ analysis = Analysis(
     pathex=[str(SOURCE)],
     hiddenimports=modules,
     datas=data + copy_metadata("veilmatch"),
-    # readline is under the GPL. The others are optional imports of our dependencies that we never reach.
-    excludes=["readline", "tkinter", "PIL", "pytest", "hypothesis", "mypy", "rich", "pygments", "setuptools"],
+    # readline is under the GPL, and only the Python API needs pandas. We never reach the others.
+    excludes=[
+        "readline",
+        "tkinter",
+        "pandas",
+        "PIL",
+        "pytest",
+        "hypothesis",
+        "mypy",
+        "rich",
+        "pygments",
+        "setuptools",
+    ],
     # As source files: numba's cache needs them, and the search is sent to Spark as source.
     module_collection_mode={"veilmatch": "py"},
 )
