@@ -214,7 +214,7 @@ class _Hiding:
         clean = None if search.clean is None else done[0]
         if clean is not None and not clean.verification.clean:
             raise VeilmatchError(
-                "Mining the result again found side effects that the search had ruled out, so it was discarded. "
-                "Try again, or use another method."
+                "Mining the result again found side effects that the search had ruled out, so it was "
+                "discarded. Try again, or use another method."
             )
         return clean, None if search.fewest is None else done[len(work) - 1]

@@ -51,7 +51,7 @@ class Programme:
         return self._with(dealt(first + self.rules.limits) - dealt(first), sizes[:, 0])
 
     def _first_rows(self) -> Integers:
-        """Where each deal starts: together if itemsets can share items, and otherwise where the last ended."""
+        """Where each deal starts: together if itemsets can share items, or else where the last ended."""
         rules, groups = self.rules, np.arange(len(self.items))
         for itemset in rules.itemsets.take(rules.keep).tolist():
             groups[np.isin(groups, groups[list(itemset)])] = groups[itemset[0]]

@@ -55,6 +55,8 @@ class Scout:
         # The needs are worth `earned` and no row makes more than `profit`, so it takes their ratio in rows.
         earned = float(prices @ self._needs[self.rules])
         profit = max(float(worths.max() - signed @ self._shares[self.rules]), 1)
+        if rows > 1.02 * self._fewest:  # That figure was reached by breaking rules that were left out.
+            self._fewest = np.inf
         distance, saved = 1 - earned / profit / rows, 1 - rows / self._fewest
         self._calm = self._calm + 1 if saved < GAP and self._precision < 0.02 else 0
         self._fewest = min(self._fewest, rows)
@@ -153,11 +155,8 @@ def _interior_point(matrix: Floats, needs: Floats, costs: Floats, tolerance: flo
             ]
             moved = primal + lengths[0] * primal_step, dual + lengths[1] * dual_step
             if not corrected:
-                centring = max(0.1, (moved[0] @ moved[1] / (primal @ dual)) ** 2)
-                target += (
-                    centring * (primal @ dual) / len(primal)
-                    - lengths[0] * lengths[1] * primal_step * dual_step
-                )
+                centring = max(0.1, (moved[0] @ moved[1] / (primal @ dual)) ** 3)
+                target += centring * (primal @ dual) / len(primal) - primal_step * dual_step
         primal, dual = moved
     return primal[:columns], dual[columns:]
 
