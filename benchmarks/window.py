@@ -2,7 +2,7 @@
 
 python benchmarks/window.py [--rows 1000000] [--parties]
 
-It drives the real application. With no display, put `xvfb-run -s "-screen 0 1920x1080x24"` first.
+It drives the real application. With no display, put `xvfb-run -s "-noreset -screen 0 1920x1080x24"` first.
 """
 
 import argparse
@@ -77,6 +77,7 @@ class Driver:
         controls, options = self.tab.page.controls.content, self.tab.model.options
         self._drag("ϑ", controls.threshold_slider, range(20, 71))
         controls.suggest.click()
+        self._pause(50)
         self._drag("δ", controls.delta_slider, range(controls.delta_slider.maximum() + 1))
         controls.delta.setValue(100 * options.delta)
         yield from self._next("Run")
@@ -151,12 +152,15 @@ class Driver:
 
     def _drag(self, name: str, slider: QSlider, values: range) -> None:
         times = self.redraws[name] = []
+        slider.setSliderDown(True)
         for value in (*values, *reversed(values[:-1])):
             began = time.perf_counter()
             slider.setValue(value)
             for _ in range(3):  # The scene, the layouts and the painting each take a turn.
                 QApplication.processEvents()
             times.append(time.perf_counter() - began)
+        slider.setSliderDown(False)
+        self._pause(50)
 
     def _beat(self) -> None:
         before, self._last_beat = self._last_beat, time.perf_counter()
@@ -213,9 +217,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CONFIG_HOME"] = scratch  # On Linux, this leaves the user's settings alone.
         starts = [seconds_to_appear() for _ in range(STARTS)]
-        print(
-            f"The window appears in {statistics.median(starts):.2f} s; slowest: {max(starts):.2f} s."
-        )
+        print(f"The window appears in {statistics.median(starts):.2f} s; slowest: {max(starts):.2f} s.")
         driver = drive(data, Path(scratch), Driver.parties if arguments.parties else Driver.both_files)
     for name, times in driver.redraws.items():
         median, slowest = 1000 * statistics.median(times), 1000 * max(times)

@@ -13,7 +13,7 @@ from ...core.itemsets.outputs.summary import support_of
 from ...core.itemsets.thresholds import least_count, percent
 from ..shell.context import Context
 from ..shell.theme import Colours, colours
-from ..widgets.live_plot import LivePlot, dashed, faded, set_legend
+from ..widgets.live_plot import LivePlot, dashed, faded, set_legend, stroke
 from ..widgets.plot import Plot
 
 MOST_POINTS = 600
@@ -125,8 +125,8 @@ class BeforeAfterPlot(Plot):
         self.recolour(colours())
 
     def recolour(self, table: Colours) -> None:
-        self._falls.setPen(pg.mkPen(table.grey, width=2))
-        self._before.setPen(pg.mkPen(table.grey, width=2))
+        self._falls.setPen(stroke(table.grey, 2))
+        self._before.setPen(stroke(table.grey, 2))
         self._before.setBrush(table.surface)
         self._after.setPen(pg.mkPen(None))
         self._after.setBrush(table.blue)

@@ -41,6 +41,7 @@ class LinkTab(Wizard):
         super().__init__(context)
         self.model = LinkModel()
         self.restart()
+        self.prepare(self.steps()[1])  # Files is slow to build, and would stall the first click.
 
     def steps(self) -> Sequence[Step]:
         model = self.model

@@ -124,6 +124,15 @@ class Wizard(QWidget):
             page.busy.deleteLater()
             page.deleteLater()
 
+    def prepare(self, step: Step) -> None:
+        """Build a step's page, unless it is built."""
+        if step.name not in self.pages:
+            page = self.pages[step.name] = step.build()
+            page.changed.connect(self.refresh)
+            page.finished.connect(self._advance)
+            self._stack.addWidget(page)
+            self._progress.addWidget(page.busy)
+
     def go_to(self, name: str) -> None:
         if name != self.current and self._may_leave():
             self._show(next(step for step in self.steps() if step.name == name))
@@ -171,12 +180,7 @@ class Wizard(QWidget):
             self._show(later[0])
 
     def _show(self, step: Step) -> None:
-        if step.name not in self.pages:
-            page = self.pages[step.name] = step.build()
-            page.changed.connect(self.refresh)
-            page.finished.connect(self._advance)
-            self._stack.addWidget(page)
-            self._progress.addWidget(page.busy)
+        self.prepare(step)
         if self.current:
             self.page.leave()
             self.messages.clear()

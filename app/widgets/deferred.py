@@ -46,5 +46,9 @@ class Deferred(QWidget, Generic[Content]):
 
     def _ask_for_turn(self) -> None:
         if self.if_built is None and self.isVisible() and (not self._after or self._after.if_built):
-            # A pause lets the window paint and take input; as a job, it counts as work under way.
-            self._task.run(lambda *_: time.sleep(PAUSE_SECONDS), lambda _: self.content)
+            # An empty job answers in a later turn of the event loop, and counts as work under way.
+            self._task.run(lambda *_: None, self._pause)
+
+    def _pause(self, _: None) -> None:
+        """What came before is painted by now. Let the window take input before it builds more."""
+        self._task.run(lambda *_: time.sleep(PAUSE_SECONDS), lambda _: self.content)

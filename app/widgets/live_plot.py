@@ -7,7 +7,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
 from ..shell.context import Context
@@ -118,5 +118,10 @@ def faded(colour: str, opacity: float) -> QColor:
     return made
 
 
+def stroke(colour: str, width: float = 1, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> Any:
+    """pyqtgraph counts the screen's own pixels, which would halve each line at 200% scaling."""
+    return pg.mkPen(colour, width=width * QGuiApplication.primaryScreen().devicePixelRatio(), style=style)
+
+
 def dashed(colour: str, width: float = 1) -> Any:
-    return pg.mkPen(colour, width=width, style=Qt.PenStyle.DashLine)
+    return stroke(colour, width, Qt.PenStyle.DashLine)

@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QTextDocument
@@ -77,6 +78,7 @@ def test_a_plot_follows_the_theme(plot):
 
 
 def test_a_plot_saves_as_png_and_svg(plot, prompts, tmp_path):
+    plot.item.addItem(pg.ScatterPlotItem([0.5], [0.5]), ignoreBounds=True)
     prompts.answer(tmp_path / "plot.png", tmp_path / "plot.svg", tmp_path / "absent" / "plot.png")
     for _ in range(3):
         plot.save_button.click()
@@ -86,4 +88,5 @@ def test_a_plot_saves_as_png_and_svg(plot, prompts, tmp_path):
     drawing = ElementTree.parse(tmp_path / "plot.svg").getroot()
     assert "Lower is better." in "".join(drawing.itertext())
     assert LIGHT.blue in {part.get("stroke") for part in drawing.iter()}
+    assert not any(part.tag.endswith("image") for part in drawing.iter())
     assert "Could not write plot.png" in prompts.told[0]

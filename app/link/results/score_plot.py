@@ -10,7 +10,7 @@ from ....core.linkage.result import probability_of
 from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact
-from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend
+from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend, stroke
 from .outcome import Outcome, chance
 from .scores import ScoreHistogram
 
@@ -76,7 +76,7 @@ class ScorePlot(LivePlot):
         edge = pg.mkPen(table.surface)
         self.unlinked.setOpts(brush=faded(table.grey, 0.7), pen=edge)
         self.linked.setOpts(brush=table.blue, pen=edge)
-        self.line.setPen(table.vermilion, width=2)
+        self.line.setPen(stroke(table.vermilion, 2))
         self.nothing.setColor(table.muted)
         self.tag.setColor(table.text)
         self.tag.fill = pg.mkBrush(faded(table.surface, 0.85))

@@ -12,7 +12,7 @@ from ....core.linkage.survey import BINS, EDGES
 from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact, roughly, share
-from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend
+from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend, stroke
 from .outlook import Outlook
 
 FLOOR = -0.5  # log10 of the count at the foot of the bars, so that a single pair shows.
@@ -86,8 +86,8 @@ class CollisionPlot(LivePlot):
         self.partners.setBrush(faded(table.green, 0.75))
         self.partners.setPen(None)
         self.beyond.setBrush(faded(table.surface, 0.45))
-        self.curve.setPen(table.blue, width=2)
-        self.line.setPen(table.vermilion, width=2)
+        self.curve.setPen(stroke(table.blue, 2))
+        self.line.setPen(stroke(table.vermilion, 2))
         self.point.setPen(table.surface, width=1.5)
         self.point.setBrush(table.vermilion)
         self.tag.setColor(table.text)

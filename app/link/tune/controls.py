@@ -62,6 +62,7 @@ class Controls(Card):
     """`edited` gives new values for fields of LinkOptions, by name. So does that of each plot."""
 
     edited = Signal(object)
+    released = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -135,6 +136,10 @@ class Controls(Card):
         self.guarantee.setText(outlook.guarantee)
         self.trade.draw(outlook)
 
+    @property
+    def is_dragging(self) -> bool:
+        return self.threshold_slider.isSliderDown() or self.delta_slider.isSliderDown()
+
     def commit(self) -> None:
         """Take a number that is typed but not entered: a click on Next leaves the focus where it is."""
         for spin in (self.threshold, self.delta, self.k, self.groups):
@@ -149,6 +154,7 @@ class Controls(Card):
                 self.body.addLayout(column(part))
 
     def _add_slider(self, caption: str, explanation: str, slider: QSlider, spin: QDoubleSpinBox) -> None:
+        slider.sliderReleased.connect(self.released)
         spin.setAccessibleName(f"{caption}, as a number")
         spin.setFixedWidth(SPIN_WIDTH)
         spin.setKeyboardTracking(False)

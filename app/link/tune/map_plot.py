@@ -13,7 +13,7 @@ from ....core.linkage.options import MAX_GROUPS, MAX_K
 from ...shell.context import Context
 from ...shell.theme import Colours, colours
 from ...widgets.amounts import compact, duration, share
-from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend
+from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend, stroke
 from .outlook import Outlook
 from .runtime_plot import K_LABEL, K_TICKS
 
@@ -91,7 +91,7 @@ class MapPlot(LivePlot):
     def recolour(self, table: Colours) -> None:
         self.too_few.setPen(None)
         self.too_few.setBrush(faded(table.surface, 0.68))
-        self.contour.setPen(table.text, width=2)
+        self.contour.setPen(stroke(table.text, 2))
         self.point.setBrush(table.vermilion)
         self.point.setPen("white", width=2)
         self.tag.setColor(table.text)

@@ -37,6 +37,7 @@ class TunePage(Page):
         self._parts: list[Part] = []
         for place in (self.controls, self.collisions, self.runtime, self.map):
             place.built.connect(self._adopt)
+        self.controls.built.connect(lambda controls: controls.released.connect(self._advise))
 
         lower = row(gap=10)
         plots = column(gap=10)
@@ -100,6 +101,12 @@ class TunePage(Page):
         if outlook:
             for part in self._parts:
                 part.draw(outlook)
-            problem = outlook.tuning.problem
-            self.advice.post("settings", "error" if problem else "warning", problem or outlook.warning)
+        self._advise()
         self.changed.emit()
+
+    def _advise(self) -> None:
+        """A message resizes the plots as it comes or goes, so that waits for the end of a drag."""
+        controls = self.controls.if_built
+        if self.outlook and not (controls and controls.is_dragging):
+            problem = self.outlook.tuning.problem
+            self.advice.post("settings", "error" if problem else "warning", problem or self.outlook.warning)

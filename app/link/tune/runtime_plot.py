@@ -14,7 +14,7 @@ from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact, duration
 from ...widgets.basics import button
-from ...widgets.live_plot import LivePlot, dashed, decade_ticks, faded, set_legend
+from ...widgets.live_plot import LivePlot, dashed, decade_ticks, faded, set_legend, stroke
 from .outlook import Outlook
 
 K_LABEL = "Hashes per key (K)"
@@ -23,7 +23,7 @@ HOW_TO_READ = {
     False: "★ has the fewest operations. Click any K.",
 }
 K_TICKS = [(k, str(k)) for k in range(2, MAX_K + 1, 2)]
-DECADES_BELOW, DECADES_ABOVE = 1.3, 2.5  # How much of the curve is shown around its lowest point.
+DECADES_BELOW, DECADES_ABOVE = 1.0, 2.2  # How much of the curve is shown around its lowest point.
 ROUND_SECONDS = (1e-6, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 60, 600, 7200, 86400, 864_000, 8_640_000)
 
 
@@ -62,6 +62,7 @@ class RuntimePlot(LivePlot):
         self.in_seconds = True
         self.costs: Costs | None = None
         self._outlook: Outlook | None = None
+        self._axis: tuple[float, float, bool] | None = None
         self.heading.setWordWrap(False)
         self.units = button("Paper's units", self._switch_units, "link")
         self.units.setAccessibleName("Switch between seconds and the paper's units")
@@ -93,10 +94,14 @@ class RuntimePlot(LivePlot):
         self.chosen.setRegion((outlook.tuning.k - 0.5, outlook.tuning.k + 0.5))
 
         low = min(total.min() - DECADES_BELOW, all_pairs - 0.3)
-        high = max([min(total.max(), total.min() + DECADES_ABOVE), *total[costs.k == outlook.tuning.k]]) + 0.3
-        self.item.setYRange(low, high, padding=0)
-        ticks = _time_ticks(low, high) if self.in_seconds else decade_ticks(max(low, 0), high, compact)
-        self.item.getAxis("left").setTicks([ticks])
+        high = max([min(total.max(), total.min() + DECADES_ABOVE), *total[costs.k == outlook.tuning.k]]) + 0.1
+        # In steps of half a decade, so that the axis holds still for most of a drag.
+        low, high = math.floor(2 * low) / 2, math.ceil(2 * high) / 2
+        if (low, high, self.in_seconds) != self._axis:
+            self._axis = low, high, self.in_seconds
+            self.item.setYRange(low, high, padding=0.03)
+            ticks = _time_ticks(low, high) if self.in_seconds else decade_ticks(max(low, 0), high, compact)
+            self.item.getAxis("left").setTicks([ticks])
 
     def pick(self, x: float, y: float) -> None:
         if self.costs:
@@ -122,8 +127,8 @@ class RuntimePlot(LivePlot):
         self.all_pairs_tag.setColor(table.muted)
         self.all_pairs_tag.setFont(self.how_to_read.font())
         self.hashing.setPen(dashed(table.orange, 2))
-        self.comparing.setPen(table.blue, width=2)
-        self.total.setPen(table.text, width=1.5)
+        self.comparing.setPen(stroke(table.blue, 2))
+        self.total.setPen(stroke(table.text, 1.5))
         self.points.setBrush(table.text)
         self.best.setBrush(table.vermilion)
         self.best.setPen(table.surface)

@@ -249,6 +249,11 @@ def test_ties_are_flagged_and_text_stays_text(linked, show_step, turn_to, tmp_pa
     review.accept.click()
     assert number(view.summary.ties) == 0
 
+    view.outcome.values = None  # As for a linkage unit.
+    review.pair.show_link(None)
+    review.pair.show_link(tied)
+    assert review.pair.toPlainText().count("same as in this pair's B") == 5
+
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from veilmatch.app.shell.theme import apply_theme
+from veilmatch.app.widgets.live_plot import set_legend
 from veilmatch.core.linkage.options import MAX_GROUPS, MAX_THRESHOLD, LinkOptions, Matching, Rule
 from veilmatch.core.linkage.tuning import suggest_threshold
 
@@ -46,6 +47,22 @@ def test_the_neighbouring_thresholds_catch_up_after_a_drag(page, qtbot):
     qtbot.waitUntil(names[0].isEnabled)
     assert [name.text() for name in names] == ["Tighter 0.00", "Now 0.03", "Looser 0.08"]
     assert "clear partners" in page.advice.text("settings")
+
+
+def test_a_warning_waits_until_the_slider_is_let_go(page):
+    slider = page.controls.content.threshold_slider
+    slider.setSliderDown(True)
+    slider.setValue(3)
+    assert "settings" not in page.advice
+    slider.setSliderDown(False)
+    assert "clear partners" in page.advice.text("settings")
+
+
+def test_a_long_legend_leaves_the_plot_inside_its_card(page):
+    plot = page.map.content
+    set_legend(plot, [("■", "red", "a long meaning")] * 9, "black")
+    QApplication.processEvents()
+    assert plot.item.vb.sceneBoundingRect().right() <= plot.view.width()
 
 
 def test_cancelling_the_sample_blocks_next_until_it_is_taken(tab, settle):
