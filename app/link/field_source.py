@@ -19,7 +19,7 @@ from ..shell.prompts import Prompts
 from ..widgets.basics import column, label, literal, row, set_look, tooltip
 from ..widgets.progress import Bar
 
-BUTTON_PADDING = 30
+BUTTON_PADDING, LEAST_BUTTON_WIDTH = 30, 100
 ORDERS = {
     DateOrder.DMY: "Day first (31/12/1980)",
     DateOrder.MDY: "Month first (12/31/1980)",
@@ -55,9 +55,14 @@ class SourceCell(QWidget):
         self.filled.setMinimumWidth(self.filled.fontMetrics().horizontalAdvance("100%"))
         for widget in (self.button, self.examples):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.button.setMinimumWidth(LEAST_BUTTON_WIDTH)
+        self.bar.setMinimumWidth(1)
+        self.bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        share = row(self.bar, self.filled, gap=6)
+        share.setStretchFactor(self.bar, 1)
         layout = row(gap=10)
         layout.addWidget(self.button, 5)
-        layout.addLayout(column(row(self.bar, self.filled, gap=6), self.examples, gap=0), 4)
+        layout.addLayout(column(share, self.examples, gap=0), 4)
         self.setLayout(layout)
 
     def draw(self, file: InputFile, name: str, kind: Kind, source: Source, summary: Summary | None) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QPushBut
 
 from ...core.linkage.columns import DateOrder, FieldMapping, Mapping, Part, Source
 from ...core.linkage.columns.candidates import unused_name
+from ...core.linkage.columns.dates import two_way_date
 from ...core.linkage.columns.editing import new_field, with_field
 from ...core.linkage.columns.values import Summary
 from ...core.linkage.scheme import MAX_FIELDS, Kind
@@ -25,11 +26,24 @@ from ...workers.reading import (
 )
 from ..shell.context import Context
 from ..shell.page import Page
-from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, holding, label, literal, row
+from ..widgets.basics import (
+    STRETCH,
+    Card,
+    HelpButton,
+    button,
+    column,
+    empty,
+    holding,
+    label,
+    literal,
+    row,
+    tooltip,
+)
 from ..widgets.messages import Messages
 from .field_source import ORDERS, PARTS, SourceCell
 from .model import LinkModel
 
+ROWS_FOR_EXAMPLE = 1000
 KINDS_HELP = (
     "The kind decides which slips are forgiven.\n"
     "Name: misspellings, and words in another order.\n"
@@ -74,7 +88,7 @@ class FieldsPage(Page):
 
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(14)
-        self._grid.setVerticalSpacing(5)
+        self._grid.setVerticalSpacing(10)
         self._grid.addWidget(label("Field", "strong"), 0, 0)
         self._grid.addLayout(
             row(label("Kind", "strong"), HelpButton("Kind", KINDS_HELP), STRETCH, gap=6), 0, 1
@@ -201,6 +215,7 @@ class FieldsPage(Page):
         mapping, is_own = self._mapping, self.model.partner_scheme is None
         for title, file in zip(self._titles, self._files, strict=True):
             title.setText(f"Columns of {file.path.name}")
+            title.setToolTip(tooltip(file.path.name))
         self._resize(len(mapping.fields))
         for line, field in zip(self.rows, mapping.fields, strict=True):
             line.name.setText(field.name)
@@ -261,7 +276,7 @@ class FieldsPage(Page):
         for index, side, source in self._open_dates():
             file = self._files[side]
             values = file.table[source.columns[0]]
-            example = values[int(values.is_filled().argmax())][:30]
+            example = two_way_date(values[row] for row in range(min(len(values), ROWS_FOR_EXAMPLE)))[:30]
             question = label(
                 f"Dates in “{source.columns[0]}” of {file.path.name}, such as {example}, "
                 "can be read either way. Which comes first?"

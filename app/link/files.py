@@ -44,7 +44,7 @@ class FileSlot(QStackedWidget):
         self.preview = BigTable(context, f"Preview: {title}")
         self.preview.setMinimumHeight(150)
 
-        self.sheet, self.encoding, self.delimiter, self.header, self.id_column = (Picker(8) for _ in range(5))
+        self.sheet, self.encoding, self.delimiter, self.header, self.id_column = (Picker(4) for _ in range(5))
         self.skip_rows = QSpinBox(maximum=9999)
         self.skip_rows.setKeyboardTracking(False)
         self.sheet.picked.connect(lambda sheet: self._set(sheet=sheet))
@@ -62,7 +62,7 @@ class FileSlot(QStackedWidget):
             ("Rows above the table", self.skip_rows, (0, 2)),
             ("Separator", self.delimiter, (1, 0)),
             ("Encoding", self.encoding, (1, 1, 1, 2)),
-            ("Sheet", self.sheet, (1, 0, 1, 3)),
+            ("Sheet", self.sheet, (2, 0, 1, 3)),
         ):
             control.setAccessibleName(f"{caption}: {title}")
             self._captioned[control] = holding(column(label(caption, "small", wrap=False), control, gap=2))
@@ -100,9 +100,10 @@ class FileSlot(QStackedWidget):
         columns = file.table.columns
         shown = f" (the first {PREVIEW_COLUMNS} shown)" if len(columns) > PREVIEW_COLUMNS else ""
         self.summary.setText(f"{counted(len(file), 'record')} in {counted(len(columns), 'column')}{shown}")
-        self.messages.post("problems", "error", "\n".join(file.problems))
-        notes = (note.removeprefix(f"{file.path.name}: ") for note in file.notes)
-        self.messages.post("notes", "info", " ".join(note[0].upper() + note[1:] for note in notes))
+        bullet = "• " if len(file.problems) > 1 else ""
+        problems = (bullet + _without_name(problem, file) for problem in file.problems)
+        self.messages.post("problems", "error", "\n".join(problems))
+        self.messages.post("notes", "info", " ".join(_without_name(note, file) for note in file.notes))
         cells = [TableColumn(each.name, each.__getitem__) for each in columns[:PREVIEW_COLUMNS]]
         numbers = TableColumn("Row", lambda index: str(file.row_numbers[index]))
         self.preview.show_rows([numbers, *cells] if cells else [], len(file))
@@ -129,6 +130,11 @@ class FileSlot(QStackedWidget):
         if "sheet" in option:
             option |= {"header": None, "skip_rows": None}
         self.chosen.emit(FileChoice(self._choice.path, replace(self._choice.options, **option)))
+
+
+def _without_name(message: str, file: InputFile) -> str:
+    rest = message.removeprefix(f"{file.path.name}: ")
+    return message if rest == message else rest[0].upper() + rest[1:]
 
 
 def _fill(picker: Picker, captions: dict[Any, str], current: object) -> None:

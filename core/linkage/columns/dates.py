@@ -1,7 +1,7 @@
 """Reading dates however they are spelled, as YYYYMMDD. A digit that is not known is an x."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from ..normalise import normalise
@@ -65,6 +65,14 @@ def read_date(value: str, order: DateOrder) -> str:
     if len(numbers[0]) == 4 or (order is DateOrder.YMD and len(numbers[2]) < 4):
         return join_date(*numbers)
     return join_date(*year_first(numbers, DateOrder.MDY if order is DateOrder.MDY else DateOrder.DMY))
+
+
+def two_way_date(values: Iterable[str]) -> str:
+    """A value to ask about: 03/04/1980 shows the question, and 01/01/1980 does not."""
+    return max(
+        values,
+        key=lambda value: (read_date(value, DateOrder.DMY) != read_date(value, DateOrder.MDY), bool(value)),
+    )
 
 
 def names_month(value: str) -> bool:

@@ -15,11 +15,8 @@ from ...tables.table import Texts
 MARKS = 512
 MARKED_CHARACTERS = 10
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-# What each byte adds to a mark; punctuation is -1, and is passed over.
-_WORTH = np.array(
-    [int(chr(byte), 36) if chr(byte).isalnum() else -1 for byte in range(128)] + list(range(128, 256)),
-    np.int16,
-)
+# What each byte adds to a mark. All but plain letters and digits are -1, and are passed over.
+_WORTH = np.array([int(chr(byte), 36) if bytes([byte]).isalnum() else -1 for byte in range(256)], np.int16)
 _LETTERS, _DIGIT = re.compile(r"[^\W\d]+"), re.compile(r"\d")
 
 Shares = dict[str, float]

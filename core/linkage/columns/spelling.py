@@ -19,6 +19,7 @@ _SEXES = {word: sex for sex, words in _SEX_WORDS.items() for word in normalise(w
 # Three digits after the mark may be thousands, so 60,000 is left alone.
 _DECIMAL = re.compile(r"(?![1-9]\d{0,2}[.,]\d{3}$)([-+]?\d+)(?:\.0+|,00?|([.,]\d*[1-9])0*)")
 _EXPONENT = re.compile(r"-?\d([.,]\d+)?E[-+][01]\d", re.ASCII)
+_FLOAT_NOISE = re.compile(r"-?\d{1,6}[.,]\d{1,6}(0{6,}|9{6,})\d{1,2}", re.ASCII)  # 99.09999999999999
 _GROUPED = re.compile(r"(-?[1-9]\d{0,2}([,.' \xa0\u202f])\d{3}(?:\2\d{3})*)(?!\2)([.,]\d\d?)")
 _PRICE = re.compile(r"[$€£¥]\s?(\d[\d,.'\s]*)|(\d[\d,.'\s]*?)\s?[$€£¥]")
 _HOUSE_NUMBER = re.compile(r"^\d+[a-z]?(?:[-/]\d+[a-z]?)?\b|\b\d+ ?[a-z]?(?:[-/]\d+[a-z]?)?$", re.IGNORECASE)
@@ -37,6 +38,8 @@ def plain_number(value: str) -> str:
         value = grouped[1].replace(grouped[2], "") + grouped[3]
     elif _EXPONENT.fullmatch(value):
         return f"{Decimal(value.replace(',', '.')).normalize():f}"
+    if _FLOAT_NOISE.fullmatch(value):
+        value = f"{float(value.replace(',', '.')):.9f}"
     number = _DECIMAL.fullmatch(value)
     return number[1] + (number[2] or "").replace(",", ".") if number else value
 

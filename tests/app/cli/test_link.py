@@ -148,3 +148,11 @@ def test_a_terminal_shows_each_phase_and_the_time_left(capsys, monkeypatch):
     shown = capsys.readouterr()
     assert not shown.out and "\n" not in shown.err
     assert all(text in shown.err for text in ("Reading…", "Searching:  50%", " left"))
+
+
+def test_more_pairs_than_memory_holds_are_refused_before_the_search(veilmatch):
+    invent_people(5_000).write(Path())
+    assert "too many to hold in memory" in veilmatch.refuses("link a.csv b.csv --out out --threshold 0.95")
+    for name in ("a.csv", "b.csv"):
+        write_csv(Path(name), ["id", "first name", "surname"], [(n, "John", "Doe") for n in range(5_000)])
+    assert "Thousands of rows are identical" in veilmatch.refuses("link a.csv b.csv --out out")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.columns import DateOrder, Part, Source
-from veilmatch.core.linkage.columns.dates import plausible_orders, read_date
+from veilmatch.core.linkage.columns.dates import plausible_orders, read_date, two_way_date
 from veilmatch.core.linkage.columns.headings import Meaning, read_heading
 from veilmatch.core.linkage.columns.profile import profile_table
 from veilmatch.core.linkage.columns.values import field_values
@@ -97,6 +97,10 @@ def test_an_open_order_is_asked_for_and_the_answer_is_used():
     assert made(Kind.DATE, ["01/02/1980"], date_order=MDY)[0] == ["19800102"]
 
 
+def test_the_date_that_is_asked_about_differs_by_order():
+    assert two_way_date(["", "01/01/1980", "03/04/1980", "05/06/1970"]) == "03/04/1980"
+
+
 def test_an_impossible_date_is_kept_and_counted():
     values, notes = made(Kind.DATE, ["25/12/1990", "31/02/1980", "", "14/13/1980"])
     assert values == ["19901225", "19800231", "", "19801314"]
@@ -117,6 +121,7 @@ def test_codes_meet_whatever_a_spreadsheet_did_to_them():
 
 def test_an_amount_meets_itself_in_any_number_format():
     amounts = ["1200.5", "1,200.50", "1.200,50", "1 200,5", "$1,200.50", "1.200,50 €", "1.2005E+03"]
+    amounts += ["1200.4999999999998", "1200,5000000000002"]
     assert made(Kind.CODE, amounts)[0] == ["1200.5"] * len(amounts)
     others = ["1.2.50", "12E45", "01.200.50", "1.200.50"]
     assert made(Kind.TEXT, others)[0] == others

@@ -63,7 +63,7 @@ def test_numbered_questions_with_like_answers_keep_their_partners(draw):
 
 @pytest.mark.parametrize("shared", [20, 200])
 @pytest.mark.parametrize("headings", [("Member no", "MemberNumber"), ("licence", "Zulassung")])
-@pytest.mark.parametrize("spell", ["{}.0".format, lambda n: f"{n // 10**4:05}-{n % 10**4:04}"])
+@pytest.mark.parametrize("spell", ["{}.0".format, lambda n: f"{n:011,}".replace(",", "\xa0")])
 def test_a_number_that_both_files_share_is_used_however_it_is_written(draw, headings, spell, shared):
     numbers = draw.sample(range(10**9), 2 * ROWS)
     a = {"id": range(ROWS), "surname": words(draw, ROWS), headings[0]: numbers[:ROWS]}
