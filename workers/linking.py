@@ -52,6 +52,7 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
         bulk = pool.call(link_tasks.sample_bulk, shared, scheme, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
         near = pool.map(link_tasks.probe, [(shared, scheme, bulk, rows) for rows in parts], monitor, SAMPLING)
+        found: Survey
         found, rates = pool.together(
             [
                 partial(link_tasks.summarise, shared, scheme, bulk, near),

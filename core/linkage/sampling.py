@@ -26,7 +26,9 @@ CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely partner is.
 def random_rows(count: int, rows: int, seed: int, stream: int) -> Rows:
     """Row numbers drawn with replacement, the same under every version of numpy."""
     start = scramble(scramble(np.full(1, seed, np.uint64)) + np.uint64(stream))
-    return (scramble(start + np.arange(count, dtype=np.uint64)) % np.uint64(rows)).astype(np.int32)
+    return (scramble(np.arange(count, dtype=np.uint64) + np.uint64(start[0])) % np.uint64(rows)).astype(
+        np.int32
+    )
 
 
 def shuffled_rows(rows: int, seed: int) -> Rows:

@@ -47,8 +47,8 @@ def _sharing_pairs(values_a: Rows, values_b: Rows, most: int, seed: int) -> tupl
     is_wanted = np.zeros(max(values_a.max(), values_b.max()) + 2, bool)
     is_wanted[values_a[rows_a]] = True
     is_wanted[NO_VALUE] = False
-    holders = np.flatnonzero(is_wanted[values_b])
-    values, holders = unpack(np.sort(pack(values_b[holders], holders)))
+    wanted = np.flatnonzero(is_wanted[values_b])
+    values, holders = unpack(np.sort(pack(values_b[wanted], wanted)))
     first, end = (np.searchsorted(values, values_a[rows_a], side) for side in ("left", "right"))
     picks = first + random_rows(count, 2**31, seed, _STREAM + 2) % np.maximum(end - first, 1)
     return pack(rows_a[end > first], holders[picks[end > first]]), count / len(values_a)

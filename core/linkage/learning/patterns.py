@@ -43,7 +43,8 @@ def describe(a: Words, b: Words, scheme: Scheme, frequencies: Frequencies, pairs
     for first, second in crosswise_fields(scheme):
         opposite[[first, second]] = second, first
     _, _, counts_a, counts_b, most, filled, unseen = frequencies
-    steps = np.round((most[:, None] + 8.0) ** (np.arange(1, COMMONNESS_STEPS) / COMMONNESS_STEPS), 6)
+    powers = np.arange(1, COMMONNESS_STEPS) / COMMONNESS_STEPS
+    steps = np.round((most[:, None] + 8.0) ** powers, 6).astype(float)
     counts = counts_a, counts_b
     commonness, share = _commonness(unpack(pairs), swapped, opposite, counts, steps, filled, unseen)
     return Patterns(percent, swapped, level_of[percent], commonness, share)

@@ -14,6 +14,7 @@ MOST_POINTS = 200.0
 SWEEPS = 4
 LEAST_REPEAT = 1e-7
 FIRST_OVERLAP = 0.1
+STRETCH = 1.2
 
 
 class Graph(NamedTuple):
@@ -45,9 +46,9 @@ def probability_from(odds: Floats) -> Floats:
 def sharpened(probability: Floats) -> Floats:
     """How far each pair counts as an example of a true pair.
 
-    Squaring the odds keeps a crowd of unlikely pairs, such as housemates, from outweighing the likely ones.
+    Stretching the odds keeps a crowd of unlikely pairs, such as housemates, from outweighing the likely ones.
     """
-    return probability**2 / (probability**2 + (1 - probability) ** 2)
+    return probability**STRETCH / (probability**STRETCH + (1 - probability) ** STRETCH)
 
 
 def first_prior(size_a: int, size_b: int, least_repeats: tuple[float, float] = (0, 0)) -> Prior:

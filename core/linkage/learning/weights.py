@@ -77,7 +77,8 @@ def _rising(matching: Floats, chance: Floats) -> Floats:
     for m, u in zip(matching.tolist(), chance.tolist(), strict=True):
         size = 1
         while pools and pools[-1][0] * u > m * pools[-1][1]:
-            m, u, size = (mine + theirs for mine, theirs in zip((m, u, size), pools.pop(), strict=True))
+            pooled = pools.pop()
+            m, u, size = m + pooled[0], u + pooled[1], size + pooled[2]
         pools.append((m, u, size))
     return np.asarray(chance * np.repeat([m / u for m, u, _ in pools], [size for _, _, size in pools]))
 

@@ -44,14 +44,15 @@ def learn_whole_record(
 
     # Two copies of one record differ by their noise, which is about this far at the usual fill.
     noise = 2 * scheme.noise / (0.35 + scheme.noise)
-    is_clean, usual = MIDPOINTS < CLEAN_DISTANCE + noise, _bell(0.2 + noise, 0.18)
+    is_clean, usual = MIDPOINTS - noise < CLEAN_DISTANCE, _bell(0.2 + noise, 0.18)
     in_a, in_b = (_within(side, Metric(scheme.word_bounds, (last + 1) / BINS), seed) for side in (a, b))
     within = (in_a + in_b) * len(a) * len(b) / 2
     # A record has several partners at least as often as the other file plainly repeats a person.
     repeats = min(in_b[is_clean].sum() * len(b), 1), min(in_a[is_clean].sum() * len(a), 1)
 
     prior, crowding = first_prior(len(a), len(b), repeats), _crowding(graph)
-    matches, losers = np.zeros(BINS), np.where(np.arange(BINS) == last, np.bincount(bins, minlength=BINS), 0)
+    matches: Floats = np.zeros(BINS)
+    losers: Floats = np.bincount(bins[bins == last], minlength=BINS).astype(float)
     for _ in range(ROUNDS):
         strangers = _strangers(np.maximum(within, losers), last, within[is_clean].mean())
         by_distance = _points(matches + PRIOR_PAIRS * usual, strangers) + np.log2(len(a) * len(b))
@@ -59,12 +60,12 @@ def learn_whole_record(
         odds = compete(graph, points, prior)
         probability = probability_from(odds)
         prior = estimate_prior(graph, probability, repeats)
-        matches, losers = (np.bincount(bins, p, BINS) for p in (probability, 1 - probability))
+        matches, losers = (np.bincount(bins, p, BINS).astype(float) for p in (probability, 1 - probability))
     return pairs, points, odds
 
 
 def _crowding(graph: Graph) -> Floats:
-    """Points to take off each pair. A record of common values has many neighbours, so being near says less."""
+    """Points off for each pair: a record of common values has many neighbours, so being near says less."""
     points = np.zeros(len(graph.rows_a))
     for rows, size in ((graph.rows_a, graph.size_a), (graph.rows_b, graph.size_b)):
         neighbours = np.bincount(rows, minlength=size) + PRIOR_NEIGHBOURS

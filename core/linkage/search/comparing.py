@@ -105,7 +105,7 @@ def compare_blocks(
     a: Words, b: Words, rows_a: Rows, rows_b: Rows, spans: Integers, rule: Rule, space: Space, pairs: Words
 ) -> int:
     """Returns the number of pairs within ϑ, or more than `pairs` holds as soon as it is full."""
-    count = np.int64(0)
+    count = int(np.int64(0))  # A literal 0 would compile each step twice.
     for block in range(len(spans)):
         start_a, stop_a, start_b, stop_b = spans[block, 0], spans[block, 1], spans[block, 2], spans[block, 3]
         in_strips = stop_b - start_b >= LEAST_STRIP and stop_a - start_a >= LEAST_AGAINST_STRIP
@@ -125,8 +125,8 @@ def compare_blocks(
                 else:
                     count = _compare_each(a, b, left, right, rule, space, pairs, count)
                 if count > len(pairs):
-                    return int(count)
-    return int(count)
+                    return count
+    return count
 
 
 @step

@@ -147,7 +147,8 @@ def padded(filters: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 def scramble(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """The SplitMix64 mixing function."""
-    mixed = numbers * np.uint64(KEY_MULTIPLIER) + np.uint64(KEY_MULTIPLIER)
+    mixed: NDArray[np.uint64] = numbers * np.uint64(KEY_MULTIPLIER) + np.uint64(KEY_MULTIPLIER)
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
