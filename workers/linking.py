@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -52,7 +53,6 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
         bulk = pool.call(link_tasks.sample_bulk, shared, scheme, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
         near = pool.map(link_tasks.probe, [(shared, scheme, bulk, rows) for rows in parts], monitor, SAMPLING)
-        found: Survey
         found, rates = pool.together(
             [
                 partial(link_tasks.summarise, shared, scheme, bulk, near),
@@ -60,7 +60,7 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
             ],
             monitor,
         )
-    return replace(found, rates=rates, workers=min(pool.size, available_cores()))
+    return replace(cast(Survey, found), rates=rates, workers=min(pool.size, available_cores()))
 
 
 def link(

@@ -1,8 +1,12 @@
 """Filters in shared memory, so that workers read them without a copy each."""
 
+import mmap
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from multiprocess.shared_memory import SharedMemory
@@ -23,21 +27,46 @@ class SharedFilters:
     @contextmanager
     def opened(self) -> Iterator[tuple[Words, Words]]:
         """The filters of A and B. Neither they nor views of them may be used after the block."""
-        with closing(SharedMemory(self.name)) as memory:
-            both: Words = np.ndarray((self.rows_a + self.rows_b, self.words), np.uint64, memory.buf)
+        with _attached(self.name) as buffer:
+            both: Words = np.ndarray((self.rows_a + self.rows_b, self.words), np.uint64, buffer)
             yield both[: self.rows_a], both[self.rows_a :]
 
 
 @contextmanager
 def share(a: Words, b: Words) -> Iterator[SharedFilters]:
     words = padded_words(a.shape[1])
-    memory = SharedMemory(create=True, size=8 * words * (len(a) + len(b)))
-    try:
-        shared = SharedFilters(memory.name, len(a), len(b), words)
+    with _created(8 * words * (len(a) + len(b))) as name:
+        shared = SharedFilters(name, len(a), len(b), words)
         with shared.opened() as sides:
             for side, filters in zip(sides, (a, b), strict=True):
                 side[:, : filters.shape[1]] = filters
         yield shared
-    finally:
-        memory.close()
-        memory.unlink()
+
+
+@contextmanager
+def _created(size: int) -> Iterator[str]:
+    if hasattr(os, "memfd_create") and _room_to_share() < size:
+        # Containers keep /dev/shm small, and writing past its end kills the process.
+        with os.fdopen(os.memfd_create("veilmatch"), "wb") as file:
+            file.truncate(size)
+            yield f"{Path('/proc/self').resolve()}/fd/{file.fileno()}"
+    else:
+        with closing(SharedMemory(create=True, size=size)) as memory:
+            try:
+                yield memory.name
+            finally:
+                memory.unlink()
+
+
+def _room_to_share() -> int:
+    return shutil.disk_usage("/dev/shm").free if Path("/dev/shm").is_dir() else 0
+
+
+@contextmanager
+def _attached(name: str) -> Iterator[mmap.mmap | memoryview]:
+    if name.startswith("/proc/"):
+        with Path(name).open("r+b") as file:
+            yield mmap.mmap(file.fileno(), 0)  # Unmapped when the last array on it goes.
+    else:
+        with closing(SharedMemory(name)) as memory:
+            yield memory.buf

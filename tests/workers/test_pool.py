@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
+from veilmatch.workers import sharing
 from veilmatch.workers.monitor import Cancelled, Monitor
 from veilmatch.workers.pool import OutOfTime, WorkerPool
 from veilmatch.workers.sharing import share
@@ -100,11 +101,16 @@ def test_workers_end_when_their_parent_is_killed():
     assert not psutil.wait_procs([worker], timeout=5)[1] or worker.status() == psutil.STATUS_ZOMBIE
 
 
-def test_shared_filters_are_padded_and_then_removed():
+@pytest.mark.parametrize("room", [0, 10**9])
+def test_shared_filters_are_padded_and_then_removed(monkeypatch, pool, monitor, room):
+    monkeypatch.setattr(sharing, "_room_to_share", lambda: room)
     a, b = np.ones((3, 5), np.uint64), np.full((2, 5), 7, np.uint64)
     with share(a, b) as shared, shared.opened() as (left, right):
         assert left.tolist() == [[1] * 5 + [0] * 3] * 3
         assert right.tolist() == [[7] * 5 + [0] * 3] * 2
         del left, right
+        pool.call(
+            exec, "with shared.opened() as (a, b): assert b.sum() == 70", {"shared": shared}, monitor=monitor
+        )
     with pytest.raises(FileNotFoundError), shared.opened():
         pass
