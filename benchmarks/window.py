@@ -77,7 +77,6 @@ class Driver:
         controls, options = self.tab.page.controls.content, self.tab.model.options
         self._drag("ϑ", controls.threshold_slider, range(20, 71))
         controls.suggest.click()
-        self._pause(50)
         self._drag("δ", controls.delta_slider, range(controls.delta_slider.maximum() + 1))
         controls.delta.setValue(100 * options.delta)
         yield from self._next("Run")
@@ -152,6 +151,7 @@ class Driver:
 
     def _drag(self, name: str, slider: QSlider, values: range) -> None:
         times = self.redraws[name] = []
+        self._pause(300)
         slider.setSliderDown(True)
         for value in (*values, *reversed(values[:-1])):
             began = time.perf_counter()

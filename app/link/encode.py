@@ -72,7 +72,9 @@ class EncodePage(Page):
             if (choice.style, choice.noise) == (model.style, model.noise):
                 self.styles.set_value(choice)
         scheme = model.partner_scheme
-        self.messages.post("partner", "info", scheme and f"Your partner chose {describe_style(scheme)}.")
+        self.messages.post(
+            "partner", "info", f"Your partner chose {describe_style(scheme)}." if scheme else None
+        )
         for each in (self.load_secret, self.save_secret):
             each.setVisible(model.role is Role.BOTH)
         kept = (

@@ -37,7 +37,7 @@ class EncodedFilesPage(Page):
     def enter(self) -> None:
         model = self._model
         for zone, file in zip(self.zones, model.received, strict=True):
-            zone.show_file(file and _describe(file))
+            zone.show_file(_describe(file) if file else None)
         self.messages.post("pair", "error", model.pair_problem)
         if model.encoded:
             is_checked = model.sources[0].fingerprint is not None

@@ -254,7 +254,7 @@ class LinkModel:
     def save_request(self, parcel: Parcel) -> SaveEncodingRequest:
         """Only the custodian who goes first has anything for the partner."""
         [file], [encoded] = self.sound_files, self.encoded
-        for_partner = (None, None) if self.goes_second else (parcel.settings, parcel.secret)
+        settings, secret = (None, None) if self.goes_second else (parcel.settings, parcel.secret)
         return SaveEncodingRequest(
             encoded,
             self.secret,
@@ -262,7 +262,8 @@ class LinkModel:
             file.id_column or None,
             parcel.encoded,
             parcel.id_map,
-            *for_partner,
+            settings,
+            secret,
             inputs=tuple(self.input_paths),
         )
 

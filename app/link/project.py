@@ -26,11 +26,12 @@ class Reopened:
 def save_request(model: LinkModel, path: Path) -> SaveProjectRequest:
     if model.role is Role.UNIT:
         inputs = [
-            file and ProjectInput(FileChoice(file.source.path), file.source.sha256) for file in model.received
+            ProjectInput(FileChoice(file.source.path), file.source.sha256) if file else None
+            for file in model.received
         ]
     else:
         inputs = [
-            choice and ProjectInput(choice, file.sha256 if file else "")
+            ProjectInput(choice, file.sha256 if file else "") if choice else None
             for choice, file in zip(model.choices, model.files, strict=True)
         ]
     project = LinkProject(

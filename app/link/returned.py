@@ -51,7 +51,7 @@ class OpenResultPage(Page):
         for zone, path in ((self.result, model.result_path), (self.id_map, model.map_path)):
             zone.show_file(path.name if path else None)
         self.messages.post(
-            "opened", "success", model.resolved and "The result and the ID map belong together."
+            "opened", "success", "The result and the ID map belong together." if model.resolved else None
         )
         if model.result_path and model.map_path and not model.resolved:
             self.task.start(open_result, OpenResultRequest(model.result_path, model.map_path), self._opened)

@@ -73,7 +73,7 @@ class RunPage(Page):
         for figure, text in zip(self.figures, texts, strict=True):
             figure.value.setText(text)
         done = "This linkage has run with these settings. Next shows its results."
-        self.messages.post("done", "success", model.result and done, ("Run again", self._run))
+        self.messages.post("done", "success", done if model.result else None, ("Run again", self._run))
 
     def blocker(self) -> str | None:
         return self.cluster.blocker() if self.cluster and self._is_remote and not self._model.result else None

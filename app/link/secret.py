@@ -71,8 +71,9 @@ class SecretPage(Page):
         self.summary.setText(describe_secret(model))
         self.secret.show_file(describe_secret(model) if model.secret_path else None)
         self.settings.show_file(
-            scheme
-            and f"{', '.join(field.name for field in scheme.fields)}: {settings.describe_style(scheme)}."
+            f"{', '.join(field.name for field in scheme.fields)}: {settings.describe_style(scheme)}."
+            if scheme
+            else None
         )
         self.changed.emit()
 

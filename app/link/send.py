@@ -60,7 +60,7 @@ class SendPage(Page):
         empty(self._cards)
         self._cards.addLayout(evenly(*cards))
         reveal = self.opening(parcel.folder)
-        self.messages.post("saved", "success", model.parcel and f"Saved in {parcel.folder}", reveal)
+        self.messages.post("saved", "success", f"Saved in {parcel.folder}" if model.parcel else None, reveal)
 
     def next_text(self) -> str | None:
         return None if self._model.parcel else "Save the files…"

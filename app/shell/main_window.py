@@ -14,7 +14,7 @@ from ... import resources
 from ..widgets.basics import STRETCH, button, column, holding, label, literal, row
 from ..widgets.drop_zone import dropped_files
 from .context import Context
-from .focus import follow_layout
+from .focus import follow_layout, tab_stops
 from .projects import Project
 from .theme import APPEARANCES, apply_theme
 from .wizard import Wizard
@@ -48,7 +48,8 @@ class MainWindow(QMainWindow):
             self.tab_bar.addTab(tab.title)
             self._stack.addWidget(tab)
             tab.changed.connect(self._refresh)
-        self.setCentralWidget(holding(column(self._header(), self._stack, gap=0)))
+        self._body = holding(column(self._header(), self._stack, gap=0))
+        self.setCentralWidget(self._body)
         self._add_menus()
         self.tab_bar.currentChanged.connect(self._stack.setCurrentIndex)
         self.tab_bar.currentChanged.connect(self._refresh)
@@ -87,7 +88,11 @@ class MainWindow(QMainWindow):
         self.help_window.open_page(page, anchor)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        follow_layout(self.centralWidget())
+        follow_layout(self._body)
+        # A page that has just opened holds the focus itself, and has no place in that order.
+        if forwards and self.tab.page.hasFocus() and (first := next(tab_stops(self.tab.page), None)):
+            first.setFocus(Qt.FocusReason.TabFocusReason)
+            return True
         return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -139,7 +144,8 @@ class MainWindow(QMainWindow):
         layout.insertSpacing(4, 16)
         layout.setAlignment(self.tab_bar, Qt.AlignmentFlag.AlignBottom)
         layout.setContentsMargins(0, 2, 20, 0)
-        header = QFrame(objectName="header")
+        header = QFrame()
+        header.setObjectName("header")
         header.setLayout(layout)
         return header
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from ..widgets.basics import GAP, column, label
+from ..widgets.basics import GAP, column, holding, label
 from ..widgets.messages import Messages, Remedy
 from ..widgets.progress import Busy
 from .context import Context
@@ -46,8 +46,8 @@ class Page(QWidget):
         layout = column(column(self.heading, self.lead, gap=2), self.messages, gap=GAP)
         layout.addLayout(self.body, 1)
         layout.setContentsMargins(MARGIN, 14, MARGIN, 14)
-        sheet = QWidget(objectName="sheet")
-        sheet.setLayout(layout)
+        sheet = holding(layout)
+        sheet.setObjectName("sheet")
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(sheet)

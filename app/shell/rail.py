@@ -72,7 +72,8 @@ class Rail(QFrame):
     picked = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(objectName="rail")
+        super().__init__()
+        self.setObjectName("rail")
         self.setAccessibleName("Steps")
         self.buttons: dict[str, _StepButton] = {}
         self.setFixedWidth(WIDTH)

@@ -1,5 +1,6 @@
 """Taking files by drag and drop, or from a dialog."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -21,7 +22,7 @@ class DropZone(QFrame):
 
     def __init__(self, prompts: Prompts, title: str, hint: str, kinds: str, purpose: str = "input") -> None:
         super().__init__()
-        self._ask = lambda: prompts.open_file(title, kinds, purpose)
+        self._ask = partial(prompts.open_file, title, kinds, purpose)
         self._hint, self._resting_look = hint, "drop"
         self.setProperty("look", "drop")
         self.setAcceptDrops(True)

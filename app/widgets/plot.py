@@ -40,7 +40,7 @@ class Plot(Card):
         self.view.setFrameShape(QFrame.Shape.NoFrame)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.view.setMinimumSize(200, 120)
+        self.view.setMinimumSize(180, 120)
         self.view.setAccessibleName(title)
         self.view.setAccessibleDescription(how_to_read)
         self.item = self.view.getPlotItem()

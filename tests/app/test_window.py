@@ -52,8 +52,10 @@ def check_page(steward):
     assert topic in anchors
 
 
+@pytest.mark.parametrize("size", [(1280, 720), (960, 540)])
 @pytest.mark.parametrize("tab", [0, 1])
-def test_every_page_fits_the_width_names_its_controls_and_has_help(steward, tab):
+def test_every_page_fits_the_width_names_its_controls_and_has_help(steward, tab, size):
+    steward.window.resize(*size)
     steward.window.tab_bar.setCurrentIndex(tab)
     check_page(steward)
     steward.click(steward.page.sample)

@@ -76,5 +76,5 @@ class FieldPlot(Plot):
         for bars, colour in zip(self.bars, (table.orange, table.blue), strict=True):
             bars.setOpts(brush=colour, pen=pg.mkPen(None))
         self.zero.setPen(table.outline)
-        entries = ("■", table.orange, "When it differs"), ("■", table.blue, "When it agrees")
+        entries = ("■", table.orange, "Differs"), ("■", table.blue, "Agrees")
         set_legend(self, entries if self._is_learned else [("■", table.blue, "Same or close")], table.muted)

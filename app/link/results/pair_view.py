@@ -22,7 +22,7 @@ SIGNS = {
     Agreement.BLANK: ("–", "muted"),
 }
 # Fixed shares keep each column in place from one pair to the next.
-WIDTHS = {"field": 20, "a": 23, "b": 23, "agreement": 23, "points": 11, "rival": 25}
+WIDTHS = {"field": 20, "a": 23, "b": 23, "agreement": 23, "points": 13, "rival": 25}
 LONGEST_ID = 40
 
 Line = dict[str, str]
@@ -76,7 +76,10 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
 
     shown = [name for name in WIDTHS if name in heading]
     total = sum(WIDTHS[name] for name in shown)
-    looks = {"points": 'align="right"', "rival": f'bgcolor="{table.accent_soft}" style="padding-left:8px"'}
+    looks = {
+        "points": 'align="right" style="white-space:nowrap"',
+        "rival": f'bgcolor="{table.accent_soft}" style="padding-left:8px"',
+    }
     starts = {name: f'<td width="{100 * WIDTHS[name] // total}%" {looks.get(name, "")}>' for name in shown}
     heading = {name: _coloured(words, table.muted) for name, words in heading.items()}
     rows = [
@@ -160,6 +163,6 @@ def _totals(explanation: Explanation, columns: int, table: Colours) -> list[str]
     )
     return [
         f'<tr><td colspan="{columns - 1}" style="{look}">{words}</td>'
-        f'<td align="right" style="{look}">{_points(points)}</td></tr>'
+        f'<td align="right" style="{look};white-space:nowrap">{_points(points)}</td></tr>'
         for words, points, look in lines
     ]

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from ....core.arrays import Integers
 from ...shell.context import Context
@@ -35,6 +35,8 @@ class PairsTab(Tab):
         self.verdict = label(look="strong")
         self.note = label(look="small")
         self.pair = PairView(outcome)
+        for part in (self.table, self.pair):  # They scroll, so that the page need not.
+            part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.accept = self._action("Accept", "A", partial(self.decide, Verdict.ACCEPTED))
         self.reject = self._action("Reject", "R", partial(self.decide, Verdict.REJECTED))
         self.reopen = self._action("Clear", "C", partial(self.decide, Verdict.OPEN))
@@ -50,7 +52,9 @@ class PairsTab(Tab):
         card.body.addWidget(self.pair, 1)
         card.body.addLayout(row(self.accept, self.reject, STRETCH, self.reopen, self.undo, gap=6))
         layout = row(gap=10)
-        layout.addLayout(column(self.above, self.table), table_share)
+        listing = column(self.above)
+        listing.addWidget(self.table, 1)
+        layout.addLayout(listing, table_share)
         layout.addWidget(card, 100 - table_share)
         self.body.addLayout(layout)
 

@@ -17,6 +17,7 @@ NONE_DOUBTFUL = "No pair is doubtful, so there is nothing to review."
 class ReviewTab(PairsTab):
     def __init__(self, context: Context, outcome: Outcome) -> None:
         super().__init__(context, outcome, "Doubtful pairs", 27)
+        self.table.setMinimumWidth(284)
         self.progress = label(look="strong")
         self.bar = Bar("Share of the doubtful pairs decided")
         self.advice = label(ADVICE, "small")

@@ -21,7 +21,7 @@ class Summary(QWidget):
         self._outcome = outcome
         self.setAccessibleName("Summary")
         self.links = Figure("links")
-        self.false_links = Figure("false links among them (estimate)")
+        self.false_links = Figure("false links (estimate)")
         self.missed_links = Figure("true pairs missed (estimate)")
         self.ties = Figure("links with an undecided tie")
         self.ties.setToolTip(tooltip(TIES_HELP))

@@ -4,6 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
+
 from ....core.linkage.survey import Survey
 from ....workers.linking import survey
 from ...shell.context import Context
@@ -20,6 +23,7 @@ from .runtime_plot import RuntimePlot
 
 Part = Controls | CollisionPlot | RuntimePlot | MapPlot
 
+NARROW = 1040
 SAMPLING = "Veilmatch looks at a sample of pairs from your files, to suggest settings and predict the time."
 
 
@@ -39,7 +43,7 @@ class TunePage(Page):
             place.built.connect(self._adopt)
         self.controls.built.connect(lambda controls: controls.released.connect(self._advise))
 
-        lower = row(gap=10)
+        lower = self._lower = row(gap=10)
         plots = column(gap=10)
         plots.addWidget(self.collisions, 1)
         plots.addLayout(lower, 1)
@@ -71,6 +75,10 @@ class TunePage(Page):
         if not self.outlook:
             return "The sample has to be taken first."
         return "Change the settings so that the search can run." if self.outlook.tuning.problem else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        way = QBoxLayout.Direction
+        self._lower.setDirection(way.TopToBottom if self.width() < NARROW else way.LeftToRight)
 
     def _take_survey(self, found: Survey) -> None:
         self.model.set_survey(found)
