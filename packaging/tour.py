@@ -183,7 +183,7 @@ def photograph(window: MainWindow) -> QImage:
 
 
 def with_few_colours(picture: QImage) -> QImage:
-    """The same picture in 256 colours, which makes its file a third of the size."""
+    """The same picture in 256 colours, which makes its file much smaller."""
     picture = picture.convertToFormat(QImage.Format.Format_RGB32)
     colours, counts = np.unique(np.frombuffer(picture.constBits(), np.uint32), return_counts=True)
     channels = colours.view(np.uint8).reshape(-1, 4).astype(float)
