@@ -8,7 +8,8 @@ from ...widgets.basics import Figure, row, tooltip
 from .outcome import Outcome
 
 ESTIMATE_HELP = (
-    "Worked out from the scores, without knowing the truth. The real number may be half or twice this."
+    "Worked out from the scores, without knowing the truth. The real number can be several times "
+    "this, above all where people have moved or changed their names."
 )
 TIES_HELP = (
     "Links where another record fits about as well. Veilmatch picked one; you can decide under Review."
