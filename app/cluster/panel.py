@@ -75,7 +75,8 @@ class ClusterPanel(Card):
         self.clusters.setAccessibleName("Cluster")
         strategy = captioned("Strategy", self.strategy, STRATEGY_HELP)
         buttons = self.add, self.edit, self.remove, self.test
-        self.body.addLayout(row(self.clusters, *buttons, STRETCH, strategy, self.strategy))
+        self.body.addLayout(row(self.clusters, *buttons, STRETCH))
+        self.body.addLayout(row(strategy, self.strategy, STRETCH))
         for part in (Busy(self.task), self.report, self.messages, self.notice):
             self.body.addWidget(part)
         for task in (self._reading, self._saving, self.task):

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 
 from veilmatch.app.cluster.dialog import SIGN_INS
 from veilmatch.app.link.run import CLUSTER
+from veilmatch.app.shell.page import MARGIN
 from veilmatch.workers.cluster import ledger, saved
 from veilmatch.workers.cluster.profile import STATEMENTS_WARNING, Authentication, Profile
 
@@ -47,6 +48,12 @@ def test_there_is_no_default_address_and_the_page_says_who_can_read_statements(s
     assert panel.notice.isVisible() and STATEMENTS_WARNING in panel.notice.text()
     steward.click(panel.add)
     assert panel.dialog.url.text() == ""
+
+
+def test_the_panel_fits_a_small_screen(steward, panel, qtbot):
+    steward.window.resize(960, 540)
+    qtbot.waitUntil(lambda: steward.window.width() == 960 and steward.page.width() < 960)
+    assert panel.minimumSizeHint().width() < steward.page.scroller.viewport().width() - 2 * MARGIN
 
 
 def test_every_setting_is_saved_shown_again_and_removed(steward, panel, add, livy, prompts, passwords):
