@@ -2,9 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import cast
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
@@ -15,7 +13,7 @@ from ..core.linkage.planning import original_pairs, plan_search
 from ..core.linkage.result import LinkResult
 from ..core.linkage.scheme import Encoded
 from ..core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
-from ..core.linkage.survey import Survey
+from ..core.linkage.survey import Rates, Survey
 from ..core.linkage.tuning import too_many_pairs, tune
 from . import link_tasks
 from .local_search import search_locally
@@ -53,14 +51,16 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
         bulk = pool.call(link_tasks.sample_bulk, shared, scheme, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
         near = pool.map(link_tasks.probe, [(shared, scheme, bulk, rows) for rows in parts], monitor, SAMPLING)
-        found, rates = pool.together(
-            [
-                partial(link_tasks.summarise, shared, scheme, bulk, near),
-                partial(link_tasks.measure_rates, shared, bulk),
-            ],
-            monitor,
-        )
-    return replace(cast(Survey, found), rates=rates, workers=min(pool.size, available_cores()))
+        found = pool.call(link_tasks.summarise, shared, scheme, bulk, near, monitor=monitor)
+        # Busy cores slow each other down, so all are timed at once.
+        workers = min(pool.size, available_cores())
+        timed = [
+            rates
+            for _, rates in pool.completed(link_tasks.measure_rates, [(shared, bulk)] * workers, monitor)
+        ]
+    return replace(
+        found, rates=Rates(*np.median([astuple(r) for r in timed], axis=0).tolist()), workers=workers
+    )
 
 
 def link(

@@ -1,6 +1,5 @@
 """A pool of worker processes that survives a killed worker and can be stopped at any moment."""
 
-import operator
 import os
 import threading
 import time
@@ -101,11 +100,6 @@ class WorkerPool:
         for index, result in self.completed(function, tasks, monitor):
             results[index] = result
             monitor.report(phase, len(results) / len(tasks))
-        return [results[index] for index in range(len(tasks))]
-
-    def together(self, tasks: Sequence[Callable[[], Any]], monitor: Monitor) -> list[Any]:
-        """Run unlike tasks side by side. Results keep the tasks' order."""
-        results = dict(self.completed(operator.call, [(task,) for task in tasks], monitor))
         return [results[index] for index in range(len(tasks))]
 
     def completed(

@@ -13,6 +13,7 @@ from ..arrays import Floats
 from .search.plan import LANES, LEAST_STRIP, STRIP
 from .survey import K_VALUES, MIDPOINTS, Gap, Rates, Survey
 
+NO_SURPLUS = np.zeros((len(K_VALUES), 1))
 CACHE_BYTES = 30e6
 CACHED_FETCH = 0.25  # What a filter in the processor's cache costs, against one in main memory.
 
@@ -33,6 +34,7 @@ class Load(NamedTuple):
     strangers: Floats
     partners: Floats
     kept: Floats  # Within ϑ.
+    surplus: Floats = NO_SURPLUS  # By K and Λ: the collisions beyond the average, in all groups together.
 
 
 def main_load(survey: Survey, threshold: float) -> Load:
@@ -40,12 +42,20 @@ def main_load(survey: Survey, threshold: float) -> Load:
     partners = np.minimum(survey.partners, survey.pairs)
     kept = np.where(threshold >= MIDPOINTS, survey.pairs, 0)
     counts = (in_one_group @ pairs for pairs in (survey.pairs - partners, partners, kept))
-    return Load((survey.rows_a, survey.rows_b), *counts)
+    tried_k, tried_groups = survey.first_groups.shape
+    surplus = np.zeros((len(K_VALUES), tried_groups + 1))
+    surplus[1:tried_k, 1:] = (survey.first_groups - survey.collision_rates[:tried_k, None]).cumsum(axis=1)[1:]
+    strangers, partners, kept = counts
+    return Load(
+        (survey.rows_a, survey.rows_b), strangers, partners, kept, survey.rows_a * survey.rows_b * surplus
+    )
 
 
 def swapped_load(survey: Survey, threshold: float) -> Load:
     main = main_load(survey, threshold)
-    return main._replace(partners=0 * main.partners, kept=survey.swapped_share * main.kept)
+    return main._replace(
+        partners=0 * main.partners, kept=survey.swapped_share * main.kept, surplus=NO_SURPLUS
+    )
 
 
 def gap_load(survey: Survey, gap: Gap) -> Load:
@@ -61,7 +71,10 @@ def search_cost(
     sweeps = np.minimum(workers * np.ceil(groups / (LANES // np.maximum(k, 1)) / workers), groups)
     sorting = sum(rows * np.log2(rows + 1) for rows in load.rows) * rates.sort
     hashing = (sum(load.rows) * sweeps * survey.bits_set * rates.rank + groups * sorting) * (k > 0)
-    comparing = groups * _group_seconds(survey, rates, load)[k]
+    usual = groups * _group_seconds(survey, rates, load)[k]
+    # A surplus lies in a few very large blocks, which go in strips.
+    surplus = load.surplus[k, np.minimum(groups, load.surplus.shape[1] - 1).astype(int)]
+    comparing = np.maximum(usual + surplus * survey.bits_set * rates.count / STRIP, usual / 2)
     busy = np.where(k > 0, np.minimum(groups, workers), workers)
     return Cost(hashing / busy, comparing / busy)
 

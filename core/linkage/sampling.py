@@ -9,9 +9,9 @@ import numpy as np
 from ..arrays import Floats, Integers, Rows, Words
 from .blanks import blank_patterns, common_gaps, lenient_metric, words_kept
 from .encoding import field_bits
-from .scheme import Scheme
+from .scheme import WORD_BITS, Scheme
 from .search import fast
-from .search.plan import FULL_WEIGHT, Blocks, Metric, TooManyPairs, pack, scramble, unpack
+from .search.plan import FULL_WEIGHT, Blocks, Metric, Pass, TooManyPairs, pack, scramble, unpack
 from .survey import BINS, K_VALUES, Bulk, Gap, Near, Survey
 from .swaps import swapped_names, with_names_swapped
 
@@ -19,6 +19,7 @@ RANDOM_PAIRS = 300_000
 GAP_PAIRS = 40_000
 PROBES = 1200
 NEAR_PAIRS = 150_000
+TRIED_ROWS, TRIED_K, TRIED_GROUPS = 8000, 6, 20
 MAX_NEAR_PAIRS = 4_000_000
 CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely partner is.
 
@@ -49,7 +50,7 @@ def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
     probes = shuffled_rows(smaller, seed)[:PROBES]
     share = min(NEAR_PAIRS / (len(probes) * larger), 1)
     near = np.quantile(distances(a, b, pairs, lenient), share, method="lower")
-    return Bulk(lenient, max(int(near * BINS), 1) / BINS, pairs, probes, len(a) <= len(b))
+    return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, len(a) <= len(b))
 
 
 def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near:
@@ -103,6 +104,7 @@ def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near])
         lenient_pairs=per_pair * _histogram(lenient[is_far])
         + per_probe * sum(n.lenient_pairs for n in found),
         partners=per_probe * _histogram(first[is_partner]),
+        first_groups=_first_groups(a, b, scheme, bulk),
         gaps=tuple(
             Gap(side, fields, rows, lost, _collision_rates(a[rows_a], b[rows_b], scheme, fields))
             for side, fields, rows, lost in gaps
@@ -111,6 +113,19 @@ def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near])
         can_swap_names=bool(swapped_names(scheme)),
         swapped_share=float(is_swapped.sum() / max((is_partner | is_swapped).sum(), 1)),
     )
+
+
+def _first_groups(a: Words, b: Words, scheme: Scheme, bulk: Bulk) -> Floats:
+    """With few groups the permutations drawn matter: some begin with a bit that most records have."""
+    rows_a, rows_b = unpack(bulk.pairs[:TRIED_ROWS])
+    bits, rates = np.arange(WORD_BITS * scheme.words, dtype=np.int32), np.ones((TRIED_K + 1, TRIED_GROUPS))
+    for k in range(1, TRIED_K + 1):
+        tried, groups = Pass(rows_a, rows_b, bits, k, TRIED_GROUPS, bulk.seed), range(TRIED_GROUPS)
+        keys_a, keys_b = fast.block_keys(a, rows_a, tried, groups), fast.block_keys(b, rows_b, tried, groups)
+        for group in groups:
+            blocks = fast.form_blocks(keys_a[group], rows_a, keys_b[group], rows_b)
+            rates[k, group] = blocks.comparisons / TRIED_ROWS**2
+    return rates
 
 
 def _two_nearest(pairs: Words, pair_distances: Floats, probes: int, beyond: float) -> Floats:

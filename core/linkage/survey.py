@@ -32,6 +32,7 @@ class Rates:
 class Bulk:
     """What the random pairs show. `near` is the distance up to which the probes are to look."""
 
+    seed: int
     lenient: Metric
     near: float
     pairs: Words
@@ -73,6 +74,7 @@ class Survey:
     pairs: Floats  # By plain Jaccard distance: the paper's N̂_α.
     lenient_pairs: Floats  # By the distance that forgives blanks.
     partners: Floats  # Pairs much closer than any rival, which are likely the same person.
+    first_groups: Floats  # By K and group: the collision rate that this seed's permutations really give.
     gaps: tuple[Gap, ...]
     has_blanks: bool
     can_swap_names: bool

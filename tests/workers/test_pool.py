@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 import time
-from functools import partial
 
 import numpy as np
 import psutil
@@ -41,7 +40,6 @@ def test_results_keep_their_order_and_progress_reaches_the_end(pool):
         2**n for n in range(9)
     ]
     assert [progress.fraction for progress in heard] == [n / 9 for n in range(10)]
-    assert pool.together([partial(abs, -1), partial(str, 2)], Monitor()) == [1, "2"]
 
 
 def test_large_arrays_and_notes_arrive_whole(pool, monitor):
