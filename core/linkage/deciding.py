@@ -20,6 +20,11 @@ from .tuning import Tuning
 
 LOWEST_SCORE = -10.0  # Links less likely than one in a thousand are not kept.
 SCORE_STEP = 1 / 256  # Rounding hides the last digits, in which machines may differ.
+SURE_SCORE = 3.0
+REPEATED_PEOPLE = (
+    "Some people seem to appear more than once in a file, and only their best pair is linked. "
+    "To link every pair, allow any number of partners (--matching all)."
+)
 TIE_POINTS, TIE_SIMILARITY = 2.0, 0.01
 
 
@@ -94,6 +99,8 @@ def _by_weights(
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
     notices = _notices(links, count, expected, min(len(a), len(b)))
+    if np.count_nonzero(score >= SURE_SCORE) > max(1.05 * count, count + 5):
+        notices += (REPEATED_PEOPLE,)
     return Decided(links, cutoffs, expected, _field_weights(links, count, scheme), notices)
 
 

@@ -92,6 +92,7 @@ def test_defaults_link_well_and_estimate_their_errors(run, profile, overlap, edi
     result, found = run(invent_people(2000, profile=profile, overlap=overlap, edits=edits), style=style)
     estimated = result.estimate(result.default_selection).false_links
     assert found.f1 >= least
+    assert result.notices == ()
     assert found.false_links / 2 - 10 <= estimated <= 2 * found.false_links + 10
 
 
@@ -167,6 +168,7 @@ def test_duplicates_inside_a_file_are_all_linked_on_request_and_otherwise_tied(r
     assert run(doubled, LinkOptions(matching=Matching.ONE_TO_MANY), style)[1].f1 >= 0.99
     result, found = run(doubled, style=style)
     assert found.right_links == len(people.rows_a)
+    assert "more than once" in result.notices[-1]
     assert result.links.tied[result.kept(result.default_selection)].all()
 
 
