@@ -15,6 +15,7 @@ from ..widgets.basics import STRETCH, button, column, holding, label, literal, r
 from ..widgets.drop_zone import dropped_files
 from .context import Context
 from .focus import follow_layout, tab_stops
+from .page import Page
 from .projects import Project
 from .theme import APPEARANCES, apply_theme
 from .wizard import Wizard
@@ -90,7 +91,8 @@ class MainWindow(QMainWindow):
     def focusNextPrevChild(self, forwards: bool) -> bool:
         follow_layout(self._body)
         # A page that has just opened holds the focus itself, and has no place in that order.
-        if forwards and self.tab.page.hasFocus() and (first := next(tab_stops(self.tab.page), None)):
+        page = self.focusWidget()
+        if forwards and isinstance(page, Page) and (first := next(tab_stops(page), None)):
             first.setFocus(Qt.FocusReason.TabFocusReason)
             return True
         return super().focusNextPrevChild(forwards)
