@@ -1,6 +1,5 @@
 """Timing this machine's kernels on the real filters, so that E[RT] can be given in seconds."""
 
-import statistics
 import time
 from collections.abc import Callable
 
@@ -75,10 +74,10 @@ def _rise(lower: float, higher: float) -> float:
 
 
 def _seconds(work: Callable[[], object]) -> float:
-    """The median, since the first run may compile and any may be interrupted."""
+    """The best of a few, since the first run may compile and any may be interrupted."""
     times = []
     for _ in range(TRIALS):
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
-    return max(statistics.median(times), LEAST_SECONDS)
+    return max(min(times), LEAST_SECONDS)

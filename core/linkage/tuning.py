@@ -17,7 +17,7 @@ TYPICAL = Rates()
 SUGGESTIONS = [step / 100 for step in range(5, 89)]
 # Seconds on one typical core, fixed and per record: a search that takes no longer than reading and
 # encoding did, and one that is worth waiting for if the partners need it.
-CHEAP = 1.2, 2e-6
+CHEAP = 1.0, 4e-6
 AFFORDABLE = 12.0, 35e-6
 FEW_RECORDS = 150_000  # Up to here swapped names are looked for even if the sample showed none.
 LEAST_SWAPPED_SHARE = 0.004
