@@ -126,7 +126,8 @@ class HelpWindow(QWidget):
         self.contents.setWordWrap(True)
         self.contents.setSpacing(2)
         self.contents.addItems([page.title for page in self._pages])
-        self.nothing_found = QLabel("No page has those words.", visible=False)
+        self.nothing_found = QLabel("No page has those words.")
+        self.nothing_found.hide()
         self.view = _PageView(folder)
 
         side = QVBoxLayout()
