@@ -60,6 +60,9 @@ class Scout:
         distance, saved = 1 - earned / profit / rows, 1 - rows / self._fewest
         self._calm = self._calm + 1 if saved < GAP and self._precision < 0.02 else 0
         self._fewest = min(self._fewest, rows)
+        if distance < 0.05:  # These prices are good on their own, and older ones would only blur them.
+            self._mean_prices[:] = 0
+            self._mean_prices[self.rules] = prices / prices.sum()
         settled = distance < GAP or self._calm >= CALM_ROUNDS
         unmet = earned - self._most_rows * (1 if settled else profit)
         if unmet > 0 and problem.margin:

@@ -86,10 +86,11 @@ def test_the_interior_point_method_agrees_with_highs():
     assert [costs @ values, needs @ prices] == pytest.approx([model.solve().getObjectiveValue()] * 2, 1e-3)
 
 
-@pytest.mark.parametrize("window", [128, 1024])
-def test_repair_reaches_rules_that_some_rows_obey(random, window, monkeypatch):
+@pytest.mark.parametrize(("window", "room"), [(1024, 3), (64, 15)])
+def test_repair_reaches_rules_that_some_rows_obey(random, window, room, monkeypatch):
+    """A window at a time needs more room, as no step can trade between windows."""
     monkeypatch.setattr(repair, "WINDOW_ROWS", window)
-    rules = rules_met_by(random.random((150, ITEMS)) < 0.6, random, room=6)
+    rules = rules_met_by(random.random((150, ITEMS)) < 0.6, random, room)
     start = Itemsets.from_table(random.random((150, ITEMS)) < 0.3)
     rows, clean = repair.repair(start, rules, ITEMS, random, 1e7)
     assert not obeyed(rules, start)
