@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,16 @@ class Run:
 
 @cache
 def link(folder: Path, *options: object) -> Run:
+    """Each figure is the median of three runs."""
+    runs = [link_once(folder, *options) for _ in range(3)]
+    timings = {
+        name: median(run.report[name] for run in runs) for name in ("predicted_seconds", "search_seconds")
+    }
+    seconds, gigabytes = median(run.seconds for run in runs), median(run.gigabytes for run in runs)
+    return Run(seconds, gigabytes, runs[0].f1, runs[0].report | timings)
+
+
+def link_once(folder: Path, *options: object) -> Run:
     with tempfile.TemporaryDirectory() as out:
         files = [folder / "a.csv", folder / "b.csv", "--out", out, "--secret", SECRET]
         usage = measure([VEILMATCH, "link", *files, *options])
@@ -133,7 +144,7 @@ class Benchmark:
     def largest(self) -> None:
         """Five million rows a side."""
         size = self._rows(5_000_000)
-        print_table(RUN_HEADER, [_cells(size, link(people(size)))])
+        print_table(RUN_HEADER, [_cells(size, link_once(people(size)))])
 
     def _rows(self, full_size: int) -> int:
         return round(full_size * self.scale)
@@ -194,7 +205,7 @@ def main() -> None:
     warm_up = people(20_000 if arguments.scale == 1 else 2000)
     if not SECRET.exists():
         subprocess.run([VEILMATCH, "secret", "--out", SECRET], check=True, stdout=subprocess.DEVNULL)
-    link(warm_up, "--k", 4)  # Kernels are compiled once per installation, so that is not timed.
+    link_once(warm_up, "--k", 4)  # Kernels are compiled once per installation, so that is not timed.
     for name in arguments.sections or SECTIONS:
         section = getattr(Benchmark(arguments.scale), name)
         print(f"\n## {section.__doc__.rstrip('.')}", flush=True)
