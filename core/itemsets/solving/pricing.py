@@ -45,7 +45,7 @@ def starting_points(
     patterns: Bools, copies: Floats, itemsets: Itemsets, prices: Floats, random: np.random.Generator
 ) -> Bools:
     """Patterns in use, itemsets that are in demand, and unions of the two."""
-    starts = patterns[random.choice(np.flatnonzero(copies > 0), STARTS)]
+    starts: Bools = patterns[random.choice(np.flatnonzero(copies > 0), STARTS)]
     demand = np.maximum(prices, 0)
     if demand.any():
         wanted = random.choice(len(prices), STARTS // 2, p=demand / demand.sum())

@@ -44,7 +44,8 @@ class Programme:
         """
 
         def dealt(cards: Integers) -> Integers:
-            return cards // self.rows * sizes - (numbers - cards % self.rows) // parts
+            hands: Integers = cards // self.rows * sizes - (numbers - cards % self.rows) // parts
+            return hands
 
         numbers = np.arange(parts)[:, None]
         sizes, first = -((numbers - self.rows) // parts), self._first_rows()

@@ -25,7 +25,8 @@ WORK_PER_CALL = 50_000_000
 
 def slack_of(rules: Rules, rows: Itemsets) -> Integers:
     """How many rows each rule has to spare. A broken rule's slack is negative."""
-    return np.where(rules.keep, 1, -1) * (count(rows, rules.itemsets) - rules.limits)
+    slack: Integers = np.where(rules.keep, 1, -1) * (count(rows, rules.itemsets) - rules.limits)
+    return slack
 
 
 def repair(
