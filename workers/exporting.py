@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..core.files import protect_inputs, staged
+from ..core.errors import VeilmatchError
+from ..core.files import file_sha256, protect_inputs, staged
 from ..core.linkage.exchange.results import Resolved
 from ..core.linkage.exchange.source import Source
 from ..core.linkage.outputs.columns import write_table
@@ -60,6 +61,10 @@ def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[
 def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: Monitor) -> Path:
     protect_inputs([request.path], [*request.resolved.paths, request.own.path if request.own else None])
     monitor.report(WRITING)
+    if request.path.is_file() and file_sha256(request.path) == request.resolved.table_sha256:
+        raise VeilmatchError(
+            f"{request.path.name} is the table that you encoded, and is never changed. Choose another name."
+        )
     with staged(request.path) as [draft]:
         pool.call(_write_resolved, replace(request, path=draft), monitor=monitor)
     return request.path

@@ -83,7 +83,7 @@ def _are_encoded(run: LinkRun) -> bool:
         refuse_stored(table)
         raise VeilmatchError(
             f"{encoded.name} is an encoded file, but {table.name} is not. "
-            "Give two tables, or two encoded files."
+            "Give two tables, or two encoded files. Unpack any that came zipped."
         )
     return all(is_encoded)
 

@@ -14,7 +14,7 @@ from ..scheme import MAX_FIELDS, Scheme, Style
 FORMAT = Format("fields", 1, "Ask your partner to send it again, or make it anew; it is not to be edited.")
 MAX_BITS = 1 << 16
 MAX_HASHES = 64
-MAX_NOISE = 0.2
+MAX_NOISE = 0.1  # With much more, partners can no longer be told from strangers.
 MAX_FILE_BYTES = 1 << 23
 
 _STYLE_NAMES = {

@@ -9,6 +9,7 @@ import pytest
 
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
 from veilmatch.core.linkage.exchange.secret import read_secret
+from veilmatch.core.linkage.exchange.settings import MAX_NOISE
 from veilmatch.core.tables import read_table, write_csv
 
 ENCODE = (
@@ -45,7 +46,13 @@ def play(veilmatch, source=Path(), fields_options="", bob_options=""):
 
 
 @pytest.mark.parametrize(
-    ("options", "least_f1"), [("", 0.98), ("--whole-record", 0.95), ("--whole-record --noise 0.05", 0.95)]
+    ("options", "least_f1"),
+    [
+        ("", 0.98),
+        ("--whole-record", 0.95),
+        ("--whole-record --noise 0.05", 0.95),
+        (f"--whole-record --noise {MAX_NOISE}", 0.85),
+    ],
 )
 def test_three_parties_find_their_shared_people_and_reveal_nobody(veilmatch, people, options, least_f1):
     for name in ("a.csv", "b.csv", "truth.csv"):  # IDs too long to occur by chance.
@@ -127,6 +134,8 @@ def test_mistakes_are_refused_by_name(veilmatch, people):
         "fields a.csv --out a.csv": "input files",
         "fields alice/alice.vmenc --out x": "is an encoded file, not a table",
         "resolve bob/for_b.csv --ids bob/ids.csv --out alice/ids.csv": "never overwritten",
+        "resolve bob/for_b.csv --ids bob/ids.csv --out bob/table.csv": "the table that you encoded",
+        "fields a.csv --out x --whole-record --noise 0.2": "between 0 and 0.1",
         "resolve bob/for_b.csv --ids 1.csv --out x": "different encodings",
         "resolve alice/for_a.csv --ids bob/ids.csv --out x": "different encodings",
         "resolve bob/ids.csv --ids bob/for_b.csv --out x": "is an ID map, not a result file",
