@@ -117,6 +117,7 @@ _MEANINGS = {normalise(phrase): meaning for meaning, text in _PHRASES.items() fo
 _WORDS_ALONE = frozenset(["by", "bm", "bd", "ad", "cap", "cp", "mob", "tag", "first", "last", "make", "land"])
 _DECISIVE = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY, Meaning.BOOKKEEPING)
 _VAGUE = (Meaning.NAME, Meaning.ID, Meaning.DATE)  # "street name" and "phone number" are not these.
+_INITIALS = {"y": Meaning.YEAR, "m": Meaning.MONTH, "d": Meaning.DAY}
 _ID_ENDINGS = ("id", "uuid", "guid", "key")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d])(?=\d)|(?<=\d)(?=[^\W\d])|\.")
 _DATE_FORMAT = re.compile(r"\(?((dd|mm|yy(yy)?|tt|jj(jj)?|aaaa)[-/._]?){3}\)?", re.IGNORECASE)
@@ -184,6 +185,8 @@ def read_heading(heading: str) -> Heading:
     if not found:
         return _read_compound("".join(words))
     _, meaning, rest = max(found)
+    if meaning in (Meaning.BIRTH_DATE, Meaning.DATE) and words[-1] in _INITIALS:  # As in "dob_y".
+        return Heading(_INITIALS[words[-1]], tuple(words[:-1]))
     if rest and words[-1] in _ID_ENDINGS and meaning not in (Meaning.IDENTIFIER, Meaning.EMAIL, Meaning.ID):
         return Heading(Meaning.ID, tuple(words[:-1]))
     if "code" in rest and meaning not in (Meaning.POSTCODE, Meaning.SEX, Meaning.IDENTIFIER):

@@ -7,7 +7,7 @@ from ..scheme import Field, Kind, Scheme
 from .candidates import Candidate, combine, gather, own_name_parts, with_meaning, with_notes
 from .headings import Meaning, read_heading, words_of
 from .mapping import FieldMapping, LeftOut, Mapping, Part, Source
-from .pairing import SAME_MEANING, heading_likeness
+from .pairing import SAME_HEADING, SAME_MEANING, heading_likeness
 from .profile import Profile
 
 _MEANINGS = {meaning.value: meaning for meaning in Meaning}
@@ -37,7 +37,9 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
         field, candidate = scheme.fields[-i], candidates[-j]
         if field not in chosen and candidate not in chosen.values():
             chosen[field] = candidate
-            if score < 1:
+            # Any date fits a field of dates, but that of a visit is no date of birth.
+            is_some_date = candidate.heading and Meaning.DATE in (wanted[field], candidate.meaning)
+            if score < (SAME_HEADING if is_some_date else 1):
                 notes.append(f"“{candidate.lead.name}” is a guess for the field “{field.name}”. Check it.")
     fields = tuple(
         FieldMapping(

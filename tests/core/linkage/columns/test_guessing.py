@@ -8,8 +8,9 @@ from veilmatch.core.linkage.columns import NAME_KEY
 from veilmatch.core.linkage.columns.ids import guess_id
 from veilmatch.core.linkage.columns.nature import heading_hint
 from veilmatch.core.linkage.columns.pairing import guess_two
+from veilmatch.core.linkage.columns.partner import map_onto
 from veilmatch.core.linkage.columns.profile import profile_table
-from veilmatch.core.linkage.scheme import Kind
+from veilmatch.core.linkage.scheme import Field, Kind, Scheme
 from veilmatch.core.tables import Column, Table, load_table, write_csv
 
 ROWS = 400
@@ -110,3 +111,32 @@ def test_names_that_people_swap_are_found_with_no_word_list(draw, swaps, expecte
     a = {"jina": first, "ukoo": last, "mji": towns}
     b = a | {"jina": last[:swaps] + first[swaps:], "ukoo": first[:swaps] + last[swaps:]}
     assert {field.name for field in guess(a, b).fields if field.key == NAME_KEY} == expected
+
+
+def births(draw):
+    days = [(draw.randrange(1940, 2000), draw.randrange(1, 13), draw.randrange(1, 29)) for _ in range(ROWS)]
+    return days, [f"{year}-{month:02}-{day:02}" for year, month, day in days]
+
+
+@pytest.mark.parametrize("stem", ["dob_", "Birth ", "date_"])
+def test_the_parts_of_a_date_may_be_headed_by_their_initials(draw, stem):
+    days, dates = births(draw)
+    parts = {stem + letter: cells for letter, cells in zip("ymd", zip(*days, strict=True), strict=True)}
+    found = pairs(guess({"id": range(ROWS), "born": dates}, {"id": range(ROWS)} | parts))
+    assert found == {("born", f"{stem}y+{stem}m+{stem}d")}
+
+
+@pytest.mark.parametrize(
+    ("field", "column", "is_guess"),
+    [
+        ("Date of birth", "visit_date", True),
+        ("admission date", "discharge date", True),
+        ("Date of birth", "DOB", False),
+        ("visit date", "Visit_Date", False),
+    ],
+)
+def test_a_custodian_is_told_when_some_other_date_fills_a_field(draw, field, column, is_guess):
+    profiles = profile_table(Table((Column.of(column, births(draw)[1]),)))
+    mapping = map_onto(Scheme((Field(field, Kind.DATE, field, 256, 4),)), profiles, "")
+    assert mapping.fields[0].sources[0].columns == (column,)
+    assert any("is a guess" in note for note in mapping.notes) == is_guess
