@@ -65,7 +65,7 @@ def read_one_hot(reader: Reader) -> Found:
         reader.notes.append("Took every quantity above zero as a tick. Quantities are not exported.")
     layout = Layout(
         Shape.ONE_HOT,
-        header=tuple(names[place] for place in kept),
+        header=tuple(headings[place] if place == id_place else names[place] for place in kept),
         has_header=has_header,
         id_place=None if id_place is None else kept.index(id_place),
         tick=next((cell for cell, _ in cells.most_common() if cell.casefold() in TICKS), "1"),

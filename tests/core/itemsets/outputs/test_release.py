@@ -111,3 +111,10 @@ def test_what_is_not_hidden_is_never_written(opened, tmp_path):
     with pytest.raises(VeilmatchError, match="cannot write"):
         write_release(tmp_path / "out.ods", replace(release, is_hidden=True), file.layout)
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_a_column_of_ids_with_no_heading_is_not_given_one(opened, tmp_path):
+    file = opened(",a,b\n" + "".join(f"{row},True,{row % 2 == 0}\n" for row in range(30)))
+    write_release(tmp_path / "out.csv", arrange(file, extension_of(file, [[1]])), file.layout)
+    assert (tmp_path / "out.csv").read_text().startswith(",a,b\n")
+    assert read_baskets(tmp_path / "out.csv").baskets.names == ("a", "b")
