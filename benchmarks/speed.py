@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -31,30 +32,40 @@ Rows = Iterator[list[object]]
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    gigabytes: float
     f1: float
     report: dict[str, Any]
 
 
 @cache
 def link(folder: Path, *options: object) -> Run:
-    """Each figure is the median of three runs."""
+    """Each time is the median of three runs."""
     runs = [link_once(folder, *options) for _ in range(3)]
     timings = {
         name: median(run.report[name] for run in runs) for name in ("predicted_seconds", "search_seconds")
     }
-    seconds, gigabytes = median(run.seconds for run in runs), median(run.gigabytes for run in runs)
-    return Run(seconds, gigabytes, runs[0].f1, runs[0].report | timings)
+    return Run(median(run.seconds for run in runs), runs[0].f1, runs[0].report | timings)
 
 
 def link_once(folder: Path, *options: object) -> Run:
     with tempfile.TemporaryDirectory() as out:
-        files = [folder / "a.csv", folder / "b.csv", "--out", out, "--secret", SECRET]
-        usage = measure([VEILMATCH, "link", *files, *options])
+        start = time.perf_counter()
+        subprocess.run(_command(folder, out, *options), check=True, capture_output=True)
+        seconds = time.perf_counter() - start
         found, true = id_pairs(Path(out, "matches.csv")), id_pairs(folder / "truth.csv")
         report = json.loads(Path(out, "report.json").read_text(encoding="utf-8"))
-    right = len(found & true)
-    return Run(*usage, 2 * right / (len(found) + len(true)), report)
+    return Run(seconds, 2 * len(found & true) / (len(found) + len(true)), report)
+
+
+@cache
+def gigabytes(size: int) -> float:
+    """From a run of its own, since watching memory slows it."""
+    with tempfile.TemporaryDirectory() as out:
+        return measure(_command(people(size), out)).gigabytes
+
+
+def _command(folder: Path, out: str, *options: object) -> list[str]:
+    files = [folder / "a.csv", folder / "b.csv", "--out", out, "--secret", SECRET]
+    return list(map(str, [VEILMATCH, "link", *files, *options]))
 
 
 @dataclass(frozen=True)
@@ -96,7 +107,7 @@ class Benchmark:
         ratios = [
             "Ratio",
             f"{large.seconds / small.seconds:.1f}",
-            f"{large.gigabytes / small.gigabytes:.1f}",
+            f"{gigabytes(max(runs)) / gigabytes(min(runs)):.1f}",
             "",
         ]
         print_table(RUN_HEADER, [*(_cells(*item) for item in runs.items()), ratios])
@@ -155,7 +166,7 @@ RUN_HEADER = ["Rows a side", "Seconds", "Peak GB", "F1"]
 
 
 def _cells(size: int, run: Run) -> list[object]:
-    return [f"{size:,}", f"{run.seconds:.1f}", f"{run.gigabytes:.2f}", f"{run.f1:.4f}"]
+    return [f"{size:,}", f"{run.seconds:.1f}", f"{gigabytes(size):.2f}", f"{run.f1:.4f}"]
 
 
 def _timing(report: dict[str, Any]) -> list[object]:

@@ -69,6 +69,11 @@ class WorkerPool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def start(self) -> None:
+        """Start the workers now, so that they load while the caller does."""
+        for worker in [self._take() for _ in range(self.size)]:
+            self._release(worker, reusable=True)
+
     def close(self) -> None:
         """End every worker. Jobs still running raise Cancelled."""
         with self._lock:

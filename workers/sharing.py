@@ -1,4 +1,4 @@
-"""Filters in shared memory, so that workers read them without a copy each."""
+"""Filters and keys in shared memory, so that workers read them without a copy each."""
 
 import mmap
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from multiprocess.shared_memory import SharedMemory
+from numpy.typing import NDArray
 
 from ..core.arrays import Words
 from ..core.linkage.search.plan import padded_words
@@ -30,6 +31,25 @@ class SharedFilters:
         with _attached(self.name) as buffer:
             both: Words = np.ndarray((self.rows_a + self.rows_b, self.words), np.uint64, buffer)
             yield both[: self.rows_a], both[self.rows_a :]
+
+
+@dataclass(frozen=True)
+class SharedKeys:
+    """Names a table of blocking keys, with a row for each group and a column for each record."""
+
+    name: str
+    shape: tuple[int, int]
+
+    @contextmanager
+    def opened(self) -> Iterator[NDArray[np.uint32]]:
+        with _attached(self.name) as buffer:
+            yield np.ndarray(self.shape, np.uint32, buffer)
+
+
+@contextmanager
+def room_for_keys(groups: int, records: int) -> Iterator[SharedKeys]:
+    with _created(4 * groups * records) as name:
+        yield SharedKeys(name, (groups, records))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The inside of a worker process: take a task, answer, repeat."""
 
+import gc
 import os
 import signal
 import threading
@@ -28,6 +29,7 @@ def tell(note: object) -> None:
 def serve(pipe: Pipe) -> None:
     global _pipe
     _pipe = pipe
+    gc.set_threshold(100_000)  # Loading numba makes many objects and no garbage.
     # Ctrl+C reaches the whole process group; the parent decides what stops.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -53,9 +53,6 @@ def link(
     --id, --sheet, --encoding, --delimiter and --date-order apply to both tables, or to A and then B
     if given twice.
     """
-    from .linking import LinkRun, run_link
-    from .tables import Design
-
     if preset and balance:
         raise click.UsageError("--preset paper links every pair within ϑ, so leave out --balance.")
     chosen: dict[str, Any] = {name: value for name, value in numbers.items() if value is not None}
@@ -63,9 +60,13 @@ def link(
     options = replace(
         options, matching=Matching(matching or options.matching), balance=Balance(balance or options.balance)
     )
-    run = LinkRun(a, b, out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
-    searcher = place.searcher()
     with running(workers) as (pool, monitor):
+        pool.start()
+        from .linking import LinkRun, run_link
+        from .tables import Design
+
+        run = LinkRun(a, b, out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
+        searcher = place.searcher()
         summary = run_link(run, pool, monitor, searcher)
     place.add_to(summary, searcher)
     summary.show()

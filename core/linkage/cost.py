@@ -68,7 +68,7 @@ def search_cost(
 ) -> Cost:
     """The time of one pass, for each K and Λ given. K = 0 compares all pairs."""
     k, groups = np.asarray(k), np.asarray(groups, float)
-    sweeps = np.minimum(workers * np.ceil(groups / (LANES // np.maximum(k, 1)) / workers), groups)
+    sweeps = np.ceil(groups / (LANES // np.maximum(k, 1)))
     sorting = sum(rows * np.log2(rows + 1) for rows in load.rows) * rates.sort
     hashing = (sum(load.rows) * sweeps * survey.bits_set * rates.rank + groups * sorting) * (k > 0)
     usual = groups * _group_seconds(survey, rates, load)[k]
@@ -76,7 +76,7 @@ def search_cost(
     surplus = load.surplus[k, np.minimum(groups, load.surplus.shape[1] - 1).astype(int)]
     comparing = np.maximum(usual + surplus * survey.bits_set * rates.count / STRIP, usual / 2)
     busy = np.where(k > 0, np.minimum(groups, workers), workers)
-    return Cost(hashing / busy, comparing / busy)
+    return Cost(hashing / workers, comparing / busy)
 
 
 def fetch_weight(rows: int, words: int) -> float:

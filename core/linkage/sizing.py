@@ -96,7 +96,8 @@ def _measure(samples: Sequence[FieldSample]) -> _Shape:
         codes = column.codes[filled[column.codes]]
         values = Texts.of(column.values[code] for code in codes[:: max(1, len(codes) // SAMPLE_VALUES)])
         tokens, offsets = tokenise(values, samples[0].kind, Style.FIELDS)
-        sets = [frozenset(tokens[start:stop].tolist()) for start, stop in pairwise(offsets)]
+        listed = tokens.tolist()
+        sets = [frozenset(listed[start:stop]) for start, stop in pairwise(offsets.tolist())]
         lengths += [len(tokens) for tokens in sets if tokens]
         information.append(_information([tokens for tokens in sets if tokens]))
     if not lengths:

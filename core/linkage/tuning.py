@@ -15,10 +15,10 @@ from .survey import EDGES, K_VALUES, MIDPOINTS, Gap, Rates, Survey
 
 TYPICAL = Rates()
 SUGGESTIONS = [step / 100 for step in range(5, 89)]
-# Seconds on one typical core, fixed and per record: a search that takes no longer than reading and
+# Seconds on one typical core, at least and per record: a search that takes no longer than reading and
 # encoding did, and one that is worth waiting for if the partners need it.
-CHEAP = 1.0, 4e-6
-AFFORDABLE = 12.0, 35e-6
+CHEAP = 1.2, 4e-6
+AFFORDABLE = 12.0, 45e-6
 FEW_RECORDS = 150_000  # Up to here swapped names are looked for even if the sample showed none.
 LEAST_SWAPPED_SHARE = 0.004
 IDENTICAL_ROWS = (
@@ -123,7 +123,7 @@ def suggest_threshold(survey: Survey, options: LinkOptions) -> Suggestion:
         )
 
     def loosest(budget: tuple[float, float]) -> float:
-        seconds = budget[0] + budget[1] * records
+        seconds = max(budget[0], budget[1] * records)
         first_too_loose = bisect_left(SUGGESTIONS, True, key=partial(is_too_loose, seconds=seconds))
         return SUGGESTIONS[max(first_too_loose - 1, 0)]
 

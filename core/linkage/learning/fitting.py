@@ -1,6 +1,8 @@
 """Expectation-maximisation: guess which pairs are true, estimate the weights from the guess, and repeat."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ from ..scheme import Scheme
 from ..search.plan import unpack
 from .background import RANDOM_PAIRS, sample_strangers
 from .frequencies import count_values
-from .neighbours import LEAST_CLEAN_SHARE, is_clean, sample_neighbours, share_of_clean
+from .neighbours import LEAST_CLEAN_SHARE, is_clean, rank_neighbours, sample_neighbours, share_of_clean
 from .patterns import Patterns, describe
 from .relatives import share_of_true
 from .rivals import Graph, compete, estimate_prior, first_prior, probability_from, sharpened
@@ -35,9 +37,14 @@ class Learned(NamedTuple):
 
 def learn(a: Words, b: Words, scheme: Scheme, retrieved: Words, seed: int) -> Learned:
     frequencies = count_values(a, b, scheme)
-    pairs, patterns = retrieved, describe(a, b, scheme, frequencies, retrieved)
-    sampled, counts = sample_strangers(frequencies, retrieved, seed)
-    distant = tally(describe(a, b, scheme, frequencies, sampled), counts)
+    with ThreadPoolExecutor(1) as beside:  # The other workers are idle by now.
+        sampling = beside.map(
+            sample_neighbours, (a, b), repeat(scheme), map(frequencies.within, (0, 1)), repeat(seed)
+        )
+        pairs, patterns = retrieved, describe(a, b, scheme, frequencies, retrieved)
+        sampled, counts = sample_strangers(frequencies, retrieved, seed)
+        distant = tally(describe(a, b, scheme, frequencies, sampled), counts)
+        samples = list(sampling)
     estimate = partial(estimate_weights, scheme=scheme, pairs_seen=min(RANDOM_PAIRS, len(a) * len(b)))
 
     # The first weights take every pair for strangers whose fields are independent.
@@ -53,7 +60,7 @@ def learn(a: Words, b: Words, scheme: Scheme, retrieved: Words, seed: int) -> Le
         distant = distant.plus(tally(patterns, 1.0 * ~hopeful))
         pairs, patterns = pairs[hopeful], patterns.take(np.flatnonzero(hopeful))
 
-    neighbours = sample_neighbours(a, b, scheme, frequencies, weights, seed)
+    neighbours = rank_neighbours(samples, weights, max(len(a), len(b)))
     within = neighbours.without_duplicates(LEAST_CLEAN_SHARE)
     weights = estimate(nothing, everyone, within)
     graph, probability = Graph(*unpack(pairs), len(a), len(b)), np.zeros(len(pairs))

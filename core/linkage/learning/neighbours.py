@@ -43,20 +43,19 @@ def is_clean(patterns: Patterns) -> Bools:
     return np.asarray(patterns.level.min(axis=1, initial=NO_LEVEL) >= CLOSE)
 
 
-def sample_neighbours(
-    a: Words, b: Words, scheme: Scheme, frequencies: Frequencies, weights: Weights, seed: int
-) -> Neighbours:
-    described, counted = [], []
-    for side, filters in enumerate((a, b)):
-        own, rows = frequencies.within(side), np.arange(len(filters))
-        pairs, counts = sample_strangers(own, pack(rows, rows), seed, scale=0.5)
-        # Across the files a record does not add to its partner's count, so here it must not either.
-        others = np.maximum(own.counts_a - 1, 1)
-        own = own._replace(counts_a=others, counts_b=others)
-        described.append(describe(filters, filters, scheme, own, pairs))
-        counted.append(counts)
+def sample_neighbours(filters: Words, scheme: Scheme, own: Frequencies, seed: int) -> tuple[Patterns, Floats]:
+    """Pairs within one file, and how many each stands for."""
+    rows = np.arange(len(filters))
+    pairs, counts = sample_strangers(own, pack(rows, rows), seed, scale=0.5)
+    # Across the files a record does not add to its partner's count, so here it must not either.
+    others = np.maximum(own.counts_a - 1, 1)
+    return describe(filters, filters, scheme, own._replace(counts_a=others, counts_b=others), pairs), counts
+
+
+def rank_neighbours(samples: list[tuple[Patterns, Floats]], weights: Weights, larger_file: int) -> Neighbours:
+    described, counted = zip(*samples, strict=True)
     patterns = Patterns._make(map(np.concatenate, zip(*described, strict=True)))
     points, counts = np.round(weigh(patterns, weights), 3), np.concatenate(counted)
-    is_duplicate = is_clean(patterns) & (points > np.log2(max(len(a), len(b))))
+    is_duplicate = is_clean(patterns) & (points > np.log2(larger_file))
     order = np.lexsort((-points, ~is_duplicate))
     return Neighbours(patterns.take(order), counts[order], float(counts[is_duplicate].sum()))

@@ -57,10 +57,9 @@ class Pass:
     groups: int
     seed: int
 
-    def batches(self, multiple_of: int = 1) -> list[range]:
+    def batches(self) -> list[range]:
         """The groups, split evenly into runs whose keys one call of `block_keys` can make."""
-        needed = -(-self.groups // (LANES // max(self.k, 1)))
-        count = min(-(-needed // multiple_of) * multiple_of, self.groups)
+        count = -(-self.groups // (LANES // max(self.k, 1)))
         return [range(i * self.groups // count, (i + 1) * self.groups // count) for i in range(count)]
 
     def ranks(self, groups: range, words: int) -> NDArray[np.uint8]:

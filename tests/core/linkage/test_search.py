@@ -74,7 +74,7 @@ def test_keys_do_not_depend_on_how_groups_are_batched():
     search_pass = Pass(every_row(filters), every_row(filters), np.arange(512), 5, 60, 7)
     keys = [
         np.vstack([fast.block_keys(filters, search_pass.rows_a, search_pass, run) for run in batches])
-        for batches in (search_pass.batches(), search_pass.batches(7))
+        for batches in (search_pass.batches(), [range(start, start + 6) for start in range(0, 60, 6)])
     ]
     assert keys[0].shape == (60, 30)
     assert np.array_equal(*keys)
