@@ -14,7 +14,7 @@ from ..core.linkage.result import LinkResult
 from ..core.linkage.scheme import Encoded
 from ..core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
 from ..core.linkage.survey import Rates, Survey
-from ..core.linkage.tuning import too_many_pairs, tune
+from ..core.linkage.tuning import chosen_threshold, narrowness, too_many_pairs, tune
 from . import link_tasks
 from .local_search import search_locally
 from .monitor import Monitor
@@ -89,6 +89,9 @@ def link(
         decided = pool.call(
             link_tasks.decide, shared, len(b), a.scheme, pairs, options, tuning, monitor=monitor
         )
+    if warning := narrowness(surveyed, tuning, chosen_threshold(surveyed, replace(options, threshold=None))):
+        # The other notices would blame the data.
+        decided = decided._replace(notices=(warning,))
     return LinkResult(options, tuning, len(a), len(b), found.comparisons, len(pairs), seconds, *decided)
 
 

@@ -21,6 +21,7 @@ CHEAP = 1.2, 4e-6
 AFFORDABLE = 12.0, 45e-6
 FEW_RECORDS = 150_000  # Up to here swapped names are looked for even if the sample showed none.
 LEAST_SWAPPED_SHARE = 0.004
+MOST_PARTNERS = 0.9
 IDENTICAL_ROWS = (
     "Thousands of rows are identical in the chosen fields, and every one would match every other. "
     "Remove repeated or placeholder rows, or add a field that tells them apart."
@@ -97,6 +98,23 @@ def tune(survey: Survey, options: LinkOptions) -> Tuning:
         expected_pairs=expected_pairs,
         problem=_problem(survey, threshold, k, groups, expected_pairs),
     )
+
+
+def narrowness(survey: Survey, tuning: Tuning, suggested: float) -> str | None:
+    """Why settings made by hand will miss partners, if they will."""
+    if tuning.recall < 1 - tuning.delta - 1e-9:
+        return (
+            f"With K = {tuning.k} and Λ = {tuning.groups:,}, only {int(1000 * tuning.recall) / 10:g}% of the "
+            f"pairs at ϑ are found, not {100 * (1 - tuning.delta):g}%. "
+            "Raise Λ, or let it follow automatically."
+        )
+    kept = survey.partners_within(tuning.threshold)
+    if kept is not None and kept < MOST_PARTNERS and tuning.threshold < suggested:
+        return (
+            f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the clear partners. "
+            "Raise it, unless you want only near-exact matches."
+        )
+    return None
 
 
 def chosen_threshold(survey: Survey, options: LinkOptions) -> float:

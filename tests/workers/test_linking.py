@@ -208,6 +208,14 @@ def test_small_files_compare_all_pairs_unless_k_is_set(surveyed):
     assert "limit" in tune(surveyed.survey, LinkOptions(threshold=0.8, k=12)).problem
 
 
+@pytest.mark.parametrize(
+    ("options", "cause"), [(LinkOptions(k=1, groups=1), "Raise Λ"), (LinkOptions(threshold=0.05), "ϑ = 0.05")]
+)
+def test_settings_that_miss_partners_are_named_as_the_cause(pool, monitor, surveyed, options, cause):
+    [notice] = link(replace(surveyed, options=options), pool, monitor).notices
+    assert cause in notice
+
+
 def test_expected_comparisons_are_near_the_real_ones(pool, monitor, surveyed):
     options = replace(PAPER_OPTIONS, k=2, groups=150)
     result = link(replace(surveyed, options=options), pool, monitor)

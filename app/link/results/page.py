@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ....core.arrays import Integers
@@ -59,10 +60,17 @@ class ResultsView(QWidget):
             self.tabs.addTab(place, title)
             place.built.connect(self.enter)
         self.tabs.currentChanged.connect(self.enter)
+        # After the click has opened the tab. Its keys work only while the focus is inside it.
+        self.tabs.tabBarClicked.connect(self._focus_pairs, Qt.ConnectionType.QueuedConnection)
         outcome.changed.connect(self._draw)
         layout = column(self.summary, gap=4)
         layout.addWidget(self.tabs, 1)
         self.setLayout(layout)
+
+    def _focus_pairs(self) -> None:
+        for place in (self.links, self.review):
+            if self.tabs.currentWidget() is place:
+                place.content.table.setFocus()
 
     @property
     def tab(self) -> Tab | None:

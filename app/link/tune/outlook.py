@@ -5,11 +5,10 @@ from functools import lru_cache
 
 from ....core.linkage.options import MAX_THRESHOLD, PAPER_THRESHOLD, LinkOptions, Rule
 from ....core.linkage.survey import Survey
-from ....core.linkage.tuning import Suggestion, Tuning, suggest_threshold, tune
+from ....core.linkage.tuning import Suggestion, Tuning, narrowness, suggest_threshold, tune
 from ...widgets.amounts import duration, share
 
 NUDGE = 0.05
-MOST_PARTNERS = 0.9
 PAPER_SUGGESTION = Suggestion(PAPER_THRESHOLD, "The paper's value. Every pair within ϑ may become a link.")
 
 
@@ -53,19 +52,7 @@ class Outlook:
     @property
     def warning(self) -> str | None:
         """What is unwise about settings that can be run."""
-        tuning = self.tuning
-        if tuning.recall < 1 - tuning.delta - 1e-9:
-            return (
-                f"With K = {tuning.k} and Λ = {tuning.groups:,}, only {share(tuning.recall)} of the pairs "
-                f"at ϑ are found, not {share(1 - tuning.delta)}. Raise Λ, or let it follow automatically."
-            )
-        kept = self.survey.partners_within(tuning.threshold)
-        if kept is not None and kept < MOST_PARTNERS and tuning.threshold < self.suggestion.threshold:
-            return (
-                f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the clear partners. "
-                "Raise it, unless you want only near-exact matches."
-            )
-        return None
+        return narrowness(self.survey, self.tuning, self.suggestion.threshold)
 
 
 @lru_cache(maxsize=1)

@@ -129,6 +129,15 @@ def test_review_by_keyboard_with_undo(tab, view, turn_to, qtbot):
     assert turn_to(view, view.review).current == second
 
 
+def test_the_keys_work_straight_after_a_click_on_review(tab, view, qtbot, settle):
+    bar = view.tabs.tabBar()
+    qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(view.tabs.indexOf(view.review)).center())
+    qtbot.waitUntil(lambda: view.review.if_built is not None and len(view.review.content.links) > 0)
+    settle()
+    press(qtbot, "a")
+    assert len(tab.model.selection.accepted) == 1
+
+
 def test_decisions_reach_the_export(tab, view, turn_to, export, tmp_path):
     review, outcome = turn_to(view, view.review), view.outcome
     links, before = review.links.tolist(), number(view.summary.links)
@@ -295,7 +304,7 @@ def test_no_links_at_all(linked, show_step, turn_to, export, tmp_path, rule):
     tab = show_step(linked(tmp_path, rule=rule, threshold=0.05), "Results")
     view = tab.page.view
     assert number(view.summary.links) == 0
-    assert "fields are paired" in tab.page.messages.text("notices")
+    assert "ϑ = 0.05 keeps only" in tab.page.messages.text("notices")
     tab.page.grab()
     for part in (view.links, view.review):
         assert not turn_to(view, part).accept.isEnabled()
