@@ -1,14 +1,17 @@
 """A pool of worker processes that survives a killed worker and can be stopped at any moment."""
 
 import os
+import signal
+import sys
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, Self, TypeVar
 
 import multiprocess
+from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
 from ..core.errors import VeilmatchError
@@ -34,6 +37,20 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process started here inherits the hold, so Ctrl+C cannot hit it before it can ignore Ctrl+C."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it later would lift the hold.
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
 class _Worker:
     def __init__(self) -> None:
         for name in THREAD_LIMITS:  # There is a worker for each core already. It inherits these.
@@ -41,7 +58,8 @@ class _Worker:
         context = multiprocess.get_context("spawn")
         self.pipe, far_end = context.Pipe()
         self.process = context.Process(target=serve, args=(far_end,), daemon=True)
-        self.process.start()
+        with _interrupts_held():
+            self.process.start()
         far_end.close()
 
     def end(self) -> None:
