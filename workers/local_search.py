@@ -4,7 +4,7 @@ They share one sweep of min-hashes by rows, and then its groups, so no work is d
 """
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from .worker import tell
 
 PHASE = "Searching"
 PAIRS_PER_TASK = 1_000_000_000
+ROWS_PER_TASK = 250_000
 PARTS_PER_MERGE = 8
+NO_ROWS = np.empty(0, np.int32)
 
 
 def search_locally(shared: SharedFilters, plan: SearchPlan, pool: WorkerPool, monitor: Monitor) -> Found:
@@ -44,15 +46,16 @@ class _Search:
         self._collect(_compare_all, tasks, (len(rows_a) + len(rows_b)) / count)
 
     def _in_blocks(self, search_pass: Pass) -> None:
-        sides, batches = (search_pass.rows_a, search_pass.rows_b), search_pass.batches()
-        records, workers = sum(map(len, sides)), self._pool.size
-        with room_for_keys(max(map(len, batches)), records) as keys:
+        batches, workers = search_pass.batches(), self._pool.size
+        rows, in_a = np.concatenate([search_pass.rows_a, search_pass.rows_b]), len(search_pass.rows_a)
+        hashing = replace(search_pass, rows_a=NO_ROWS, rows_b=NO_ROWS)  # The rows are shared, not sent.
+        with room_for_keys(max(map(len, batches)), rows) as keys:
             for groups in batches:
-                edges = [records * part // workers for part in range(workers + 1)]
-                sweeps = [(self._shared, keys, search_pass, groups, *part) for part in pairwise(edges)]
+                parts = _even_runs(len(rows), ROWS_PER_TASK, workers)
+                sweeps = [(self._shared, keys, in_a, hashing, groups, part) for part in parts]
                 list(self._pool.completed(_make_keys, sweeps, self._monitor))
-                tasks = [(keys, search_pass, run) for run in _shrinking_runs(len(groups), workers)]
-                self._collect(_compare_groups, tasks, records)
+                tasks = [(keys, in_a, run) for run in _shrinking_runs(len(groups), workers)]
+                self._collect(_compare_groups, tasks, len(rows))
 
     def _collect(self, function: Callable[..., Found], tasks: Tasks, work_per_note: float) -> None:
         def advance(*_: object) -> None:
@@ -68,43 +71,43 @@ class _Search:
                 self._parts = [merge(self._parts, self._plan.max_pairs)]
 
 
+def _even_runs(count: int, longest: int, workers: int) -> list[range]:
+    runs = workers * -(-count // (longest * workers))
+    return [range(count * run // runs, count * (run + 1) // runs) for run in range(runs)]
+
+
 def _shrinking_runs(count: int, workers: int) -> Iterator[range]:
-    """Long runs first, since each task must map the filters; short ones last, so that all end together."""
+    """Long runs first, so that tasks are few; short ones last, so that all end together."""
     start = 0
     while start < count:
-        stop = start + max((count - start) // (2 * workers - 1), 1)
+        stop = start + max((count - start) // (4 * workers), 1)
         yield range(start, stop)
         start = stop
 
 
 def _make_keys(
-    shared: SharedFilters, table: SharedKeys, search_pass: Pass, groups: range, start: int, stop: int
+    shared: SharedFilters, table: SharedKeys, in_a: int, hashing: Pass, groups: range, columns: range
 ) -> None:
-    """Fill these columns of the table, which has A's records and then B's."""
+    """Fill these columns of the table, whose first `in_a` columns are A's records."""
     from ..core.linkage.search import fast
 
-    in_a = len(search_pass.rows_a)
-    parts = search_pass.rows_a[start:stop], search_pass.rows_b[max(start - in_a, 0) : max(stop - in_a, 0)]
-    with shared.opened() as sides, table.opened() as keys:
-        for filters, rows in zip(sides, parts, strict=True):
-            if len(rows):
-                keys[: len(groups), start : start + len(rows)] = fast.block_keys(
-                    filters, rows, search_pass, groups
-                )
-                start += len(rows)
+    spans = (columns.start, min(columns.stop, in_a)), (max(columns.start, in_a), columns.stop)
+    with shared.opened() as sides, table.opened() as (rows, keys):
+        for filters, (start, stop) in zip(sides, spans, strict=True):
+            if start < stop:
+                fast.write_keys(filters, rows[start:stop], hashing, groups, keys, start)
 
 
 def _compare_groups(
-    shared: SharedFilters, metric: Metric, max_pairs: int, table: SharedKeys, search_pass: Pass, run: range
+    shared: SharedFilters, metric: Metric, max_pairs: int, table: SharedKeys, in_a: int, run: range
 ) -> Found:
     """Compare block by block. A repeated pair costs less to compare again than to remember."""
     from ..core.linkage.search import fast
 
-    rows_a, rows_b = search_pass.rows_a, search_pass.rows_b
     parts: list[Found] = []
-    with shared.opened() as (a, b), table.opened() as keys:
+    with shared.opened() as (a, b), table.opened() as (rows, keys):
         for group in run:
-            blocks = fast.form_blocks(keys[group, : len(rows_a)], rows_a, keys[group, len(rows_a) :], rows_b)
+            blocks = fast.form_blocks(keys[group, :in_a], rows[:in_a], keys[group, in_a:], rows[in_a:])
             parts.append(Found(fast.compare_blocks(a, b, blocks, metric, max_pairs), blocks.comparisons))
             if sum(len(part.pairs) for part in parts) > max_pairs:
                 parts = [merge(parts, max_pairs)]

@@ -5,13 +5,17 @@ import os
 import signal
 import threading
 import traceback
+from collections.abc import Callable
 from enum import Enum, auto
 
 import multiprocess
 
 from .messages import Pipe, receive, send
 
+IDLE_SECONDS = 0.1
+
 _pipe: Pipe | None = None
+_releases: set[Callable[[], None]] = set()
 _sending = threading.Lock()
 
 
@@ -26,6 +30,13 @@ def tell(note: object) -> None:
     _reply(Reply.NOTE, note)
 
 
+def when_idle(release: Callable[[], None]) -> bool:
+    """Have `release` called once tasks stop coming. Outside a worker, returns False and does nothing."""
+    if _pipe is not None:
+        _releases.add(release)
+    return _pipe is not None
+
+
 def serve(pipe: Pipe) -> None:
     global _pipe
     _pipe = pipe
@@ -36,6 +47,8 @@ def serve(pipe: Pipe) -> None:
     try:
         while True:
             _run_next_task(pipe)
+            while _releases and not pipe.poll(IDLE_SECONDS):
+                _releases.pop()()
     except (EOFError, ConnectionError):
         pass
 

@@ -112,3 +112,28 @@ def test_shared_filters_are_padded_and_then_removed(monkeypatch, pool, monitor, 
         )
     with pytest.raises(FileNotFoundError), shared.opened():
         pass
+
+
+@pytest.mark.parametrize("room", [0, 10**9])
+def test_a_worker_never_reads_the_filters_of_an_earlier_job(monkeypatch, monitor, room):
+    monkeypatch.setattr(sharing, "_room_to_share", lambda: room)
+    read = "with shared.opened() as (a, b): assert a[0, 0] == value"
+    with WorkerPool(1) as pool:
+        for value in range(1, 6):
+            filters = np.full((2, 8), value, np.uint64)
+            with share(filters, filters) as shared:
+                pool.call(exec, read, {"shared": shared, "value": value}, monitor=monitor)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads a process's memory map")
+def test_an_idle_worker_gives_the_filters_back(monkeypatch, monitor):
+    monkeypatch.setattr(sharing, "_room_to_share", lambda: 10**9)
+    filters = np.ones((2, 8), np.uint64)
+    with WorkerPool(1) as pool, share(filters, filters) as shared:
+        worker = psutil.Process(pool.call(os.getpid, monitor=monitor))
+        read = "with shared.opened() as (a, b): a.sum()\nassert shared.name in open('/proc/self/maps').read()"
+        pool.call(exec, read, {"shared": shared}, monitor=monitor)
+        deadline = time.monotonic() + 30
+        while any(shared.name in region.path for region in worker.memory_maps()):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)

@@ -21,7 +21,7 @@ KEY_RUN = 256
 
 @kernel
 def fill_keys(
-    filters: Words, rows: Rows, ranks: Bytes, k: int, hashes: Bytes, keys: NDArray[np.uint32]
+    filters: Words, rows: Rows, ranks: Bytes, k: int, hashes: Bytes, keys: NDArray[np.uint32], first: int
 ) -> None:
     words = filters.shape[1]
     filters_at, ranks_at, hashes_at = filters.ctypes.data, ranks.ctypes.data, hashes.ctypes.data
@@ -35,7 +35,7 @@ def fill_keys(
                 key = np.uint64(0)
                 for lane in range(group * k, group * k + k):
                     key = (key + hashes[np.uint64(i), np.uint64(lane)]) * np.uint64(KEY_MULTIPLIER)
-                keys[group, start + i] = key >> np.uint64(32)
+                keys[group, np.uint64(first + start + i)] = key >> np.uint64(32)
 
 
 @kernel

@@ -19,10 +19,18 @@ if TYPE_CHECKING:
 
 
 def block_keys(filters: Words, rows: Rows, search_pass: Pass, groups: range) -> NDArray[np.uint32]:
-    ranks = _aligned(search_pass.ranks(groups, filters.shape[1]))
     keys = np.empty((len(groups), len(rows)), np.uint32)
-    fill_keys(_checked(filters), rows, ranks, search_pass.k, np.empty((KEY_RUN, LANES), np.uint8), keys)
+    write_keys(filters, rows, search_pass, groups, keys, 0)
     return keys
+
+
+def write_keys(
+    filters: Words, rows: Rows, search_pass: Pass, groups: range, table: NDArray[np.uint32], column: int
+) -> None:
+    """`block_keys`, straight into a larger table from this column on."""
+    ranks = _aligned(search_pass.ranks(groups, filters.shape[1]))
+    hashes = np.empty((KEY_RUN, LANES), np.uint8)
+    fill_keys(_checked(filters), rows, ranks, search_pass.k, hashes, table[: len(groups)], column)
 
 
 def form_blocks(keys_a: NDArray[np.uint32], rows_a: Rows, keys_b: NDArray[np.uint32], rows_b: Rows) -> Blocks:
