@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,7 @@ SECRET = WORK / "benchmark.key"
 PLOT = ROOT / "docs" / "images" / "predicted-time.png"
 # numba then compiles for a processor with AVX2 and no AVX-512, as most laptops have.
 WITHOUT_AVX512 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}
+ROUNDS = 7
 
 Rows = Iterator[list[object]]
 
@@ -37,9 +38,17 @@ class Run:
 
 
 @cache
-def link(folder: Path, *options: object) -> Run:
-    """Each time is the median of three runs."""
-    runs = [link_once(folder, *options) for _ in range(3)]
+def link(folder: Path) -> Run:
+    return link_in_turn(folder, [()])[0]
+
+
+def link_in_turn(folder: Path, settings: Sequence[Sequence[object]]) -> list[Run]:
+    """Medians for each list of options. They take turns, so that a slow spell hits them all alike."""
+    rounds = [[link_once(folder, *options) for options in settings] for _ in range(ROUNDS)]
+    return [_median_run(runs) for runs in zip(*rounds, strict=True)]
+
+
+def _median_run(runs: Sequence[Run]) -> Run:
     timings = {
         name: median(run.report[name] for run in runs) for name in ("predicted_seconds", "search_seconds")
     }
@@ -115,8 +124,8 @@ class Benchmark:
     def workers(self) -> None:
         """Search time with one worker and with two."""
         size = self._rows(1_000_000)
-        options = [("--workers", 1), () if len(os.sched_getaffinity(0)) == 2 else ("--workers", 2)]
-        one, two = (link(people(size), *option).report["search_seconds"] for option in options)
+        runs = link_in_turn(people(size), [("--workers", 1), ("--workers", 2)])
+        one, two = (run.report["search_seconds"] for run in runs)
         row = [f"{size:,}", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"]
         print_table(["Rows a side", "One worker, seconds", "Two workers, seconds", "Times faster"], [row])
 
@@ -141,11 +150,11 @@ class Benchmark:
         for size in map(self._rows, (200_000, 1_000_000)):
             chosen = link(people(size)).report
             best, threshold = chosen["k"], chosen["threshold"]
-            sweeps[size] = sweep = [
-                chosen if k == best else link(people(size), "--threshold", threshold, "--k", k).report
-                for k in range(max(best - 2, min(best, 1)), best + 3)
-            ]
-            loss = chosen["search_seconds"] / min(report["search_seconds"] for report in sweep) - 1
+            ks = range(max(best - 2, min(best, 1)), best + 3)
+            runs = link_in_turn(people(size), [("--threshold", threshold, "--k", k) for k in ks])
+            sweeps[size] = sweep = [run.report for run in runs]
+            seconds = {report["k"]: report["search_seconds"] for report in sweep}
+            loss = seconds[best] / min(seconds.values()) - 1
             print(
                 f"\n{size:,} rows, ϑ = {threshold}: K_opt = {best} is {loss:.0%} slower than the fastest K."
             )

@@ -1,5 +1,6 @@
 """Timing this machine's kernels on the real filters, so that E[RT] can be given in seconds."""
 
+import mmap
 import time
 from collections.abc import Callable
 
@@ -57,15 +58,21 @@ def measure_rates(a: Words, b: Words, metric: Metric) -> Rates:
 
 def _sweep_seconds(filters: Words) -> float:
     rows = np.arange(KEY_ROWS, dtype=np.int32) % np.int32(len(filters))
-    sweep = Pass(rows, rows, np.arange(64, dtype=np.int32), 8, 16, 0)
-    return _seconds(lambda: fast.block_keys(filters, rows, sweep, range(16))) / KEY_ROWS
+    sweep = Pass(rows, rows, np.arange(64, dtype=np.int32), 5, 25, 0)
+    return _seconds(lambda: fast.block_keys(filters, rows, sweep, range(25))) / KEY_ROWS
 
 
 def _sort_seconds() -> float:
     keys_a, keys_b = (random_rows(SORTED_ROWS, SORTED_ROWS // 2, 0, side).view(np.uint32) for side in (0, 1))
     rows = np.arange(SORTED_ROWS, dtype=np.int32)
-    seconds = _seconds(lambda: fast.form_blocks(keys_a, rows, keys_b, rows))
-    return float(seconds / (2 * SORTED_ROWS * np.log2(SORTED_ROWS)))
+
+    def store_and_sort() -> None:
+        # A search keeps its keys in new shared memory, whose pages cost time when first touched.
+        table = np.frombuffer(mmap.mmap(-1, keys_a.nbytes + keys_b.nbytes), np.uint32).reshape(2, -1)
+        table[0], table[1] = keys_a, keys_b
+        fast.form_blocks(table[0], rows, table[1], rows)
+
+    return float(_seconds(store_and_sort) / (2 * SORTED_ROWS * np.log2(SORTED_ROWS)))
 
 
 def _rise(lower: float, higher: float) -> float:

@@ -20,7 +20,7 @@ class Rates:
     """Seconds per operation on one core. The defaults are a typical machine's, and choose the parameters."""
 
     rank: float = 2.4e-9  # Looking up one set bit's ranks in a sweep of min-hashes.
-    sort: float = 1.3e-9  # Finding one record's block, for each doubling of the records.
+    sort: float = 1.3e-9  # Storing one record's key and finding its block, for each doubling of the records.
     fetch: float = 7e-9  # Bringing one word of a filter from main memory into a block.
     compare: float = 0.4e-9  # Comparing one word of a pair, in a small block.
     transpose: float = 1.2e-9  # Preparing a record of each side for strips, for each set bit.

@@ -70,7 +70,7 @@ class Pass:
         numbers = np.arange(groups.start * self.k, groups.stop * self.k, dtype=np.uint64)
         streams = scramble(scramble(np.full(1, self.seed, np.uint64)) + numbers)
         draws = scramble(streams[:, None] + self.bits.astype(np.uint64))
-        firsts = self.bits[np.argsort(draws, axis=1, kind="stable")[:, :LAST_RANK]]
+        firsts = self.bits[np.argsort(draws, axis=1)[:, :LAST_RANK]]  # No ties: `scramble` is one-to-one.
         ranks = np.full((words * 64, LANES), LAST_RANK, np.uint8)
         ranks[firsts, np.arange(len(numbers))[:, None]] = np.arange(firsts.shape[1])
         return ranks
