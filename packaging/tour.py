@@ -174,7 +174,8 @@ def tour(window: MainWindow, folder: Path) -> Stops:
 
 def pictures_in_docs() -> set[str]:
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    return {name for page in pages for name in re.findall(r"images/([\w-]+)\.png", page.read_text("utf-8"))}
+    names = {name for page in pages for name in re.findall(r"images/([\w-]+)\.png", page.read_text("utf-8"))}
+    return names - {"predicted-time"}  # benchmarks/speed.py draws that one.
 
 
 def photograph(window: MainWindow) -> QImage:
