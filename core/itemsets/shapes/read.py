@@ -31,13 +31,6 @@ _READERS = {
 }
 
 
-def read_baskets(path: Path, options: BasketOptions | None = None) -> BasketFile:
-    inspection = inspect_baskets(path, options)
-    if inspection.file is None:
-        raise VeilmatchError(inspection.problem)
-    return inspection.file
-
-
 def inspect_baskets(path: Path, options: BasketOptions | None = None) -> Inspection:
     """Read as much as can be read, and say how."""
     reader = Reader(path, options or BasketOptions())

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from veilmatch import resources
-from veilmatch.core.itemsets.shapes.read import read_baskets
 from veilmatch.core.tables import write_spreadsheet
+
+from ...basket_files import read_baskets
 
 SHOP = [("jam", "tea")] * 12 + [("jam",)] * 10 + [("tea",)] * 10 + [("eggs",)] * 8
 HIDE = "hide shop.csv --min-support 25% --sensitive secret.csv --margin 0 --out out.csv"

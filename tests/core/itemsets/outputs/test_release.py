@@ -11,7 +11,8 @@ from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets import Itemsets
 from veilmatch.core.itemsets.hiding import Changes, Detectability, Extension, Verification
 from veilmatch.core.itemsets.outputs.release import arrange, release_notes, write_release
-from veilmatch.core.itemsets.shapes.read import read_baskets
+
+from ....basket_files import read_baskets
 
 
 def extension_of(file, added, sensitive_count=0):

@@ -4,10 +4,12 @@ import gzip
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.itemsets.shapes.read import inspect_baskets, read_baskets
+from veilmatch.core.itemsets.shapes.read import inspect_baskets
 from veilmatch.core.itemsets.shapes.source import NO_COLUMN, BasketOptions, Shape
 from veilmatch.core.tables import ReadOptions, write_spreadsheet
 from veilmatch.resources import BASKETS
+
+from ....basket_files import read_baskets
 
 SHOP = [["bread", "jam"], ["bread", "eggs", "green tea"], ["green tea"], ["bread", "eggs"]]
 NUMBERS = [["1", "4"], ["1", "3", "10"], ["10"], ["1", "3"]]
