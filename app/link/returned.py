@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved
+from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved, refuse_clkhash_result
 from ...core.stored import stored_kind
 from ...core.tables.problems import refuse
 from ...workers.exporting import ExportResolvedRequest, export_resolved
@@ -69,6 +69,7 @@ class OpenResultPage(Page):
         try:
             for path in paths:
                 tag = kind if (kind := stored_kind(path)) in held else expected
+                refuse_clkhash_result(path)
                 (RESULT if tag == RESULT.tag else ID_MAP).check_label(path)
                 held[tag] = path
         except VeilmatchError as error:

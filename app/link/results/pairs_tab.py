@@ -19,6 +19,7 @@ from .tab import Tab
 from .text_arrays import sort_keys
 
 WIDEST_STATUS = "Not linked, tie"
+TOKEN_START = "t0000000…"  # Whole tokens would push the scores out of sight.
 NO_VALUES = "You hold no values, so only their agreement is shown."
 
 
@@ -68,10 +69,12 @@ class PairsTab(Tab):
         if not np.array_equal(links, self.links) or not len(links):
             self.links = links
             self.table.show_rows(self.columns(links), len(links))
-            titles = [each.title for each in self.table.rows.columns]
-            self.table.setColumnWidth(
-                titles.index("Status"), self.fontMetrics().horizontalAdvance(WIDEST_STATUS) + 18
-            )
+            widest = {"Status": WIDEST_STATUS}
+            if self.outcome.sources[0].fingerprint:
+                widest |= {"ID in A": TOKEN_START, "ID in B": TOKEN_START}
+            for section, each in enumerate(self.table.rows.columns):
+                if text := widest.get(each.title):
+                    self.table.setColumnWidth(section, self.fontMetrics().horizontalAdvance(text) + 18)
             self._select_first()
 
     def columns(self, links: Integers) -> list[TableColumn]:

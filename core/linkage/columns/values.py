@@ -78,7 +78,10 @@ def summarise(kind: Kind, source: Source, columns: Sequence[Column], row_numbers
     except VeilmatchError:
         return Summary(float(columns[0].is_filled().mean()), (), (), needs_order=True)
     is_filled = made.column.is_filled()
-    examples = dict.fromkeys(made.column[row] for row in np.flatnonzero(is_filled)[:50].tolist())
+    # A code is compared without its leading zeros, but would look misread if shown so.
+    is_plain_code = kind is Kind.CODE and len(columns) == 1 and source.part is Part.WHOLE
+    shown = columns[0] if is_plain_code else made.column
+    examples = dict.fromkeys(shown[row] for row in np.flatnonzero(is_filled)[:50].tolist())
     return Summary(float(is_filled.mean()), tuple(examples)[:EXAMPLES], made.notes if columns else ())
 
 

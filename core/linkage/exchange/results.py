@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...arrays import Words
 from ...errors import VeilmatchError
+from ...files import reading
 from ...stored import Format
 from ...tables.table import Column
 from .labelled_csv import LabelledCsv, read_labelled, write_labelled
@@ -48,6 +49,7 @@ def write_result(path: Path, encoding_id: str, tokens: Column, link_ids: Column)
 
 
 def resolve(result_path: Path, map_path: Path) -> Resolved:
+    refuse_clkhash_result(result_path)
     result = read_labelled(result_path, RESULT, {"encoding"})
     id_map = read_labelled(map_path, ID_MAP, {"encoding", "table", "column"})
     if result.facts["encoding"] != id_map.facts["encoding"]:
@@ -72,3 +74,12 @@ def resolve(result_path: Path, map_path: Path) -> Resolved:
         table_sha256=id_map.facts["table"],
         paths=(result_path, map_path),
     )
+
+
+def refuse_clkhash_result(path: Path) -> None:
+    with reading(path) as file:
+        if b"row,link_id" in file.read(16):
+            raise VeilmatchError(
+                f"{path.name} is the result for a clkhash file, so it needs no ID map. Open it in a "
+                "spreadsheet: it lists your linked records by row number, counted from 1."
+            )

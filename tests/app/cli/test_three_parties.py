@@ -181,6 +181,7 @@ def test_clkhash_files_are_linked_by_row_number(veilmatch):
     for_a, for_b = veilmatch.rows("out/for_a.csv"), veilmatch.rows("out/for_b.csv")
     assert [row["row"] for row in for_b] == [str(row) for row in range(101, 201)]
     assert [row["link_id"] for row in for_a] == [row["link_id"] for row in for_b]
+    assert "needs no ID map" in veilmatch.refuses("resolve out/for_a.csv --ids a.json --out links.csv")
 
 
 def test_an_empty_result_can_still_be_opened(veilmatch, people):

@@ -10,7 +10,7 @@ from veilmatch.core.linkage.columns import DateOrder, Part, Source
 from veilmatch.core.linkage.columns.dates import plausible_orders, read_date, two_way_date
 from veilmatch.core.linkage.columns.headings import Meaning, read_heading
 from veilmatch.core.linkage.columns.profile import profile_table
-from veilmatch.core.linkage.columns.values import field_values
+from veilmatch.core.linkage.columns.values import field_values, summarise
 from veilmatch.core.linkage.scheme import Kind
 from veilmatch.core.tables import Column, Table
 
@@ -209,3 +209,8 @@ def test_headings(meaning, headings):
     assert {heading: read_heading(heading).meaning for heading in headings.split("|")} == dict.fromkeys(
         headings.split("|"), meaning
     )
+
+
+def test_codes_are_shown_with_their_leading_zeros():
+    column = Column.of("postcode", ["09023", "", "64159"])
+    assert summarise(Kind.CODE, Source(), [column], np.arange(3)).examples == ("09023", "64159")
