@@ -125,7 +125,13 @@ def test_an_interruption_leaves_no_file_and_no_process(tmp_path, stop):
     invent_people(2000).write(tmp_path)
     command = [*PROGRAM, "link", "a.csv", "b.csv", "--out", "out", "--k", "1", "--groups", "20000"]
     with subprocess.Popen(
-        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # Tests started with a shell's "&" ignore Ctrl+C, and the program would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         while len(children := psutil.Process(run.pid).children()) < 2 and run.poll() is None:
             time.sleep(0.01)
