@@ -115,7 +115,7 @@ class RealLivy:
 
 @pytest.fixture(scope="session")
 def real_livy(request):
-    """One server for the whole run, although each folder's conftest has its own copy of this fixture."""
+    """One server for each test process, although each folder's conftest has its own copy of this fixture."""
     stash = request.config.stash
     if _SERVER not in stash:
         server = serving("local[2]")
