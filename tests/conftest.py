@@ -12,6 +12,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Both test processes must find the same IDs, and a packed file's bytes hold the time."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def pool():
     with WorkerPool(2) as workers:
