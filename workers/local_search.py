@@ -41,7 +41,7 @@ class _Search:
 
     def _all_pairs(self, search_pass: Pass) -> None:
         rows_a, rows_b, workers = search_pass.rows_a, search_pass.rows_b, self._pool.size
-        count = workers * -(-len(rows_a) * len(rows_b) // (PAIRS_PER_TASK * workers))
+        count = _task_count(len(rows_a) * len(rows_b), PAIRS_PER_TASK, workers)
         tasks = [(Blocks.single(rows_a, rows),) for rows in np.array_split(rows_b, count)]
         self._collect(_compare_all, tasks, (len(rows_a) + len(rows_b)) / count)
 
@@ -49,9 +49,9 @@ class _Search:
         batches, workers = search_pass.batches(), self._pool.size
         rows, in_a = np.concatenate([search_pass.rows_a, search_pass.rows_b]), len(search_pass.rows_a)
         hashing = replace(search_pass, rows_a=NO_ROWS, rows_b=NO_ROWS)  # The rows are shared, not sent.
+        parts = _even_runs(len(rows), _task_count(len(rows), ROWS_PER_TASK, workers))
         with room_for_keys(max(map(len, batches)), rows) as keys:
             for groups in batches:
-                parts = _even_runs(len(rows), ROWS_PER_TASK, workers)
                 sweeps = [(self._shared, keys, in_a, hashing, groups, part) for part in parts]
                 list(self._pool.completed(_make_keys, sweeps, self._monitor))
                 tasks = [(keys, in_a, run) for run in _shrinking_runs(len(groups), workers)]
@@ -71,8 +71,12 @@ class _Search:
                 self._parts = [merge(self._parts, self._plan.max_pairs)]
 
 
-def _even_runs(count: int, longest: int, workers: int) -> list[range]:
-    runs = workers * -(-count // (longest * workers))
+def _task_count(work: int, most_per_task: int, workers: int) -> int:
+    """The fewest tasks that are small enough, and as many for each worker."""
+    return workers * -(-work // (most_per_task * workers))
+
+
+def _even_runs(count: int, runs: int) -> list[range]:
     return [range(count * run // runs, count * (run + 1) // runs) for run in range(runs)]
 
 
