@@ -22,9 +22,9 @@ class Summary(QWidget):
         self._outcome = outcome
         self.setAccessibleName("Summary")
         self.links = Figure("links")
-        self.false_links = Figure("false links (estimate)")
-        self.missed_links = Figure("true pairs missed (estimate)")
-        self.ties = Figure("links with an undecided tie")
+        self.false_links = Figure("")
+        self.missed_links = Figure("")
+        self.ties = Figure("")
         self.ties.setToolTip(tooltip(TIES_HELP))
         layout = row(gap=10)
         for figure in (self.links, self.false_links, self.missed_links, self.ties):
@@ -34,7 +34,6 @@ class Summary(QWidget):
             if outcome.result.is_learned:
                 figure.setToolTip(tooltip(ESTIMATE_HELP))
             else:
-                figure.caption.setText(figure.caption.text().partition(" (")[0])
                 figure.setToolTip(tooltip("The paper's rule gives no estimates. Learned weights do."))
 
     def draw(self) -> None:
@@ -47,9 +46,13 @@ class Summary(QWidget):
             of_a, of_b = (share(estimate.links / rows) for rows in (result.rows_a, result.rows_b))
             caption += f": {of_a} of A, {of_b} of B"
         self.links.caption.setText(caption)
-        for figure, guess in (
-            (self.false_links, estimate.false_links),
-            (self.missed_links, estimate.missed_links),
+        mark = " (estimate)" if result.is_learned else ""
+        for figure, guess, one, several in (
+            (self.false_links, estimate.false_links, "false link", "false links"),
+            (self.missed_links, estimate.missed_links, "true pair missed", "true pairs missed"),
         ):
             figure.value.setText("not estimated" if guess is None else f"about {roughly(guess)}")
-        self.ties.value.setText(f"{outcome.open_ties():,}")
+            figure.caption.setText((one if round(guess or 0) == 1 else several) + mark)
+        ties = outcome.open_ties()
+        self.ties.value.setText(f"{ties:,}")
+        self.ties.caption.setText(f"{'link' if ties == 1 else 'links'} with an undecided tie")

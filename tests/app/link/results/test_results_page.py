@@ -1,10 +1,12 @@
 import csv
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from veilmatch.app.link.model import LinkModel, Role
+from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.core.linkage.options import Balance, Matching, Rule
 from veilmatch.core.linkage.people import invent_people
@@ -320,3 +322,22 @@ def test_a_new_result_replaces_the_view(tab, linked, settle):
     tab.go_to("Results")
     settle()
     assert number(tab.page.view.summary.links) == len(other.result.links)
+
+
+@pytest.mark.parametrize(
+    ("count", "captions"),
+    [
+        (1, ["false link (estimate)", "true pair missed (estimate)", "link with an undecided tie"]),
+        (2, ["false links (estimate)", "true pairs missed (estimate)", "links with an undecided tie"]),
+    ],
+)
+def test_captions_agree_with_their_numbers(tab, view, monkeypatch, count, captions):
+    summary, result = view.summary, tab.model.result
+    estimate = SimpleNamespace(links=9, false_links=count + 0.2, missed_links=count - 0.2)
+    with monkeypatch.context() as patch:
+        patch.setattr(type(result), "estimate", lambda *_: estimate)
+        patch.setattr(Outcome, "open_ties", lambda _: count)
+        summary.draw()
+    figures = summary.false_links, summary.missed_links, summary.ties
+    assert [number(figure) for figure in figures] == [count] * 3
+    assert [figure.caption.text() for figure in figures] == captions
