@@ -9,9 +9,10 @@ import platformdirs
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from ..workers import linking, mining
-from ..workers.monitor import Monitor
-from ..workers.pool import WorkerPool
+from ..workers.itemsets import mining
+from ..workers.linkage import linking
+from ..workers.pool.monitor import Monitor
+from ..workers.pool.processes import WorkerPool
 from .shell.context import Context
 from .shell.main_window import MainWindow
 from .shell.prompts import Prompts

@@ -21,12 +21,12 @@ from harness import PEERS, SHARED, WORK, id_pairs, peer, people, print_table
 
 from veilmatch.app.cli import linking
 from veilmatch.app.cli.tables import Design
+from veilmatch.core.linkage.encoding.scheme import Style
 from veilmatch.core.linkage.exchange.secret import create_secret
 from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
 from veilmatch.core.linkage.outputs.linkage import Linkage
-from veilmatch.core.linkage.scheme import Style
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.pool import WorkerPool
+from veilmatch.workers.pool.monitor import Monitor
+from veilmatch.workers.pool.processes import WorkerPool
 
 PUBLIC = SHARED / "data" / "linkage"
 ONE_TO_ONE_SETS = ("febrl4", "febrl4_half", "ons_census_cis", "rldata10000", "splink_historical")

@@ -17,16 +17,16 @@ from harness import ROOT, people, print_table
 from veilmatch.app.cli.options import Reading
 from veilmatch.app.cli.tables import Design, prepare_tables
 from veilmatch.core.linkage.options import LinkOptions
-from veilmatch.core.linkage.result import LinkResult
+from veilmatch.core.linkage.scoring.result import LinkResult
 from veilmatch.core.linkage.search.plan import padded_words
-from veilmatch.core.linkage.survey import Rates, Survey
-from veilmatch.core.linkage.tuning import tune
+from veilmatch.core.linkage.tuning.choosing import tune
+from veilmatch.core.linkage.tuning.survey import Rates, Survey
 from veilmatch.workers.cluster.profile import Profile, Strategy
 from veilmatch.workers.cluster.search import ClusterSearcher
-from veilmatch.workers.encoding import EncodeRequest, encode
-from veilmatch.workers.linking import LinkRequest, link, survey
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.pool import WorkerPool
+from veilmatch.workers.linkage.encoding import EncodeRequest, encode
+from veilmatch.workers.linkage.linking import LinkRequest, link, survey
+from veilmatch.workers.pool.monitor import Monitor
+from veilmatch.workers.pool.processes import WorkerPool
 
 HEADER = ["Where", "Search, s", "Of that in Spark, s", "Shuffled, MB", "Comparisons", "Same links"]
 SIZED_ROWS = (10_000_000, 100_000_000)

@@ -21,9 +21,9 @@ from harness import SHARED, WORK, measure, print_table
 from veilmatch.core.itemsets.baskets import Baskets, Itemset
 from veilmatch.core.itemsets.hiding import HideRequest, HideResult, Method, State
 from veilmatch.core.itemsets.mined import MineRequest
-from veilmatch.workers import hiding, mining
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.pool import WorkerPool
+from veilmatch.workers.itemsets import hiding, mining
+from veilmatch.workers.pool.monitor import Monitor
+from veilmatch.workers.pool.processes import WorkerPool
 
 VEILMATCH = Path(sysconfig.get_path("scripts")) / "veilmatch"
 CHECKER = SHARED / "tools" / "check_hiding.py"

@@ -3,9 +3,10 @@
 import compileall
 from pathlib import Path
 
-from veilmatch.workers import linking, mining
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.pool import WorkerPool
+from veilmatch.workers.itemsets import mining
+from veilmatch.workers.linkage import linking
+from veilmatch.workers.pool.monitor import Monitor
+from veilmatch.workers.pool.processes import WorkerPool
 
 ROOT = Path(__file__).resolve().parents[1]
 

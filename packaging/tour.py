@@ -33,9 +33,9 @@ from veilmatch.app.shell.settings import Settings
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.app.shell.wizard import Wizard
 from veilmatch.app.window import build_window
-from veilmatch.core.linkage.people import invent_people
+from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.cluster.profile import Profile
-from veilmatch.workers.pool import WorkerPool
+from veilmatch.workers.pool.processes import WorkerPool
 
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs" / "images"

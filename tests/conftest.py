@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.pool import WorkerPool
+from veilmatch.workers.pool.monitor import Monitor
+from veilmatch.workers.pool.processes import WorkerPool
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)

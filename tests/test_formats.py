@@ -18,10 +18,10 @@ from veilmatch.core.linkage.exchange.encoded_file import read_encoded
 from veilmatch.core.linkage.exchange.results import resolve
 from veilmatch.core.linkage.exchange.secret import fingerprint, read_secret
 from veilmatch.core.linkage.exchange.settings import read_settings
-from veilmatch.workers import reading
-from veilmatch.workers.encoding import EncodeRequest, encode
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.projects import open_project
+from veilmatch.workers.linkage import reading
+from veilmatch.workers.linkage.encoding import EncodeRequest, encode
+from veilmatch.workers.linkage.projects import open_project
+from veilmatch.workers.pool.monitor import Monitor
 
 FIRST = Path(__file__).parent / "fixtures" / "formats" / "1"
 

@@ -29,11 +29,11 @@ def link_tables(
 
     from ..core.linkage.exchange.secret import new_secret, read_secret
     from ..core.linkage.options import LinkOptions, Matching
-    from . import reading
-    from .encoding import EncodeRequest, encode
-    from .linking import LinkRequest, link
-    from .monitor import Monitor
-    from .pool import WorkerPool
+    from .linkage import reading
+    from .linkage.encoding import EncodeRequest, encode
+    from .linkage.linking import LinkRequest, link
+    from .pool.monitor import Monitor
+    from .pool.processes import WorkerPool
 
     if matching not in list(Matching):
         raise VeilmatchError(f"matching must be one of: {', '.join(Matching)}.")

@@ -15,8 +15,8 @@ from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 if TYPE_CHECKING:
     from ...core.itemsets.hiding import Extension, HideRequest, HideResult
     from ...core.itemsets.shapes.source import BasketFile
-    from ...workers.monitor import Monitor
-    from ...workers.pool import WorkerPool
+    from ...workers.pool.monitor import Monitor
+    from ...workers.pool.processes import WorkerPool
 
 MOST_PRINTED = 20
 
@@ -56,8 +56,8 @@ def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) 
     """List the frequent itemsets of BASKETS."""
     from ...core.itemsets.mined import Kind, MineRequest
     from ...core.tables.problems import counted
-    from ...workers import mining
-    from ...workers.baskets import ListRequest, export_itemsets
+    from ...workers.itemsets import mining
+    from ...workers.itemsets.baskets import ListRequest, export_itemsets
 
     support = parse_support(min_support)
     protect_inputs([out], [baskets])
@@ -125,8 +125,8 @@ def hide(
     """Add rows to BASKETS until the sensitive itemsets are no longer frequent."""
     from ...core.itemsets.hiding import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
     from ...core.itemsets.outputs.release import check_release_name
-    from ...workers import hiding
-    from ...workers.baskets import ReleaseRequest, export_release, load_sensitive
+    from ...workers.itemsets import hiding
+    from ...workers.itemsets.baskets import ReleaseRequest, export_release, load_sensitive
 
     support, safety = parse_support(min_support), parse_margin(margin)
     if partitions and method not in (None, "partition"):
@@ -180,7 +180,7 @@ def _read(
     from ...core.itemsets.outputs.summary import describe_file
     from ...core.itemsets.shapes.source import BasketOptions, Shape
     from ...core.tables import ReadOptions
-    from ...workers.baskets import ReadRequest, inspect_file
+    from ...workers.itemsets.baskets import ReadRequest, inspect_file
 
     delimiter = parse_delimiter(reading["delimiter"])
     read = ReadOptions(
@@ -206,8 +206,8 @@ def _look_ahead(request: "HideRequest", said: Summary, pool: "WorkerPool", monit
     """Say at once what might make the user stop a long search. Returns the fewest rows that can hide."""
     from ...core.itemsets.hiding import Method, Outlook, is_large
     from ...core.itemsets.outputs.summary import already_rare, describe_model
-    from ...workers import hiding
-    from ...workers.baskets import count_itemsets
+    from ...workers.itemsets import hiding
+    from ...workers.itemsets.baskets import count_itemsets
 
     baskets = request.baskets
     counts = count_itemsets(baskets, list(request.sensitive), pool, monitor)

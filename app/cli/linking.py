@@ -7,7 +7,7 @@ import click
 
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
-from ...core.linkage.evaluation import evaluate
+from ...core.linkage.encoding.scheme import Encoded, Style
 from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.linkage.exchange.secret import new_secret, read_secret
 from ...core.linkage.exchange.source import Source
@@ -15,14 +15,14 @@ from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.exports import Export, Output
 from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_facts
 from ...core.linkage.outputs.linkage import Linkage
-from ...core.linkage.scheme import Encoded, Style
+from ...core.linkage.scoring.evaluation import evaluate
 from ...core.stored import refuse_stored
-from ...workers.encoding import EncodeRequest, encode
-from ...workers.exporting import ExportRequest, TruthRequest, export, load_truth
-from ...workers.linking import LinkRequest, Searcher, link, survey, warm_up
-from ...workers.monitor import Monitor
-from ...workers.parties import open_encoded
-from ...workers.pool import WorkerPool
+from ...workers.linkage.encoding import EncodeRequest, encode
+from ...workers.linkage.exporting import ExportRequest, TruthRequest, export, load_truth
+from ...workers.linkage.linking import LinkRequest, Searcher, link, survey, warm_up
+from ...workers.linkage.parties import open_encoded
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from .options import Reading
 from .running import Summary
 from .tables import Design, describe_fields, prepare_tables

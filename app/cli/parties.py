@@ -74,7 +74,7 @@ def encode(
     from ...core.linkage.exchange.privacy import PSEUDONYMISED, exposure_remedy
     from ...core.linkage.exchange.secret import read_secret
     from ...core.linkage.exchange.settings import read_settings
-    from ...workers import encoding, parties
+    from ...workers.linkage import encoding, parties
     from .tables import Design, describe_fields, prepare_tables
 
     scheme, shared_secret = read_settings(settings), read_secret(key)
@@ -116,8 +116,8 @@ def resolve(
 ) -> None:
     """Turn the RESULT that the linkage unit sent you into your own id,link_id."""
     from ...core.tables.problems import refuse
-    from ...workers.exporting import ExportResolvedRequest, export_resolved
-    from ...workers.parties import OpenResultRequest, open_result, source_of
+    from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
+    from ...workers.linkage.parties import OpenResultRequest, open_result, source_of
     from .tables import read_tables
 
     with running() as (pool, monitor):

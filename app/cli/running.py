@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from ...core.errors import VeilmatchError
-from ...workers.monitor import Cancelled, Monitor, Progress
+from ...workers.pool.monitor import Cancelled, Monitor, Progress
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-    from ...workers.pool import WorkerPool
+    from ...workers.pool.processes import WorkerPool
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -89,7 +89,7 @@ class CommandGroup(click.Group):
 @contextmanager
 def running(workers: int | None = None) -> Iterator[tuple["WorkerPool", Monitor]]:
     """A pool, and a monitor that draws progress if standard error is a terminal."""
-    from ...workers.pool import WorkerPool
+    from ...workers.pool.processes import WorkerPool
 
     bar = _ProgressBar()
     # Being told to end unwinds like Ctrl+C, so that drafts, shared memory and cluster sessions go too.

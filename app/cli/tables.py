@@ -7,18 +7,19 @@ from pathlib import Path
 import click
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.columns import ROW_NUMBERS, DateOrder, Mapping
-from ...core.linkage.columns import Source as FieldSource
-from ...core.linkage.columns.ids import find_column
+from ...core.linkage.encoding.scheme import Scheme, Style
 from ...core.linkage.exchange.settings import MAX_NOISE
 from ...core.linkage.exchange.source import Source
-from ...core.linkage.scheme import Kind, Scheme, Style
+from ...core.linkage.fields import ROW_NUMBERS, DateOrder, Mapping
+from ...core.linkage.fields import Source as FieldSource
+from ...core.linkage.fields.ids import find_column
+from ...core.linkage.fields.kinds import Kind
 from ...core.stored import refuse_stored
 from ...core.tables import ReadOptions
 from ...core.tables.problems import listed, refuse
-from ...workers import reading as jobs
-from ...workers.monitor import Monitor
-from ...workers.pool import WorkerPool
+from ...workers.linkage import reading as jobs
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from .options import Reading, parse_delimiter
 
 

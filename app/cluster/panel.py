@@ -21,7 +21,7 @@ from ...workers.cluster.profile import (
     Strategy,
     is_exposed,
 )
-from ...workers.monitor import Monitor
+from ...workers.pool.monitor import Monitor
 from ..shell.context import Context
 from ..widgets.basics import STRETCH, Card, button, captioned, label, row
 from ..widgets.messages import Messages

@@ -16,7 +16,7 @@ from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.shapes.sensitive import Catalogue
 from ...core.itemsets.thresholds import parse_margin
 from ...core.tables.problems import counted
-from ...workers.baskets import count_itemsets, load_sensitive
+from ...workers.itemsets.baskets import count_itemsets, load_sensitive
 from ..shell.context import Context
 from ..widgets.basics import STRETCH, Card, Figure, HelpButton, button, column, evenly, holding, label, row
 from ..widgets.messages import Messages

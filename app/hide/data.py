@@ -10,9 +10,9 @@ from ...core.itemsets.baskets import Itemset
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.outputs.summary import describe_file
 from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
-from ...workers.baskets import ReadRequest, inspect_file, load_sensitive
-from ...workers.monitor import Monitor
-from ...workers.pool import WorkerPool
+from ...workers.itemsets.baskets import ReadRequest, inspect_file, load_sensitive
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, button, column, evenly, holding, label, row

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 
 from ...core.itemsets.mined import Kind
 from ...core.itemsets.thresholds import least_count, parse_support
-from ...workers.baskets import ListRequest, export_itemsets, suggest_support
+from ...workers.itemsets.baskets import ListRequest, export_itemsets, suggest_support
 from ..shell.context import Context
 from ..widgets.basics import Card, button, column, evenly, holding, label
 from ..widgets.picker import Picker

@@ -3,9 +3,9 @@
 from functools import partial
 
 from ...core.itemsets.mined import Kind, Mined, TooManyItemsets
-from ...workers.mining import mine
-from ...workers.monitor import Monitor
-from ...workers.pool import WorkerPool
+from ...workers.itemsets.mining import mine
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from ..shell.context import Context
 from ..shell.page import Page
 from .browser import ItemsetBrowser

@@ -13,7 +13,7 @@ from ...core.itemsets.outputs.project import HideProject, HideSettings, Named, S
 from ...core.itemsets.shapes.sensitive import numbered
 from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.thresholds import minimum_rows, parse_margin, parse_support
-from ...workers.baskets import OpenedProject, ReleaseRequest
+from ...workers.itemsets.baskets import OpenedProject, ReleaseRequest
 
 
 class HideModel:

@@ -19,8 +19,8 @@ from ...core.itemsets.hiding import (
 )
 from ...core.itemsets.outputs import summary
 from ...core.tables.problems import counted
-from ...workers import hiding
-from ...workers.monitor import Progress
+from ...workers.itemsets import hiding
+from ...workers.pool.monitor import Progress
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.amounts import duration

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...core.itemsets.outputs.project import SUFFIX
 from ...core.itemsets.outputs.summary import PRIVATE
-from ...workers.baskets import OpenedProject, open_project, save_project
+from ...workers.itemsets.baskets import OpenedProject, open_project, save_project
 from ..shell.context import Context
 from ..shell.page import Page
 from ..shell.wizard import Step, Wizard, Work

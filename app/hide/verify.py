@@ -11,7 +11,7 @@ from ...core.itemsets.outputs.release import OTHER_WORKBOOKS, ReleaseNotes
 from ...core.itemsets.outputs.report import MEANING_OF_CLUES
 from ...core.itemsets.shapes.source import BasketFile, Shape
 from ...core.tables.problems import counted
-from ...workers.baskets import export_release
+from ...workers.itemsets.baskets import export_release
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Figure, HelpButton, button, column, evenly, holding, label, row

@@ -10,7 +10,7 @@ from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.privacy import CHOICES, Choice, exposure_remedy
 from ...core.linkage.exchange.secret import create_secret, read_secret
 from ...core.linkage.exchange.settings import describe_style
-from ...core.linkage.explanation import filter_names
+from ...core.linkage.scoring.explanation import filter_names
 from ...core.tables.problems import listed
 from ..shell.context import Context
 from ..shell.page import Page

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...core.linkage.exchange.encoded_file import SUFFIX, EncodedFile
 from ...core.linkage.exchange.settings import describe_style
-from ...workers.parties import open_encoded
+from ...workers.linkage.parties import open_encoded
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, column, evenly, label

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
+from ...core.linkage.encoding.scheme import Encoded
 from ...core.linkage.exchange.privacy import Exposure
-from ...core.linkage.scheme import Encoded
-from ...workers.encoding import EncodeRequest, encode
-from ...workers.monitor import Monitor
-from ...workers.parties import assess_exposure
-from ...workers.pool import WorkerPool
-from ...workers.reading import Prepared, PrepareRequest, prepare_fields
+from ...workers.linkage.encoding import EncodeRequest, encode
+from ...workers.linkage.parties import assess_exposure
+from ...workers.linkage.reading import Prepared, PrepareRequest, prepare_fields
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 
 ROWS_INSPECTED = 50_000
 
@@ -44,6 +44,6 @@ def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) 
 
 
 def _fill(encoded: Encoded) -> list[float]:
-    from ...core.linkage.encoding import filter_fill
+    from ...core.linkage.encoding.bloom import filter_fill
 
     return [float(share) for share in filter_fill(encoded)]

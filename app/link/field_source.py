@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
-from ...core.linkage.columns import DateOrder, Part, Source
-from ...core.linkage.columns.editing import source_of
-from ...core.linkage.columns.placeholders import fold
-from ...core.linkage.columns.values import Summary
-from ...core.linkage.scheme import Kind
+from ...core.linkage.fields import DateOrder, Part, Source
+from ...core.linkage.fields.editing import source_of
+from ...core.linkage.fields.kinds import Kind
+from ...core.linkage.fields.placeholders import fold
+from ...core.linkage.fields.values import Summary
 from ...core.tables.problems import counted
-from ...workers.reading import InputFile
+from ...workers.linkage.reading import InputFile
 from ..shell.prompts import Prompts
 from ..widgets.basics import column, label, literal, row, set_look, tooltip
 from ..widgets.progress import Bar

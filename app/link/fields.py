@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
 
-from ...core.linkage.columns import DateOrder, FieldMapping, Mapping, Part, Source
-from ...core.linkage.columns.candidates import unused_name
-from ...core.linkage.columns.dates import two_way_date
-from ...core.linkage.columns.editing import new_field, with_field
-from ...core.linkage.columns.values import Summary
-from ...core.linkage.scheme import MAX_FIELDS, Kind
+from ...core.linkage.fields import DateOrder, FieldMapping, Mapping, Part, Source
+from ...core.linkage.fields.candidates import unused_name
+from ...core.linkage.fields.dates import two_way_date
+from ...core.linkage.fields.editing import new_field, with_field
+from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
+from ...core.linkage.fields.values import Summary
 from ...core.tables.problems import listed
-from ...workers.reading import (
+from ...workers.linkage.reading import (
     GuessRequest,
     InputFile,
     SummaryRequest,

@@ -9,10 +9,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QStackedWidget, QWidget
 
-from ...core.linkage.columns import ROW_NUMBERS
+from ...core.linkage.fields import ROW_NUMBERS
 from ...core.tables import DELIMITERS, ENCODINGS
 from ...core.tables.problems import counted
-from ...workers.reading import FileChoice, InputFile, ReadRequest, read_files
+from ...workers.linkage.reading import FileChoice, InputFile, ReadRequest, read_files
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import Card, button, column, holding, label, row, tooltip

@@ -9,19 +9,19 @@ import numpy as np
 
 from ... import resources
 from ...core.errors import VeilmatchError
-from ...core.linkage.columns import Mapping
+from ...core.linkage.encoding.scheme import Encoded, Scheme, Style
 from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair
 from ...core.linkage.exchange.results import Resolved
 from ...core.linkage.exchange.secret import new_secret
 from ...core.linkage.exchange.source import Source
+from ...core.linkage.fields import Mapping
 from ...core.linkage.options import LinkOptions
-from ...core.linkage.result import LinkResult, Links, Selection
-from ...core.linkage.scheme import Encoded, Scheme, Style
-from ...core.linkage.survey import Survey
+from ...core.linkage.scoring.result import LinkResult, Links, Selection
+from ...core.linkage.tuning.survey import Survey
 from ...core.tables.table import Column
-from ...workers.linking import LinkRequest
-from ...workers.parties import SaveEncodingRequest, source_of
-from ...workers.reading import FileChoice, InputFile, Prepared, PrepareRequest, mapping_problems
+from ...workers.linkage.linking import LinkRequest
+from ...workers.linkage.parties import SaveEncodingRequest, source_of
+from ...workers.linkage.reading import FileChoice, InputFile, Prepared, PrepareRequest, mapping_problems
 from .encoding import Encoding, EncodingRequest
 from .parcel import Parcel
 

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel
 
-from ...workers.monitor import Progress
+from ...workers.pool.monitor import Progress
 from ..shell.jobs import Task
 from ..widgets.amounts import duration
 from ..widgets.basics import Card, empty, label

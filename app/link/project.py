@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import VeilmatchError
-from ...workers.monitor import Monitor
-from ...workers.parties import open_encoded
-from ...workers.pool import WorkerPool
-from ...workers.projects import LinkProject, ProjectInput, SaveProjectRequest, open_project
-from ...workers.reading import FileChoice, ReadRequest, read_files
+from ...workers.linkage.parties import open_encoded
+from ...workers.linkage.projects import LinkProject, ProjectInput, SaveProjectRequest, open_project
+from ...workers.linkage.reading import FileChoice, ReadRequest, read_files
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from .encoding import encode_tables
 from .model import LinkModel, Role
 

@@ -9,11 +9,11 @@ from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved, refuse_clkhash_result
 from ...core.stored import stored_kind
 from ...core.tables.problems import refuse
-from ...workers.exporting import ExportResolvedRequest, export_resolved
-from ...workers.monitor import Monitor
-from ...workers.parties import OpenResultRequest, open_result, source_of
-from ...workers.pool import WorkerPool
-from ...workers.reading import FileChoice, ReadRequest, read_files
+from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
+from ...workers.linkage.parties import OpenResultRequest, open_result, source_of
+from ...workers.linkage.reading import FileChoice, ReadRequest, read_files
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, Figure, button, column, evenly, label, row

@@ -4,10 +4,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.linkage.options import Rule
-from ...core.linkage.result import LinkResult
-from ...core.linkage.tuning import Tuning, tune
-from ...workers import local_search
-from ...workers.linking import link
+from ...core.linkage.scoring.result import LinkResult
+from ...core.linkage.tuning.choosing import Tuning, tune
+from ...workers.linkage import local_search
+from ...workers.linkage.linking import link
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.amounts import duration, share

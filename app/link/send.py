@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from ...core.linkage.exchange.privacy import PSEUDONYMISED
-from ...workers.parties import SavedEncoding, save_encoding
+from ...workers.linkage.parties import SavedEncoding, save_encoding
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, column, empty, evenly, label

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.stored import stored_kind
-from ...workers.projects import SUFFIX, save_project
+from ...workers.linkage.projects import SUFFIX, save_project
 from ..shell.context import Context
 from ..shell.page import Page
 from ..shell.wizard import Step, Wizard, Work

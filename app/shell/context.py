@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from ...workers.pool import WorkerPool
+from ...workers.pool.processes import WorkerPool
 from .faults import Faults
 from .jobs import Jobs, Task
 from .prompts import Prompts

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from ...core.errors import VeilmatchError
-from ...workers.monitor import Cancelled, Monitor, Progress
-from ...workers.pool import WorkerPool
+from ...workers.pool.monitor import Cancelled, Monitor, Progress
+from ...workers.pool.processes import WorkerPool
 
 Request = TypeVar("Request")
 Result = TypeVar("Result")

@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from ...workers.monitor import Monitor
-from ...workers.pool import WorkerPool
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from ..widgets.basics import button, column, label, row
 from ..widgets.messages import Messages
 from ..widgets.progress import Busy

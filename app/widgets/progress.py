@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ...workers.monitor import Progress
+from ...workers.pool.monitor import Progress
 from ..shell.jobs import Task
 from .basics import button, label, row
 

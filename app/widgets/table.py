@@ -10,8 +10,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from ...workers.monitor import Monitor
-from ...workers.pool import WorkerPool
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from ..shell.context import Context
 from ..shell.theme import colours
 from .basics import tooltip

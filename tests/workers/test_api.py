@@ -5,7 +5,7 @@ import pytest
 import veilmatch.core
 import veilmatch.workers
 from veilmatch.core import VeilmatchError
-from veilmatch.core.linkage.people import invent_people
+from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers import link_tables
 
 

@@ -14,7 +14,7 @@ import requests
 from requests.auth import AuthBase
 
 from ...core.errors import VeilmatchError
-from ..monitor import Monitor
+from ..pool.monitor import Monitor
 from .profile import PLAIN_HTTP_WARNING, Authentication, Profile, is_exposed, is_this_computer
 
 ATTEMPTS = 3

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.errors import VeilmatchError
-from ..monitor import Monitor
+from ..pool.monitor import Monitor
 from .connection import Connection, Patience
 from .ledger import held_session, stop_leftovers
 from .profile import Profile

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from ...core.errors import VeilmatchError
 from ...core.stored import Format, read_stored, write_stored
-from ..monitor import Monitor
+from ..pool.monitor import Monitor
 from .connection import Connection, Patience, Refused, Unreachable
 from .profile import Profile
 from .saved import home_folder

@@ -10,7 +10,7 @@ from typing import Any
 from ...core.arrays import Bytes, Words
 from ...core.errors import VeilmatchError
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs
-from ..monitor import Monitor
+from ..pool.monitor import Monitor
 from .connection import Connection, Patience
 from .ledger import held_session, stop_leftovers
 from .profile import Profile, Strategy

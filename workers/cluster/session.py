@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...core.errors import VeilmatchError
-from ..monitor import Monitor
+from ..pool.monitor import Monitor
 from .connection import ATTEMPTS, Connection, Refused, Unreachable
 from .profile import Profile
 

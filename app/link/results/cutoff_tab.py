@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QButtonGroup, QDoubleSpinBox, QRadioButton
 
+from ....core.linkage.encoding.scheme import Style
 from ....core.linkage.options import Balance
-from ....core.linkage.scheme import Style
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, HelpButton, button, captioned, row
 from ...widgets.deferred import Deferred

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import StrEnum
 
-from ....core.linkage.result import Selection
+from ....core.linkage.scoring.result import Selection
 
 
 class Verdict(StrEnum):

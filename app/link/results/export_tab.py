@@ -9,13 +9,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 
 from ....core.files import protect_inputs
-from ....core.linkage.evaluation import evaluate
 from ....core.linkage.outputs.exports import Export, Output
 from ....core.linkage.outputs.linkage import Linkage
+from ....core.linkage.scoring.evaluation import evaluate
 from ....core.tables.problems import listed
-from ....workers.exporting import ExportRequest, export
-from ....workers.monitor import Monitor
-from ....workers.pool import WorkerPool
+from ....workers.linkage.exporting import ExportRequest, export
+from ....workers.pool.monitor import Monitor
+from ....workers.pool.processes import WorkerPool
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, Card, captioned, label, row
 from .outcome import Outcome

@@ -4,8 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from ....core.linkage.explanation import CLOSE_PERCENT, filter_names
-from ....core.linkage.result import BLANK
+from ....core.linkage.scoring.explanation import CLOSE_PERCENT, filter_names
+from ....core.linkage.scoring.result import BLANK
 from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.live_plot import set_legend

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from ....core.arrays import Bools, Integers
-from ....core.linkage.result import LinkResult, Selection
-from ....workers.monitor import Monitor
-from ....workers.pool import WorkerPool
+from ....core.linkage.scoring.result import LinkResult, Selection
+from ....workers.pool.monitor import Monitor
+from ....workers.pool.processes import WorkerPool
 from ...shell.context import Context
 from ...widgets.basics import label, row
 from .outcome import Outcome

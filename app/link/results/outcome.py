@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ....core.linkage.options import Balance
 from ....core.linkage.outputs.truth import Truth
-from ....core.linkage.result import NO_RIVAL, LinkResult, Selection
+from ....core.linkage.scoring.result import NO_RIVAL, LinkResult, Selection
 from ..model import LinkModel
 from .decisions import History, Verdict, verdict_on
 

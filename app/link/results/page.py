@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ....core.arrays import Integers
 from ....core.errors import VeilmatchError
-from ....core.linkage.result import Selection
+from ....core.linkage.scoring.result import Selection
 from ....core.tables.problems import listed
 from ...shell.context import Context
 from ...shell.page import Page

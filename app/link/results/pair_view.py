@@ -7,9 +7,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from ....core.linkage.explanation import Agreement, Explanation, FieldEvidence, explain
-from ....core.linkage.scheme import Kind, Style
-from ....core.linkage.swaps import crosswise_fields
+from ....core.linkage.encoding.scheme import Style
+from ....core.linkage.encoding.swaps import crosswise_fields
+from ....core.linkage.fields.kinds import Kind
+from ....core.linkage.scoring.explanation import Agreement, Explanation, FieldEvidence, explain
 from ...shell.theme import Colours, colours
 from .differences import as_html, compare
 from .outcome import Outcome, Rival

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from ....core.linkage.result import probability_of
+from ....core.linkage.scoring.result import probability_of
 from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....core.arrays import Floats, Integers
-from ....core.linkage.result import LinkResult
+from ....core.linkage.scoring.result import LinkResult
 
 ABOUT_BINS = 60
 WIDTHS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 20, 50)

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from ....core.linkage.evaluation import Evaluation, evaluate
 from ....core.linkage.outputs.truth import Truth
-from ....workers.exporting import TruthRequest, load_truth
+from ....core.linkage.scoring.evaluation import Evaluation, evaluate
+from ....workers.linkage.exporting import TruthRequest, load_truth
 from ...shell.context import Context
 from ...widgets.amounts import roughly
 from ...widgets.basics import STRETCH, Card, button, label, row

@@ -6,9 +6,9 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
-from ....core.linkage.lsh import collision_probability
 from ....core.linkage.options import MAX_THRESHOLD, Rule
-from ....core.linkage.survey import BINS, EDGES
+from ....core.linkage.tuning.lsh import collision_probability
+from ....core.linkage.tuning.survey import BINS, EDGES
 from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact, roughly, share

@@ -7,9 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QColor
 
-from ....core.linkage.curves import TimeMap, time_map
-from ....core.linkage.lsh import collision_probability
 from ....core.linkage.options import MAX_GROUPS, MAX_K
+from ....core.linkage.tuning.curves import TimeMap, time_map
+from ....core.linkage.tuning.lsh import collision_probability
 from ...shell.context import Context
 from ...shell.theme import Colours, colours
 from ...widgets.amounts import compact, duration, share

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ....core.linkage.options import MAX_THRESHOLD, PAPER_THRESHOLD, LinkOptions, Rule
-from ....core.linkage.survey import Survey
-from ....core.linkage.tuning import Suggestion, Tuning, narrowness, suggest_threshold, tune
+from ....core.linkage.tuning.choosing import Suggestion, Tuning, narrowness, suggest_threshold, tune
+from ....core.linkage.tuning.survey import Survey
 from ...widgets.amounts import duration, share
 
 NUDGE = 0.05

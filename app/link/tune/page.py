@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
-from ....core.linkage.survey import Survey
-from ....workers.linking import survey
+from ....core.linkage.tuning.survey import Survey
+from ....workers.linkage.linking import survey
 from ...shell.context import Context
 from ...shell.page import Page
 from ...widgets.basics import STRETCH, column, holding, row

@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from ....core.arrays import Floats, Integers
-from ....core.linkage.curves import runtime_curve
 from ....core.linkage.options import MAX_K
+from ....core.linkage.tuning.curves import runtime_curve
 from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact, duration

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ....core.linkage.survey import Survey
-from ....core.linkage.tuning import Tuning
+from ....core.linkage.tuning.choosing import Tuning
+from ....core.linkage.tuning.survey import Survey
 from ...widgets.amounts import compact, duration, share
 from ...widgets.basics import label
 from .outlook import Outlook

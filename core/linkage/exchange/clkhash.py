@@ -12,7 +12,7 @@ from ...files import HEAD_BYTES, reading
 from ...tables.problems import name_rows
 from ...tables.rows import read_bytes
 from ...tables.table import Column
-from ..scheme import Encoded, Scheme, Style
+from ..encoding.scheme import Encoded, Scheme, Style
 from .settings import MAX_BITS
 from .source import Source
 

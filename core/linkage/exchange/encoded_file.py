@@ -11,7 +11,7 @@ from ...errors import VeilmatchError
 from ...files import file_sha256
 from ...stored import Format, read_stored, stored_kind, write_stored
 from ...tables.problems import refuse
-from ..scheme import Encoded, Scheme
+from ..encoding.scheme import Encoded, Scheme
 from .clkhash import is_clkhash, read_clkhash
 from .settings import describe_difference, is_sound
 from .source import Source

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Integers, Words
-from ..explanation import filter_names
-from ..scheme import Encoded, Style
+from ..encoding.scheme import Encoded, Style
+from ..scoring.explanation import filter_names
 
 PSEUDONYMISED = (
     "An encoded file is pseudonymised, not anonymous. Published attacks recover values without the "

@@ -9,7 +9,8 @@ import msgspec
 from ...files import atomic_write, reading
 from ...stored import Format
 from ...tables.problems import listed
-from ..scheme import MAX_FIELDS, Scheme, Style
+from ..encoding.scheme import Scheme, Style
+from ..fields.kinds import MAX_FIELDS
 
 FORMAT = Format("fields", 1, "Ask your partner to send it again, or make it anew; it is not to be edited.")
 MAX_BITS = 1 << 16

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from ...reports import Block, Facts, Grid, Marker, Notice, Plot, Report, Section, Series, write_report
-from ..curves import runtime_curve
 from ..exchange.settings import describe_style
 from ..exchange.source import Source
-from ..lsh import collision_probability
-from ..survey import EDGES
+from ..tuning.curves import runtime_curve
+from ..tuning.lsh import collision_probability
+from ..tuning.survey import EDGES
 from .facts import accuracy_facts, outcome_facts, search_facts
 from .linkage import Linkage
 

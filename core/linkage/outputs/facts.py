@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..evaluation import Evaluation
+from ..scoring.evaluation import Evaluation
 from .linkage import Linkage
 
 Lines = list[tuple[str, str]]

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...arrays import Integers, Rows
 from ...tables.table import Column
-from ..evaluation import Evaluation
+from ..encoding.scheme import Scheme
 from ..exchange.source import Source
 from ..exchange.tokens import link_id_column
 from ..options import Balance
-from ..result import LinkResult, Selection
-from ..scheme import Scheme
-from ..survey import Survey
+from ..scoring.evaluation import Evaluation
+from ..scoring.result import LinkResult, Selection
+from ..tuning.survey import Survey
 from .columns import counting_column
 
 

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from veilmatch.app.cli import cli
-from veilmatch.core.linkage.people import invent_people
+from veilmatch.core.linkage.synthetic import invent_people
 
 
 class CommandLine:
@@ -48,7 +48,7 @@ def veilmatch(pool, monitor, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pool.map(os.chdir, [(tmp_path,)] * pool.size, monitor, "")
     monkeypatch.setenv("VEILMATCH_DEBUG", "1")
-    monkeypatch.setattr("veilmatch.workers.pool.WorkerPool", lambda _: nullcontext(pool))
+    monkeypatch.setattr("veilmatch.workers.pool.processes.WorkerPool", lambda _: nullcontext(pool))
     return CommandLine()
 
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from veilmatch.app.cli.running import running
-from veilmatch.core.linkage.people import invent_people
+from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.core.tables import write_csv
 
 PROGRAM = [sys.executable, "-c", "from veilmatch.app.cli import main; main()"]

@@ -9,12 +9,12 @@ from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.model import LinkModel
 from veilmatch.app.link.tab import LinkTab
 from veilmatch.app.shell.main_window import MainWindow
+from veilmatch.core.linkage.encoding.scheme import Style
 from veilmatch.core.linkage.options import LinkOptions
-from veilmatch.core.linkage.people import invent_people
-from veilmatch.core.linkage.scheme import Style
-from veilmatch.workers.linking import link, survey
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.reading import FileChoice, GuessRequest, ReadRequest, guess_fields, read_files
+from veilmatch.core.linkage.synthetic import invent_people
+from veilmatch.workers.linkage.linking import link, survey
+from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, ReadRequest, guess_fields, read_files
+from veilmatch.workers.pool.monitor import Monitor
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QPushButton
 from veilmatch.app.link.fields import FieldsPage
 from veilmatch.app.link.files import FilesPage
 from veilmatch.app.link.model import LinkModel, Role
-from veilmatch.core.linkage.columns import DateOrder
-from veilmatch.core.linkage.scheme import Field, Kind, Scheme
+from veilmatch.core.linkage.encoding.scheme import Field, Scheme
+from veilmatch.core.linkage.fields import DateOrder
+from veilmatch.core.linkage.fields.kinds import Kind
 
 A = """id,first name,surname,dob,ward
 1,Ann,Lee,1980-01-31,N

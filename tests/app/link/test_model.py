@@ -5,11 +5,11 @@ import pytest
 from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.model import LinkModel
 from veilmatch.app.link.phases import seconds_left
+from veilmatch.core.linkage.encoding.scheme import Style
 from veilmatch.core.linkage.options import Balance
-from veilmatch.core.linkage.scheme import Style
-from veilmatch.workers.linking import link
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.reading import GuessRequest, ReadRequest, guess_fields, read_files
+from veilmatch.workers.linkage.linking import link
+from veilmatch.workers.linkage.reading import GuessRequest, ReadRequest, guess_fields, read_files
+from veilmatch.workers.pool.monitor import Monitor
 
 
 @pytest.fixture(scope="module")

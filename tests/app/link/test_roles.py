@@ -7,8 +7,8 @@ import pytest
 
 from veilmatch.app.link.model import Role
 from veilmatch.app.link.returned import EXACT_CSV
+from veilmatch.core.linkage.encoding.scheme import Style
 from veilmatch.core.linkage.exchange.privacy import CHOICES
-from veilmatch.core.linkage.scheme import Style
 from veilmatch.resources import PEOPLE_A, PEOPLE_B, PEOPLE_TRUTH
 
 

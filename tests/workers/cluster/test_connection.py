@@ -13,7 +13,7 @@ from veilmatch.core.errors import VeilmatchError
 from veilmatch.workers.cluster.connection import Connection
 from veilmatch.workers.cluster.profile import Authentication, Profile
 from veilmatch.workers.cluster.session import Session
-from veilmatch.workers.monitor import Monitor
+from veilmatch.workers.pool.monitor import Monitor
 
 from .fake_livy import ALWAYS, FakeLivy
 from .fixtures import HURRIED

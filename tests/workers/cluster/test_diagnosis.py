@@ -8,7 +8,7 @@ from veilmatch.workers.cluster import ledger
 from veilmatch.workers.cluster.connection import Connection
 from veilmatch.workers.cluster.diagnosis import SUBJECTS, check_cluster
 from veilmatch.workers.cluster.profile import Profile
-from veilmatch.workers.monitor import Monitor
+from veilmatch.workers.pool.monitor import Monitor
 
 from .fake_livy import ALWAYS, CREATE, DROP, UPLOAD
 from .fixtures import HURRIED

@@ -14,7 +14,7 @@ from veilmatch.core.linkage.search.plan import TooManyPairs
 from veilmatch.workers.cluster import ledger, transfer
 from veilmatch.workers.cluster.profile import Authentication, Profile
 from veilmatch.workers.cluster.search import ClusterSearcher
-from veilmatch.workers.monitor import Cancelled, Monitor
+from veilmatch.workers.pool.monitor import Cancelled, Monitor
 
 from .fake_livy import ALWAYS, CREATE, DROP, STATUS, UPLOAD
 from .fixtures import HURRIED, invent_search, search_plainly

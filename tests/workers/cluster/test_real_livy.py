@@ -15,7 +15,7 @@ from veilmatch.workers.cluster.diagnosis import SUBJECTS, check_cluster
 from veilmatch.workers.cluster.profile import Profile, Strategy
 from veilmatch.workers.cluster.search import ClusterSearcher
 from veilmatch.workers.cluster.session import Session
-from veilmatch.workers.monitor import Cancelled, Monitor
+from veilmatch.workers.pool.monitor import Cancelled, Monitor
 
 from .fixtures import invent_search, search_plainly, serving
 

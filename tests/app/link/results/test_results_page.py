@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 from veilmatch.app.link.model import LinkModel, Role
 from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
+from veilmatch.core.linkage.encoding.scheme import Style
 from veilmatch.core.linkage.options import Balance, Matching, Rule
-from veilmatch.core.linkage.people import invent_people
-from veilmatch.core.linkage.scheme import Style
-from veilmatch.workers.linking import link
-from veilmatch.workers.parties import SaveEncodingRequest, open_encoded, save_encoding
+from veilmatch.core.linkage.synthetic import invent_people
+from veilmatch.workers.linkage.linking import link
+from veilmatch.workers.linkage.parties import SaveEncodingRequest, open_encoded, save_encoding
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -6,7 +6,7 @@ from veilmatch.app.link.results.decisions import History, Verdict
 from veilmatch.app.link.results.differences import as_html, compare
 from veilmatch.app.link.results.scores import ScoreHistogram
 from veilmatch.app.link.results.text_arrays import rows_containing, sort_keys
-from veilmatch.core.linkage.result import Selection
+from veilmatch.core.linkage.scoring.result import Selection
 from veilmatch.core.tables.table import Column
 
 CELLS = st.lists(st.text("abB1é ", max_size=5), max_size=12)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.app.widgets.live_plot import set_legend
 from veilmatch.core.linkage.options import MAX_GROUPS, MAX_THRESHOLD, LinkOptions, Matching, Rule
-from veilmatch.core.linkage.tuning import suggest_threshold
+from veilmatch.core.linkage.tuning.choosing import suggest_threshold
 
 LEFT = Qt.MouseButton.LeftButton
 

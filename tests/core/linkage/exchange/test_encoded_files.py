@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.linkage.encoding.scheme import Encoded, Field, Scheme, Style
 from veilmatch.core.linkage.exchange.encoded_file import (
     check_pair,
     is_encoded_file,
@@ -14,7 +15,7 @@ from veilmatch.core.linkage.exchange.encoded_file import (
 )
 from veilmatch.core.linkage.exchange.settings import read_settings, write_settings
 from veilmatch.core.linkage.exchange.tokens import token_column
-from veilmatch.core.linkage.scheme import Encoded, Field, Kind, Scheme, Style
+from veilmatch.core.linkage.fields.kinds import Kind
 
 NAME, TOWN = Field("name", Kind.NAME, "name", 128, 4), Field("town", Kind.TEXT, "town", 64, 2)
 SCHEME = Scheme((NAME, TOWN))

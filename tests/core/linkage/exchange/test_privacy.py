@@ -1,7 +1,8 @@
 import numpy as np
 
+from veilmatch.core.linkage.encoding.scheme import Encoded, Field, Scheme, Style
 from veilmatch.core.linkage.exchange.privacy import find_exposures
-from veilmatch.core.linkage.scheme import Encoded, Field, Kind, Scheme, Style
+from veilmatch.core.linkage.fields.kinds import Kind
 
 RANDOM = np.random.default_rng(0)
 VALUES = {

@@ -1,0 +1,1 @@
+"""The field settings, and the keyed Bloom filters made with them."""

@@ -1,0 +1,74 @@
+"""The field settings that both custodians share, and the filters made with them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import accumulate
+
+from ...arrays import Words
+from ..fields.kinds import Kind
+
+WORD_BITS = 64
+
+
+class Style(StrEnum):
+    """How fields become filters."""
+
+    FIELDS = "fields"  # One filter per field, concatenated.
+    RECORD = "record"  # All fields in one filter (CLK).
+    PAPER = "paper"  # One filter per field, with bigrams whatever the kind.
+
+
+@dataclass(frozen=True)
+class Field:
+    """One field's filter: `bits` long (L), with `hashes` bits set per token (F).
+
+    `key` labels the field's own key, derived from the secret. Two fields with one label and
+    equal settings can be compared crosswise.
+    """
+
+    name: str
+    kind: Kind
+    key: str
+    bits: int
+    hashes: int
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """Everything but the secret that decides how a record is encoded. It holds no data values.
+
+    `record_bits` and `noise` (the share of bits flipped) apply to whole-record filters only.
+    Filters made by another program are a whole-record scheme with no fields.
+    """
+
+    fields: tuple[Field, ...]
+    style: Style = Style.FIELDS
+    record_bits: int = 1024
+    noise: float = 0.0
+
+    @property
+    def filter_bits(self) -> tuple[int, ...]:
+        """The length of each filter in a record."""
+        if self.style is Style.RECORD:
+            return (self.record_bits,)
+        return tuple(field.bits for field in self.fields)
+
+    @property
+    def word_bounds(self) -> tuple[int, ...]:
+        """Filter i fills the 64-bit words from `word_bounds[i]` up to `word_bounds[i + 1]`."""
+        return (0, *accumulate(-(-bits // WORD_BITS) for bits in self.filter_bits))
+
+    @property
+    def words(self) -> int:
+        return self.word_bounds[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """One party's records: a row of `scheme.words` words each. A blank field's filter is all zero."""
+
+    scheme: Scheme
+    filters: Words
+
+    def __len__(self) -> int:
+        return len(self.filters)

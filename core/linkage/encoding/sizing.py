@@ -1,0 +1,113 @@
+"""Choosing each filter's length and hashes from the values it will hold."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from ...errors import VeilmatchError
+from ...tables.table import Column, Texts
+from ..fields.kinds import MAX_FIELDS, Kind
+from .scheme import WORD_BITS, Field, Scheme, Style
+
+SAMPLE_VALUES = 2000
+PAPER_BITS, PAPER_HASHES = 500, 15
+
+# A field sets bits in proportion to how much it tells people apart, so Jaccard distance weighs it fairly.
+BITS_SET_PER_BIT_OF_INFORMATION = 3.0
+MOST_INFORMATION = 16.0
+# Sparse filters keep strangers far apart, which is what makes blocking fast.
+USUAL_FILL, LONG_VALUE_FILL, RECORD_FILL = 0.22, 0.42, 0.33
+RECORD_BITS = 1024
+MAX_HASHES = 30
+
+
+@dataclass(frozen=True)
+class FieldSample:
+    """A field, and its values in each file at hand."""
+
+    name: str
+    kind: Kind
+    key: str
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True)
+class _Shape:
+    usual_tokens: float
+    long_tokens: float
+    information: float
+
+
+def design_scheme(samples: Sequence[FieldSample], style: Style = Style.FIELDS, noise: float = 0.0) -> Scheme:
+    if not 1 <= len(samples) <= MAX_FIELDS:
+        raise VeilmatchError(
+            f"Choose between 1 and {MAX_FIELDS} fields to link on; {len(samples)} are chosen."
+        )
+    if style is Style.PAPER:
+        return Scheme(tuple(Field(s.name, s.kind, s.key, PAPER_BITS, PAPER_HASHES) for s in samples), style)
+    # Fields that share a key are sized together, so that they can be compared crosswise.
+    shapes = {
+        (sample.key, sample.kind): _measure(
+            [s for s in samples if (s.key, s.kind) == (sample.key, sample.kind)]
+        )
+        for sample in samples
+    }
+    sized = [
+        (_size(sample, shapes[sample.key, sample.kind]), shapes[sample.key, sample.kind])
+        for sample in samples
+    ]
+    if style is Style.FIELDS:
+        return Scheme(tuple(field for field, _ in sized))
+    bits_set = sum(field.hashes * shape.usual_tokens for field, shape in sized)
+    bits = RECORD_BITS * math.ceil(_bits_for(bits_set, RECORD_FILL) / RECORD_BITS)
+    scale = bits / _bits_for(bits_set, RECORD_FILL)
+    fields = (replace(f, bits=bits, hashes=min(round(f.hashes * scale), MAX_HASHES)) for f, _ in sized)
+    return Scheme(tuple(fields), style, bits, noise)
+
+
+def _size(sample: FieldSample, shape: _Shape) -> Field:
+    wanted = BITS_SET_PER_BIT_OF_INFORMATION * shape.information / shape.usual_tokens
+    least = {Kind.TEXT: 1, Kind.CATEGORY: 4}.get(sample.kind, 2)
+    hashes = min(max(round(wanted), least), MAX_HASHES)
+    unit = WORD_BITS
+    if sample.kind is Kind.DATE:  # Its filter has two halves, and the year sets the same bits in each.
+        hashes, unit = max(4, hashes - hashes % 2), 2 * WORD_BITS
+    bits = max(
+        _bits_for(hashes * shape.usual_tokens, USUAL_FILL),
+        _bits_for(hashes * shape.long_tokens, LONG_VALUE_FILL),
+    )
+    return Field(sample.name, sample.kind, sample.key, unit * math.ceil(bits / unit), hashes)
+
+
+def _bits_for(hashes_applied: float, fill: float) -> float:
+    return hashes_applied / -math.log1p(-fill)
+
+
+def _measure(samples: Sequence[FieldSample]) -> _Shape:
+    from .qgrams import tokenise
+
+    lengths: list[int] = []
+    information = []
+    for column in (column for sample in samples for column in sample.columns):
+        filled = np.diff(column.values.offsets) > 0
+        codes = column.codes[filled[column.codes]]
+        values = Texts.of(column.values[code] for code in codes[:: max(1, len(codes) // SAMPLE_VALUES)])
+        tokens, offsets = tokenise(values, samples[0].kind, Style.FIELDS)
+        listed = tokens.tolist()
+        sets = [frozenset(listed[start:stop]) for start, stop in pairwise(offsets.tolist())]
+        lengths += [len(tokens) for tokens in sets if tokens]
+        information.append(_information([tokens for tokens in sets if tokens]))
+    if not lengths:
+        return _Shape(8, 12, 8)
+    return _Shape(float(np.mean(lengths)), float(np.quantile(lengths, 0.99)), float(np.mean(information)))
+
+
+def _information(values: Sequence[frozenset[int]]) -> float:
+    """−log2 of the chance that two records share a value."""
+    sharing = sum(count * (count - 1) for count in Counter(values).values())
+    chance = (sharing + 1) / (len(values) * (len(values) - 1) + 2)
+    return min(-math.log2(chance), MOST_INFORMATION)

@@ -1,0 +1,233 @@
+"""The columns of one file that could serve as fields, and the naming of the fields made from them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from ...tables.problems import listed
+from .column_types import PERSON_NAMES
+from .headings import Meaning, read_heading, words_of
+from .kinds import MAX_FIELDS, Kind
+from .mapping import NAME_KEY, DateOrder, FieldMapping, LeftOut, Mapping, Part, Source
+from .profile import LEAST_ROWS_TO_JUDGE, Profile
+
+LEAST_LENGTH_OF_PROSE = 160
+LEAST_SHARED_WORDS_OF_SWAPPED = 0.1
+DATE_PARTS = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY)
+_BIRTH_WORDS = ("birth", "dob", "born", "geburt", "geboorte", "naissance", "nacimiento")
+_NEVER_PROSE = (Meaning.NAME, Meaning.TITLE, Meaning.AUTHORS, Meaning.ADDRESS)
+_ORDER = {meaning: place for place, meaning in enumerate(Meaning)}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One column, a part of one, or several taken together."""
+
+    profiles: tuple[Profile, ...]
+    meaning: Meaning | None
+    kind: Kind
+    part: Part = Part.WHOLE
+
+    @classmethod
+    def of(cls, profile: Profile) -> "Candidate":
+        return cls((profile,), None if profile.meaning is Meaning.ID else profile.meaning, profile.kind)
+
+    @property
+    def lead(self) -> Profile:
+        return self.profiles[0]
+
+    @property
+    def heading(self) -> str:
+        """Empty unless this is one whole column with a heading."""
+        return self.lead.heading if len(self.profiles) == 1 and self.part is Part.WHOLE else ""
+
+    @property
+    def qualifier(self) -> str:
+        return " ".join(read_heading(self.heading).rest) if self.meaning else ""
+
+    @property
+    def looks_like_id(self) -> bool:
+        """A code of its own in every row that has one, and no heading that says who gave it."""
+        return self.meaning is None and _may_be_identifier(self.lead)
+
+    def source(self) -> Source:
+        orders = self.lead.date_orders if len(self.profiles) == 1 else (DateOrder.YMD,)
+        is_dated = self.kind is Kind.DATE and len(orders) == 1
+        blanks = dict.fromkeys(blank for profile in self.profiles for blank in profile.blanks)
+        return Source(
+            tuple(profile.name for profile in self.profiles),
+            self.part,
+            orders[0] if is_dated else None,
+            tuple(blanks),
+        )
+
+
+def gather(profiles: Sequence[Profile], id_column: str, side: int) -> tuple[list[Candidate], list[LeftOut]]:
+    """A file's candidates, with day, month and year as one date, and the columns that cannot be fields."""
+    reasons = {profile.name: _why_unfit(profile) for profile in profiles if profile.name != id_column}
+    fit = [profile for profile in profiles if reasons.get(profile.name) == ""]
+    prose = [p for p in fit if p.length >= LEAST_LENGTH_OF_PROSE and p.meaning not in _NEVER_PROSE]
+    if any(p not in prose and p.kind in (Kind.NAME, Kind.TEXT) and p.distinct >= p.rows / 2 for p in fit):
+        reasons |= {p.name: "it is long free text, which would outweigh the other fields" for p in prose}
+    candidates = [Candidate.of(profile) for profile in fit if not reasons[profile.name]]
+    by_part = [[candidate for candidate in candidates if candidate.meaning is part] for part in DATE_PARTS]
+    for year in by_part[0] if all(by_part) else ():
+        # With several dates in parts, each year takes the month and day named most like it, or nearest.
+        parts = [year] + [
+            min(
+                free,
+                key=lambda c: (
+                    c.qualifier != year.qualifier,
+                    abs(profiles.index(c.lead) - profiles.index(year.lead)),
+                ),
+            )
+            for others in by_part[1:]
+            if (free := [candidate for candidate in others if candidate in candidates])
+        ]
+        if len(parts) == len(DATE_PARTS):
+            heading = "".join(words_of(year.heading))
+            is_birth = heading in ("by", "yob", "byear") or any(word in heading for word in _BIRTH_WORDS)
+            meaning = Meaning.BIRTH_DATE if is_birth else Meaning.DATE
+            combine(candidates, parts, meaning, Kind.DATE)
+    return candidates, [LeftOut(side, name, reason) for name, reason in reasons.items() if reason]
+
+
+def _may_be_identifier(profile: Profile) -> bool:
+    return len(profile.marks) > 0 and profile.filled >= LEAST_ROWS_TO_JUDGE
+
+
+def _why_unfit(profile: Profile) -> str:
+    if not profile.filled:
+        return "it is empty"
+    is_own_id = profile.meaning is Meaning.ID and not _may_be_identifier(profile)
+    if is_own_id or (profile.is_counter and profile.meaning is None):
+        return "it looks like an ID or a row number, which says nothing about who a record is"
+    if profile.meaning is Meaning.BOOKKEEPING:
+        return "it describes the record's keeping, not its subject"
+    if (
+        profile.distinct == 1
+        and profile.filled == profile.rows >= LEAST_ROWS_TO_JUDGE
+        and profile.meaning is None
+    ):
+        return "every row has the same value"
+    return ""
+
+
+def combine(
+    candidates: list[Candidate], parts: Sequence[Candidate], meaning: Meaning, kind: Kind
+) -> Candidate:
+    """Put one candidate in the place of `parts`."""
+    whole = Candidate(tuple(profile for part in parts for profile in part.profiles), meaning, kind)
+    candidates[candidates.index(parts[0])] = whole
+    candidates[:] = [candidate for candidate in candidates if candidate not in parts]
+    return whole
+
+
+def with_meaning(candidates: Sequence[Candidate], *meanings: Meaning) -> list[Candidate]:
+    """In the order of `meanings`, and then of the columns."""
+    return [candidate for meaning in meanings for candidate in candidates if candidate.meaning is meaning]
+
+
+def own_name_parts(candidates: Sequence[Candidate], with_middle: bool) -> list[Candidate]:
+    """The columns that make up the subject's name, as against a mother's or a doctor's."""
+    meanings = (Meaning.FIRST_NAME, *[Meaning.MIDDLE_NAME] * with_middle, Meaning.LAST_NAME)
+    found = [with_meaning(candidates, meaning) for meaning in meanings]
+    return [min(options, key=lambda option: len(option.qualifier)) for options in found if options]
+
+
+def make_mapping(
+    groups: Sequence[Sequence[Candidate]], left_out: Sequence[LeftOut], notes: Sequence[str]
+) -> Mapping:
+    """One field for each group, which has a candidate from each file."""
+
+    def meaning_of(group: Sequence[Candidate]) -> Meaning | None:
+        return min((c.meaning for c in group if c.meaning), key=_ORDER.__getitem__, default=None)
+
+    def rank(group: Sequence[Candidate]) -> tuple[int, int, list[str]]:
+        meaning = meaning_of(group)
+        place = _ORDER[meaning] if meaning else len(_ORDER)
+        return place, len(group[0].qualifier), words_of(group[0].lead.name)
+
+    ranked = sorted(groups, key=rank)
+    fields: list[FieldMapping] = []
+    uses: Counter[str] = Counter()
+    for group in ranked[:MAX_FIELDS]:
+        meaning = meaning_of(group)
+        headings = [
+            candidate.heading for candidate in group if candidate.heading and candidate.meaning is meaning
+        ]
+        is_combined = any(len(candidate.profiles) > 1 for candidate in group)
+        name = headings[0] if headings else meaning.value if meaning else group[0].lead.name
+        if meaning in PERSON_NAMES and read_heading(name).meaning is not meaning and not is_combined:
+            name = meaning.value  # A partner could not tell from "Name" that it is the surname.
+        label = meaning.value if meaning else " ".join(words_of(name))
+        uses[label] += 1
+        is_swappable = meaning in (Meaning.FIRST_NAME, Meaning.LAST_NAME) and uses[label] == 1
+        key = NAME_KEY if is_swappable else f"{label} {uses[label]}"
+        sources = tuple(candidate.source() for candidate in group)
+        fields.append(FieldMapping(unused_name(name, [f.name for f in fields]), _kind(group), key, sources))
+    for place in _swapped_by_values(ranked[:MAX_FIELDS], fields):
+        fields[place] = replace(fields[place], key=NAME_KEY)
+    surplus = [
+        LeftOut(side, profile.name, f"no more than {MAX_FIELDS} fields can be used")
+        for group in ranked[MAX_FIELDS:]
+        for side, candidate in enumerate(group)
+        for profile in candidate.profiles
+    ]
+    return with_notes(Mapping(tuple(fields), (*left_out, *surplus)), ranked[:MAX_FIELDS], notes)
+
+
+def _swapped_by_values(
+    groups: Sequence[Sequence[Candidate]], fields: Sequence[FieldMapping]
+) -> Sequence[int]:
+    """Where no heading names them, a first and a last name show in that each holds some of the other."""
+    known = {place for place, field in enumerate(fields) if field.key == NAME_KEY}
+    possible = [
+        place
+        for place, group in enumerate(groups)
+        if fields[place].kind is Kind.NAME
+        and all(c.lead.words < 2 and c.lead.distinct >= LEAST_ROWS_TO_JUDGE for c in group)
+        and (place in known or all(c.meaning in (None, Meaning.NAME) for c in group))
+    ]
+    shared = {
+        pair: max(
+            x.lead.sketch.shared_words(y.lead.sketch)
+            for x, y in zip(*(groups[at] for at in pair), strict=True)
+        )
+        for pair in combinations(possible, 2)
+        if known <= set(pair)
+    }
+    best = max(shared, key=shared.__getitem__, default=None)
+    return best if best and shared[best] >= LEAST_SHARED_WORDS_OF_SWAPPED else ()
+
+
+def with_notes(mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str]) -> Mapping:
+    """Add what should be said of the columns in use."""
+    used = [candidate for group in groups for candidate in group]
+    said = list(notes)
+    identifiers = (c for c in used if c.meaning is Meaning.IDENTIFIER or c.looks_like_id)
+    if names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers)):
+        said.append(
+            f"Used as an identifier that both files share: {listed(names)}. "
+            "Leave it out if each file has its own numbering."
+        )
+    said += [
+        f"“{profile.name}” has numbers such as 1.23E+11, whose last digits a spreadsheet has dropped. "
+        "Export the column as text if you can."
+        for candidate in used
+        for profile in candidate.profiles
+        if profile.is_rounded
+    ]
+    return replace(mapping, notes=tuple(dict.fromkeys(said)))
+
+
+def unused_name(name: str, taken: Sequence[str]) -> str:
+    options = (name if copy == 1 else f"{name} {copy}" for copy in range(1, len(taken) + 2))
+    return next(option for option in options if option not in taken)
+
+
+def _kind(group: Sequence[Candidate]) -> Kind:
+    """Where the files disagree, a known meaning decides, and then the kind that forgives most."""
+    kinds = {c.kind for c in group if c.meaning} or {candidate.kind for candidate in group}
+    return next(kind for kind in (Kind.DATE, Kind.TEXT, Kind.NAME, Kind.CODE, Kind.CATEGORY) if kind in kinds)

@@ -1,0 +1,153 @@
+"""What a sample of a column's values shows it to be."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from ....resources import NAMES
+from .dates import is_possible, names_month, plausible_orders, read_date
+from .headings import Meaning, is_heading
+from .kinds import Kind
+from .mapping import DateOrder
+from .normalise import normalise
+from .spelling import are_sexes
+
+PERSON_NAMES = (
+    Meaning.FIRST_NAME,
+    Meaning.MIDDLE_NAME,
+    Meaning.LAST_NAME,
+    Meaning.BIRTH_NAME,
+    Meaning.FULL_NAME,
+)
+MOST_CATEGORIES = 12
+MOST_WORDS_OF_NAME = 4
+MOST_COUNTER_PREFIXES = 5
+
+_KINDS = {
+    **dict.fromkeys((*PERSON_NAMES, Meaning.TOWN, Meaning.BIRTH_PLACE), Kind.NAME),
+    **dict.fromkeys((Meaning.ADDRESS, Meaning.EMAIL, Meaning.AUTHORS, Meaning.DESCRIPTION), Kind.TEXT),
+    **dict.fromkeys((Meaning.POSTCODE, Meaning.PHONE, Meaning.IDENTIFIER, Meaning.HOUSE_NUMBER), Kind.CODE),
+    **dict.fromkeys((Meaning.SEX, Meaning.MONTH, Meaning.DAY), Kind.CATEGORY),
+}
+_NAME_LISTS = {Meaning.FIRST_NAME: ("female", "male"), Meaning.LAST_NAME: ("surnames",)}
+_ADDRESS = re.compile(r"\d+[a-z]? [^\W\d]{2,}( [^\W\d]+)+|([^\W\d]+ )*[^\W\d]{6,} \d{1,3}[a-z]?")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_SERIAL_NUMBER = re.compile(r"(\D{0,12})(\d{1,18})\D{0,12}")
+_DIGIT = re.compile(r"\d")
+_NUMERIC_DATE = re.compile(r"\d{7,8}|\d{1,4}\W{1,2}\d{1,2}\W{1,2}\d{1,4}\.?([T ].*)?|\d{4}[年년].+")
+
+
+def share(values: Sequence[str], test: Callable[[str], object]) -> float:
+    return sum(map(bool, map(test, values))) / max(len(values), 1)
+
+
+def heading_hint(cell: str) -> int:
+    """1 for a known heading, and -1 for what starts with a common first name."""
+    if is_heading(cell):
+        return 1
+    return -(cell.partition(" ")[0].lower() in _common_names(Meaning.FIRST_NAME))
+
+
+def date_orders(sample: Sequence[str], meaning: Meaning | None) -> tuple[DateOrder, ...]:
+    """The orders left open if these are dates, and otherwise none."""
+    is_expected = meaning in (Meaning.BIRTH_DATE, Meaning.DATE)
+    values = sorted(set(sample))
+    if not is_expected:
+        # Only a heading can tell a year, a day number or six digits from any other number.
+        may_be_date = meaning in (None, Meaning.BOOKKEEPING, Meaning.DAY, Meaning.YEAR)
+        if not may_be_date or share(values[:: len(values) // 50 + 1], _is_date_like) < 0.6:
+            return ()
+    orders = plausible_orders(values)
+    readings = [read_date(value, orders[0]) for value in values]
+    least_digits, least_share = (4, 0.4) if is_expected else (8, 0.6)
+    return (
+        orders
+        if share(readings, lambda text: len(text) >= least_digits and is_possible(text)) >= least_share
+        else ()
+    )
+
+
+def _is_date_like(value: str) -> bool:
+    return bool(_NUMERIC_DATE.fullmatch(value)) or (len(value) <= 40 and names_month(value))
+
+
+def check_meaning(
+    meaning: Meaning | None, sample: Sequence[str], normalised: Sequence[str], is_date: bool
+) -> Meaning | None:
+    """The heading's meaning if the values bear it out, or else one that the values show."""
+    if meaning is Meaning.BOOKKEEPING or not sample:
+        return meaning
+    if is_date:
+        if share(sample, _is_year) > 0.9:
+            return Meaning.YEAR
+        return meaning if meaning is Meaning.BIRTH_DATE else Meaning.DATE
+    has_digits = share(sample, _DIGIT.search)
+    is_belied = (
+        meaning in (Meaning.BIRTH_DATE, Meaning.DATE)
+        or (meaning in PERSON_NAMES and has_digits > 0.5)
+        or (
+            meaning in (Meaning.DAY, Meaning.YEAR)
+            and share(sample, lambda v: v.isdecimal() and len(v) <= 4) < 0.6
+        )
+    )
+    if meaning is Meaning.ID and share(sample, _EMAIL.fullmatch) > 0.6:
+        return Meaning.EMAIL
+    if meaning not in (None, Meaning.NAME) and not is_belied:
+        return meaning
+    is_short = share(normalised, lambda value: value.count(" ") < MOST_WORDS_OF_NAME) > 0.8
+    if is_short and share(normalised, _is_full_name) > 0.3 > has_digits:
+        return Meaning.FULL_NAME
+    if meaning is Meaning.NAME:
+        return meaning
+    if are_sexes(Counter(sample).most_common(MOST_CATEGORIES)) and len(set(sample)) < 3 * MOST_CATEGORIES:
+        return Meaning.SEX
+    if share(sample, _EMAIL.fullmatch) > 0.6:
+        return Meaning.EMAIL
+    if share(normalised, _ADDRESS.fullmatch) > 0.6:
+        return Meaning.ADDRESS
+    return Meaning.YEAR if share(sample, _is_year) > 0.9 else None
+
+
+def kind_of(meaning: Meaning | None, normalised: Sequence[str], words: float) -> Kind:
+    if meaning in _KINDS:
+        return _KINDS[meaning]
+    characters, size = "".join(normalised).replace(" ", ""), len(normalised)
+    counts = Counter(normalised)
+    if len(_DIGIT.findall(characters)) >= 0.3 * len(characters) and len(characters) <= 40 * size:
+        if len(counts) <= min(MOST_CATEGORIES, size / 10):
+            return Kind.CATEGORY
+        return Kind.CODE if words < 2.5 or characters.isdecimal() else Kind.TEXT
+    is_few = sum(count for _, count in counts.most_common(MOST_CATEGORIES)) >= 0.9 * size >= 36
+    is_abbreviation = len(characters) <= 2 * size and characters.isascii()
+    if is_abbreviation or (is_few and words < 2):
+        return Kind.CATEGORY
+    return Kind.NAME if words <= 2.5 else Kind.TEXT
+
+
+def is_counter(sample: Sequence[str], rows: int) -> bool:
+    """Whether the values number things off, with few gaps: 1, 2, 3 or P0001, P0003."""
+    found = [match for value in sample if (match := _SERIAL_NUMBER.fullmatch(value))]
+    prefixes = dict(Counter(match[1] for match in found).most_common(MOST_COUNTER_PREFIXES))
+    numbers = sorted(int(match[2]) for match in found if match[1] in prefixes)
+    return len(numbers) >= 0.9 * len(sample) > 0 and numbers[-1] - numbers[0] <= 10 * rows
+
+
+def share_of_names(sample: Sequence[str], meaning: Meaning) -> float:
+    """The share that are common first names, or common surnames."""
+    return share(sample, lambda value: normalise(value) in _common_names(meaning))
+
+
+def _is_year(value: str) -> bool:
+    return len(value) == 4 and value.isdecimal() and "1700" <= value < "2100"
+
+
+def _is_full_name(normalised: str) -> bool:
+    words = normalised.split()
+    return 2 <= len(words) <= MOST_WORDS_OF_NAME and not _common_names(Meaning.FIRST_NAME).isdisjoint(words)
+
+
+@cache
+def _common_names(meaning: Meaning) -> frozenset[str]:
+    texts = ((NAMES / f"{name}.csv").read_text("utf-8") for name in _NAME_LISTS[meaning])
+    return frozenset(line.partition(",")[0] for text in texts for line in text.lower().splitlines()[1:])

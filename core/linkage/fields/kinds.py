@@ -1,0 +1,15 @@
+"""The kinds of value that a field can hold."""
+
+from enum import StrEnum
+
+MAX_FIELDS = 32
+
+
+class Kind(StrEnum):
+    """What a field holds, which decides how its values are cut into tokens."""
+
+    NAME = "name"
+    TEXT = "text"
+    DATE = "date"
+    CODE = "code"
+    CATEGORY = "category"

@@ -1,0 +1,235 @@
+"""Guessing the fields of one file, or of two whose columns must be paired."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from .candidates import Candidate, combine, gather, make_mapping, own_name_parts, with_meaning
+from .column_similarity import possible_marks, shared_marks
+from .column_types import share
+from .dates import read_date
+from .headings import Meaning, read_heading, words_of
+from .kinds import Kind
+from .mapping import LeftOut, Mapping, Part
+from .profile import LEAST_ROWS_TO_JUDGE, Profile
+
+SAME_HEADING, SAME_MEANING = 3.0, 1.65  # The least that each scores.
+LEAST_SHARED_IDENTIFIERS = 0.1
+TIMES_CHANCE = 10
+MOST_COLUMNS_COMPARED = 10_000  # Pairs of columns. Beyond it only headings are compared.
+_DATES = {Meaning.BIRTH_DATE, Meaning.DATE}
+_NAMES = {Meaning.FULL_NAME, Meaning.NAME}
+_TITLES = {Meaning.NAME, Meaning.TITLE}
+_OTHER_PEOPLE = frozenset(
+    ["mother", "father", "spouse", "partner", "kin", "guardian", "doctor", "gp", "employer"]
+)
+_PLACES = (Meaning.TOWN, Meaning.REGION, Meaning.POSTCODE)
+
+Side = list[Candidate]
+
+
+def guess_one(profiles: Sequence[Profile], id_column: str) -> Mapping:
+    """The fields that a custodian proposes to a partner whose file is not at hand."""
+    candidates, left_out = gather(profiles, id_column, 0)
+    left_out += [
+        LeftOut(0, c.lead.name, "it looks like an ID; add it if the other file has the same numbers")
+        for c in candidates
+        if c.looks_like_id
+    ]
+    return make_mapping([[c] for c in candidates if not c.looks_like_id], left_out, [])
+
+
+def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
+    (a, left_a), (b, left_b) = (gather(profiles[side], id_columns[side], side) for side in (0, 1))
+    for one, other in ((a, b), (b, a)):
+        _meet_full_name(one, other)
+        _meet_year(one, other)
+    _meet_addresses(a, b)
+    pairs, notes, reasons = [], [], {}
+    for x, y in _best_pairs(a, b):
+        if reason := _why_useless(x, y):
+            reasons[x] = reasons[y] = reason
+            continue
+        pairs.append(_settle_date_order(x, y))
+        a.remove(x)
+        b.remove(y)
+        if _is_doubtful(x, y):
+            notes.append(f"“{x.heading}” and “{y.heading}” look alike, so they were paired. Check this.")
+    unpaired = [
+        LeftOut(side, profile.name, reasons.get(candidate, "the other file has no column like it"))
+        for side, candidates in enumerate((a, b))
+        for candidate in candidates
+        for profile in candidate.profiles
+    ]
+    return make_mapping(pairs, sorted([*left_a, *left_b, *unpaired], key=lambda column: column.side), notes)
+
+
+def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) -> float:
+    """About 1 for a similar heading, and 0 for an unrelated one."""
+    ours, theirs = "".join(words_of(heading)), "".join(words_of(other.heading))
+    meanings = {meaning, other.meaning}
+    if ours and ours == theirs and (len(meanings) == 1 or not meanings.isdisjoint({None, *_NAMES, *_DATES})):
+        return SAME_HEADING
+    similarity = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
+    if meaning and len(meanings) == 1:
+        rest = read_heading(heading).rest
+        if _OTHER_PEOPLE.intersection(rest) != _OTHER_PEOPLE.intersection(other.qualifier.split()):
+            return 0
+        return SAME_MEANING + 0.4 * similarity + 0.8 * (" ".join(rest) == other.qualifier)
+    if meanings in (_DATES, _NAMES):
+        return 1.2 + 0.4 * similarity
+    if meanings == _TITLES and other.kind is not Kind.CATEGORY:
+        return 0.5
+    is_inside = min(len(ours), len(theirs)) >= 4 and (ours in theirs or theirs in ours)
+    return similarity if None in meanings and (similarity >= 0.8 or is_inside) else 0
+
+
+def _is_doubtful(x: Candidate, y: Candidate) -> bool:
+    by_heading = heading_likeness(x.heading, x.meaning, y)
+    is_vague = x.meaning in (Meaning.DATE, Meaning.IDENTIFIER) or bool(
+        x.qualifier and y.qualifier not in ("", x.qualifier)
+    )
+    return bool(x.heading and y.heading) and by_heading < (SAME_HEADING if is_vague else SAME_MEANING)
+
+
+def _meet_full_name(parted: Side, whole: Side) -> None:
+    full = with_meaning(whole, Meaning.FULL_NAME, Meaning.NAME)
+    if not full or len(own_name_parts(whole, False)) == 2 or with_meaning(parted, Meaning.FULL_NAME):
+        return
+    name = min(full, key=lambda candidate: (candidate.meaning is Meaning.NAME, len(candidate.qualifier)))
+    parts = own_name_parts(parted, with_middle=name.lead.words > 2.25)
+    if len(parts) >= 2:
+        combine(parted, parts, Meaning.FULL_NAME, Kind.NAME)
+        combine(whole, [name], Meaning.FULL_NAME, Kind.NAME)
+    elif parts and name.meaning is Meaning.FULL_NAME:
+        part = Part.GIVEN if parts[0].meaning is Meaning.FIRST_NAME else Part.FAMILY
+        whole[whole.index(name)] = replace(name, meaning=parts[0].meaning, part=part)
+
+
+def _meet_year(dated: Side, other: Side) -> None:
+    """A file that has only the year meets the year of the other's date."""
+    years, dates = with_meaning(other, Meaning.YEAR), with_meaning(dated, Meaning.BIRTH_DATE, Meaning.DATE)
+    if years and dates and not with_meaning(dated, Meaning.YEAR) and not with_meaning(other, *_DATES):
+        dated[dated.index(dates[0])] = replace(dates[0], meaning=Meaning.YEAR, part=Part.YEAR)
+        other[other.index(years[0])] = replace(years[0], kind=Kind.DATE)
+
+
+def _meet_addresses(a: Side, b: Side) -> None:
+    """Where the files cut an address up differently, each side's pieces become one field."""
+    pieces = [with_meaning(side, Meaning.HOUSE_NUMBER, Meaning.ADDRESS) for side in (a, b)]
+    if not all(with_meaning(side, Meaning.ADDRESS) for side in (a, b)):
+        return
+
+    def is_inside(piece: Candidate, others: Side) -> bool:
+        return sum(piece.lead.sketch.found_in(other.lead.sketch) for other in others) > 0.25
+
+    kept = []
+    for own, others, side, other_side in zip(pieces, pieces[::-1], (a, b), (b, a), strict=True):
+        lacking = [place for place in _PLACES if not with_meaning(other_side, place)]
+        places = [c for c in with_meaning(side, *lacking) if is_inside(c, others) and not is_inside(c, own)]
+        # A piece that the other file simply lacks would only add differences.
+        kept.append([c for c in own if len(own) <= len(others) or is_inside(c, others)] or own)
+        kept[-1] += places
+    if len(kept[0]) != len(kept[1]):
+        for side, parts in zip((a, b), kept, strict=True):
+            combine(side, parts, Meaning.ADDRESS, Kind.TEXT)
+
+
+def _best_pairs(a: Side, b: Side) -> list[tuple[Candidate, Candidate]]:
+    if len(a) * len(b) > MOST_COLUMNS_COMPARED:
+        by_label = {(y.meaning, y.qualifier) if y.meaning else y.lead.name: y for y in b}
+        return [
+            (x, y)
+            for x in a
+            if (y := by_label.pop((x.meaning, x.qualifier) if x.meaning else x.lead.name, None))
+        ]
+    scored = [
+        (score + 0.1 * ((len(a) == len(b) and i == j) or x.lead.name == y.lead.name), -i, -j)
+        for i, x in enumerate(a)
+        for j, y in enumerate(b)
+        if (score := _score(x, y))
+    ]
+    pairs: dict[Candidate, Candidate] = {}
+    for _, i, j in sorted(scored, reverse=True):
+        if a[-i] not in pairs and b[-j] not in pairs.values():
+            pairs[a[-i]] = b[-j]
+    return list(pairs.items())
+
+
+def _score(x: Candidate, y: Candidate) -> float:
+    """0 if the two should not be paired."""
+    by_heading = heading_likeness(x.heading, x.meaning, y)
+    is_whole = all(len(c.profiles) == 1 and c.part is Part.WHOLE for c in (x, y))
+    is_unnamed = not (x.lead.heading and y.lead.heading)
+    if x.kind is y.kind is Kind.DATE and by_heading < SAME_HEADING:
+        # Any two columns of dates look alike, so their years must overlap.
+        by_years = x.lead.sketch.shared_words(y.lead.sketch)
+        is_birth = x.meaning is y.meaning is Meaning.BIRTH_DATE
+        return by_heading + by_years if is_birth or by_years >= 0.3 else 0
+    if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < SAME_HEADING:
+        return 0
+    by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else 0.5
+    if is_whole and _share_beyond_chance(x.lead, y.lead):
+        return by_heading + 1
+    if by_heading >= SAME_MEANING and not is_unnamed:
+        return by_heading + by_values
+    if Kind.TEXT in (x.kind, y.kind) and is_whole and by_values >= 0.5:
+        # All prose in one language has much the same trigrams, but not the same words.
+        by_values = 0.5 + x.lead.sketch.shared_words(y.lead.sketch) / 2
+    if by_heading:
+        return (0.3 if is_unnamed else by_heading) + by_values if by_values >= 0.2 else 0
+    if not is_whole:
+        return 0
+    if is_unnamed:
+        return by_values if by_values >= 0.35 else 0
+    return by_values if by_values >= 0.5 and _values_overrule_headings(x, y) else 0
+
+
+def _values_overrule_headings(x: Candidate, y: Candidate) -> bool:
+    """They do only if they could hardly agree by chance."""
+    meanings = {x.meaning, y.meaning}
+    if meanings.isdisjoint({None, Meaning.NAME, Meaning.TITLE}):
+        return False
+    if min(x.lead.distinct, y.lead.distinct) < (LEAST_ROWS_TO_JUDGE if x.kind is Kind.CODE else 3):
+        return False
+    if share(x.lead.sample, lambda value: value.isdecimal() and len(value) < 4) > 0.9:
+        return False
+    return max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks)) >= 0.15
+
+
+def _share_beyond_chance(x: Profile, y: Profile) -> bool:
+    """Whether two columns of identifiers have more in common than separate numberings would."""
+    shared = shared_marks(x.marks, y.marks)
+    if not shared:
+        return False
+    return shared * possible_marks(x.sample + y.sample) >= TIMES_CHANCE * max(x.distinct, y.distinct)
+
+
+def _why_useless(x: Candidate, y: Candidate) -> str:
+    is_headed_id = Meaning.ID in (x.lead.meaning, y.lead.meaning)
+    if is_headed_id or ((x.looks_like_id or y.looks_like_id) and len(x.lead.marks) and len(y.lead.marks)):
+        is_shared = _share_beyond_chance(x.lead, y.lead) or (
+            not is_headed_id and shared_marks(x.lead.marks, y.lead.marks) >= LEAST_SHARED_IDENTIFIERS
+        )
+        return "" if is_shared else "it looks like an ID, and the two files have different ones"
+    is_judged = min(x.lead.filled, y.lead.filled) >= LEAST_ROWS_TO_JUDGE
+    if is_judged and Kind.CATEGORY in (x.kind, y.kind) and x.lead.sketch.shared_words(y.lead.sketch) < 0.1:
+        return "the two files use different codes for it; recode one to use it"
+    return ""
+
+
+def _settle_date_order(x: Candidate, y: Candidate) -> tuple[Candidate, Candidate]:
+    """Where a column's own values leave the order open, the dates of the other file may not."""
+
+    def settled(open_one: Candidate, other: Candidate) -> Candidate:
+        orders = open_one.lead.date_orders
+        if len(orders) < 2 or len(other.lead.date_orders) != 1 or len(other.profiles) > 1:
+            return open_one
+        known = {read_date(value, other.lead.date_orders[0]) for value in other.lead.sample}
+        met = {order: len({read_date(v, order) for v in open_one.lead.sample} & known) for order in orders}
+        best, rival = sorted(orders, key=met.__getitem__, reverse=True)
+        if met[best] < 2 * met[rival] + 2:
+            return open_one
+        return replace(open_one, profiles=(replace(open_one.lead, date_orders=(best,)),))
+
+    return settled(x, y), settled(y, x)

@@ -1,0 +1,169 @@
+"""Turning columns into the values that are encoded. Work is done once for each distinct value."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools, Integers, Rows
+from ...errors import VeilmatchError
+from ...tables.problems import counted, listed, name_rows
+from ...tables.table import Column, Texts
+from . import placeholders
+from .dates import is_possible, join_date, plausible_orders, read_date, year_first
+from .kinds import Kind
+from .mapping import DateOrder, Part, Source
+from .spelling import are_sexes, plain_code, plain_number, sex_of, take_part
+
+DATES_JUDGED = 2000
+EXAMPLES = 3
+MOST_SPELLINGS_OF_SEX = 200
+_NUMBER_ENDS = [character.encode()[-1] for character in "0123456789$€£¥"]
+
+
+@dataclass(frozen=True, eq=False)
+class FieldValues:
+    """`notes` count what was odd, and name no value."""
+
+    column: Column
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Summary:
+    """What a source gives, for the screen: `filled` is the share of records with a value."""
+
+    filled: float
+    examples: tuple[str, ...]
+    notes: tuple[str, ...]
+    needs_order: bool = False
+
+
+def field_values(
+    name: str, kind: Kind, source: Source, columns: Sequence[Column], row_numbers: Rows
+) -> FieldValues:
+    """`columns` are the source's, in its order."""
+    if not columns:
+        blank = Column(name, np.zeros(len(row_numbers), np.int32), Texts.of([""]))
+        return FieldValues(blank, (f"no column supplies the field “{name}”, so it is blank in every record",))
+    cleaned = [_clean(column, source.blanks) for column in columns]
+    label = listed([f"“{column.name}”" for column in columns])
+    notes = []
+    if blanked := sum(
+        int(old.is_filled().sum() - new.is_filled().sum()) for old, new in zip(columns, cleaned, strict=True)
+    ):
+        notes.append(f"{counted(blanked, 'placeholder')} in {label} taken as blank")
+    if kind is Kind.DATE or source.part is Part.YEAR:
+        values = _dates(cleaned, source, label)
+        is_impossible = np.array([bool(text) and not is_possible(text) for text in values.values.tolist()])
+        if rows := row_numbers[is_impossible[values.codes]].tolist():
+            notes.append(
+                f"{counted(len(rows), 'impossible date')} in {label} kept as typed, in {name_rows(rows)}"
+            )
+        if source.part is Part.YEAR:
+            values = _rewrite(values, lambda text: text[:4].strip("x"))
+    else:
+        values = (
+            _join(cleaned, lambda *parts: " ".join(filter(None, parts))) if len(cleaned) > 1 else cleaned[0]
+        )
+        if source.part is not Part.WHOLE:
+            values = _rewrite(values, lambda text: take_part(text, source.part))
+        values = _respell(values, kind)
+    return FieldValues(Column(name, values.codes, values.values), tuple(notes))
+
+
+def summarise(kind: Kind, source: Source, columns: Sequence[Column], row_numbers: Rows) -> Summary:
+    try:
+        made = field_values("", kind, source, columns, row_numbers)
+    except VeilmatchError:
+        return Summary(float(columns[0].is_filled().mean()), (), (), needs_order=True)
+    is_filled = made.column.is_filled()
+    # A code is compared without its leading zeros, but would look misread if shown so.
+    is_plain_code = kind is Kind.CODE and len(columns) == 1 and source.part is Part.WHOLE
+    shown = columns[0] if is_plain_code else made.column
+    examples = dict.fromkeys(shown[row] for row in np.flatnonzero(is_filled)[:50].tolist())
+    return Summary(float(is_filled.mean()), tuple(examples)[:EXAMPLES], made.notes if columns else ())
+
+
+def open_order(label: str) -> str:
+    return (
+        f"the dates in {label} could be day first or month first, as 03/04/1980 can be 3 April or "
+        "4 March. Choose the order on the Fields page, or give --date-order dmy or --date-order mdy."
+    )
+
+
+def _clean(column: Column, blanks: Sequence[str]) -> Column:
+    """Without placeholders, and with 1234.0 as 1234. Only values that could be either are looked at."""
+    texts, folded = column.values, set(map(placeholders.fold, blanks))
+    if not len(texts.data):
+        return column
+    sizes = np.diff(texts.offsets)
+    is_suspect = np.isin(sizes, [len(blank.encode()) for blank in folded])
+    is_suspect &= np.isin(_bytes_at(texts, texts.offsets[:-1]), _first_bytes(folded))
+    points = np.flatnonzero((texts.data == ord(".")) | (texts.data == ord(",")))
+    has_point = np.zeros(len(texts), np.bool_)
+    has_point[np.searchsorted(texts.offsets, points, "right") - 1] = True
+    # A number ends in a digit, or in the last byte of a currency's sign.
+    is_suspect |= has_point & np.isin(_bytes_at(texts, texts.offsets[1:] - 1), _NUMBER_ENDS)
+    return _rewrite(
+        column, lambda text: "" if placeholders.fold(text) in folded else plain_number(text), is_suspect
+    )
+
+
+def _bytes_at(texts: Texts, places: Integers) -> Integers:
+    return texts.data[np.clip(places, 0, len(texts.data) - 1)].astype(np.int64)
+
+
+def _first_bytes(words: set[str]) -> list[int]:
+    return [form.encode()[0] for word in words if word for form in (word, word.upper())]
+
+
+def _rewrite(column: Column, change: Callable[[str], str], among: Bools | None = None) -> Column:
+    """The column with each value changed, or only those marked."""
+    if among is None:
+        changed = Column.of("", map(change, column.values.tolist()))
+        return Column(column.name, changed.codes[column.codes], changed.values)
+    codes = np.flatnonzero(among).tolist()
+    if len(codes) < len(among) // 4 and all(change(text := column.values[code]) == text for code in codes):
+        return column
+    values = column.values.tolist()
+    for code in codes:
+        values[code] = change(values[code])
+    return Column(column.name, column.codes, Texts.of(values))
+
+
+def _join(columns: Sequence[Column], join: Callable[..., str]) -> Column:
+    """Apply `join` once to each combination of values that occurs."""
+    codes, first_rows = columns[0].codes.astype(np.int64), np.zeros(0, np.int64)
+    for column in columns[1:]:
+        _, first_rows, codes = np.unique(codes * len(column.values) + column.codes, True, True)
+    parts = [column.take(first_rows).tolist() for column in columns]
+    return Column("", codes.astype(np.int32), Texts.of(map(join, *parts)))
+
+
+def _respell(column: Column, kind: Kind) -> Column:
+    if kind is Kind.CATEGORY and len(column.values) <= MOST_SPELLINGS_OF_SEX:
+        counts = np.bincount(column.codes, minlength=len(column.values)).tolist()
+        if are_sexes(
+            (text, count) for text, count in zip(column.values.tolist(), counts, strict=True) if text
+        ):
+            return _rewrite(column, lambda text: sex_of(text) or text)
+    if kind in (Kind.CODE, Kind.CATEGORY) and len(column.values.data):
+        return _rewrite(column, plain_code, _bytes_at(column.values, column.values.offsets[:-1]) == ord("0"))
+    return column
+
+
+def _dates(columns: Sequence[Column], source: Source, label: str) -> Column:
+    if len(columns) == 3:
+        return _join(
+            columns, lambda *parts: join_date(*year_first(parts, source.date_order or DateOrder.YMD))
+        )
+    column = _join(columns, lambda *parts: " ".join(parts).strip()) if len(columns) > 1 else columns[0]
+    order = source.date_order
+    if order is None:
+        codes = np.unique(column.codes[column.is_filled()])
+        orders = plausible_orders([column.values[code] for code in codes[:: len(codes) // DATES_JUDGED + 1]])
+        if len(orders) > 1 and source.part is not Part.YEAR:
+            raise VeilmatchError(open_order(label))
+        order = orders[0]
+    return _rewrite(column, lambda text: read_date(text, order))

@@ -1,0 +1,42 @@
+"""Compiling the kernels before they are needed, by running each step on a few invented rows."""
+
+import numpy as np
+
+from ..tables.table import Column
+from .encoding.bloom import value_filters
+from .encoding.scheme import Field, Scheme
+from .fields.kinds import Kind
+from .options import LinkOptions
+from .scoring.deciding import decide
+from .search import fast
+from .search.plan import Blocks, Metric, Pass, padded
+from .tuning import sampling
+from .tuning.choosing import Tuning
+
+_FIELD = Field("name", Kind.NAME, "name", 512, 4)
+_SCHEME = Scheme((_FIELD,))
+_TUNING = Tuning(0.5, 0.1, 0, 1, 1, 0, 0, 0, 0, 0)
+
+
+def compile_kernels(part: int) -> None:
+    """Compile one of three parts, the slowest first. Other workers will find it in the cache."""
+    (_decide, _search, _encode)[part]()
+
+
+def _encode() -> None:
+    value_filters(Column.of("name", ["name"]).values, _FIELD, _SCHEME, bytes(32))
+
+
+def _search() -> None:
+    filters, rows = padded(np.ones((2, _SCHEME.words), np.uint64)), np.arange(2, dtype=np.int32)
+    [keys] = fast.block_keys(filters, rows, Pass(rows, rows, rows, 1, 1, 0), range(1))
+    fast.form_blocks(keys, rows, keys, rows)
+    metric = Metric(_SCHEME.word_bounds, 1)
+    sampling.distances(
+        filters, filters, fast.compare_blocks(filters, filters, Blocks.single(rows, rows), metric, 4), metric
+    )
+
+
+def _decide() -> None:
+    filters = padded(np.ones((1, _SCHEME.words), np.uint64))
+    decide(filters, filters, _SCHEME, np.zeros(1, np.uint64), LinkOptions(), _TUNING)

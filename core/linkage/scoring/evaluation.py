@@ -1,0 +1,39 @@
+"""Measuring links against known true pairs (section 6.1 of the paper)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Rows
+from ..search.plan import distinct, pack
+from .result import LinkResult, Selection
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    true_pairs: int
+    right_links: int
+    false_links: int
+    pairs_completeness: float  # PC, or recall: the share of true pairs that were linked.
+    pairs_quality: float  # PQ: right links per comparison.
+    reduction_ratio: float  # RR: the share of A × B that was not compared. Repeats count against it.
+    precision: float
+    f1: float
+
+
+def evaluate(result: LinkResult, selection: Selection, true_a: Rows, true_b: Rows) -> Evaluation:
+    """`true_a[i]` and `true_b[i]` are the row numbers of a true pair."""
+    kept = result.kept(selection)
+    truth = distinct(pack(true_a, true_b))
+    found = pack(result.links.rows_a[kept], result.links.rows_b[kept])
+    right = len(np.intersect1d(found, truth, assume_unique=True))
+    return Evaluation(
+        true_pairs=len(truth),
+        right_links=right,
+        false_links=len(found) - right,
+        pairs_completeness=right / max(len(truth), 1),
+        pairs_quality=right / max(result.comparisons, 1),
+        reduction_ratio=max(1 - result.comparisons / (result.rows_a * result.rows_b), 0),
+        precision=right / max(len(found), 1),
+        f1=2 * right / max(len(found) + len(truth), 1),
+    )

@@ -1,0 +1,66 @@
+"""Why one pair got its score, without any of its values."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ..encoding.scheme import Scheme, Style
+from .result import BLANK, LinkResult
+
+WHOLE_RECORD = "Whole record"
+CLOSE_PERCENT, PARTLY_PERCENT = 50, 25
+
+
+class Agreement(StrEnum):
+    SAME = "same"
+    CLOSE = "close"
+    PARTLY = "partly alike"
+    DIFFERENT = "different"
+    BLANK = "blank"
+
+
+@dataclass(frozen=True)
+class FieldEvidence:
+    name: str
+    agreement: Agreement
+    similarity: float | None
+    swapped: bool  # It agrees crosswise: with the other name, or with day and month exchanged.
+    points: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`other_points` is the rest of the score: how unlikely a match is to begin with, and rival partners."""
+
+    fields: tuple[FieldEvidence, ...]
+    other_points: float | None
+    score: float
+    probability: float | None
+    tied: bool
+
+
+def filter_names(scheme: Scheme) -> tuple[str, ...]:
+    return (WHOLE_RECORD,) if scheme.style is Style.RECORD else tuple(field.name for field in scheme.fields)
+
+
+def explain(result: LinkResult, scheme: Scheme, index: int) -> Explanation:
+    links = result.links
+    columns = links.similarity[index].tolist(), links.swapped[index].tolist(), links.evidence[index].tolist()
+    fields = tuple(
+        FieldEvidence(name, _agreement(percent), None if percent == BLANK else percent / 100, swapped, points)
+        for name, percent, swapped, points in zip(filter_names(scheme), *columns, strict=True)
+    )
+    score, tied = float(links.score[index]), bool(links.tied[index])
+    if not result.is_learned:
+        return Explanation(fields, None, score, None, tied)
+    other_points = score - sum(field.points for field in fields)
+    return Explanation(fields, other_points, score, float(result.probability[index]), tied)
+
+
+def _agreement(percent: int) -> Agreement:
+    if percent == BLANK:
+        return Agreement.BLANK
+    if percent == 100:
+        return Agreement.SAME
+    if percent >= CLOSE_PERCENT:
+        return Agreement.CLOSE
+    return Agreement.PARTLY if percent >= PARTLY_PERCENT else Agreement.DIFFERENT

@@ -1,0 +1,127 @@
+"""Odds from a single distance, for whole-record filters.
+
+The strangers' distances come from pairs within each file and from the pairs that lose to a rival.
+The true pairs' distances are learned from what is left.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ...arrays import Floats, Integers, Words
+from ..encoding.scheme import Scheme
+from ..search import fast
+from ..search.plan import Blocks, Metric, TooManyPairs, unpack
+from ..tuning.sampling import distances, shuffled_rows
+from .belief_propagation import Graph, compete, estimate_prior, first_prior, probability_from
+
+BINS = 100
+MIDPOINTS = (np.arange(BINS) + 0.5) / BINS
+ROUNDS = 25
+PRIOR_PAIRS = 10.0
+CLEAN_DISTANCE = 0.15
+WITHIN_COMPARISONS = 400_000_000
+MOST_WITHIN_PAIRS = 4_000_000
+PAIRS_PER_RECORD = 8  # Beyond the closest so many, a pair has no chance.
+# Each closer interval holds at least the first of these shares of the next one's strangers.
+# What it holds beyond the second may be duplicates, up to so many times as dense as the clean ones.
+FASTEST_THINNING, SLOWEST_THINNING, DUPLICATE_DENSITY = 0.6, 0.75, 4
+CLEAR_MAJORITY = 1.5  # True pairs can be counted where they outnumber strangers so many times.
+PRIOR_NEIGHBOURS, CROWDING_POWER = 3, 0.9
+
+
+def learn_whole_record(
+    a: Words, b: Words, scheme: Scheme, retrieved: Words, seed: int
+) -> tuple[Words, Floats, Floats]:
+    """The pairs that have any chance, their own points, and their odds once rivals are counted."""
+    distance = distances(a, b, retrieved, Metric(scheme.word_bounds, 1))
+    so_far = np.bincount(_bins(distance), minlength=BINS).cumsum()
+    last = int(
+        min(np.searchsorted(so_far, PAIRS_PER_RECORD * (len(a) + len(b))), _bins(distance).max(initial=0))
+    )
+    pairs, distance = retrieved[_bins(distance) <= last], distance[_bins(distance) <= last]
+    bins, graph = _bins(distance), Graph(*unpack(pairs), len(a), len(b))
+
+    # Two copies of one record differ by their noise, which is about this far at the usual fill.
+    noise = 2 * scheme.noise / (0.35 + scheme.noise)
+    is_clean, usual = MIDPOINTS - noise < CLEAN_DISTANCE, _bell(0.2 + noise, 0.18)
+    in_a, in_b = (_within(side, Metric(scheme.word_bounds, (last + 1) / BINS), seed) for side in (a, b))
+    within = (in_a + in_b) * len(a) * len(b) / 2
+    # A record has several partners at least as often as the other file plainly repeats a person.
+    repeats = min(in_b[is_clean].sum() * len(b), 1), min(in_a[is_clean].sum() * len(a), 1)
+
+    prior, crowding = first_prior(len(a), len(b), repeats), _crowding(graph)
+    matches: Floats = np.zeros(BINS)
+    losers: Floats = np.bincount(bins[bins == last], minlength=BINS).astype(float)
+    for _ in range(ROUNDS):
+        strangers = _strangers(np.maximum(within, losers), last, within[is_clean].mean())
+        by_distance = _points(matches + PRIOR_PAIRS * usual, strangers) + np.log2(len(a) * len(b))
+        points = np.interp(distance, MIDPOINTS, by_distance) - crowding
+        odds = compete(graph, points, prior)
+        probability = probability_from(odds)
+        prior = estimate_prior(graph, probability, repeats)
+        matches, losers = (np.bincount(bins, p, BINS).astype(float) for p in (probability, 1 - probability))
+    return pairs, points, odds
+
+
+def _crowding(graph: Graph) -> Floats:
+    """Points off for each pair: a record of common values has many neighbours, so being near says less."""
+    points = np.zeros(len(graph.rows_a))
+    for rows, size in ((graph.rows_a, graph.size_a), (graph.rows_b, graph.size_b)):
+        neighbours = np.bincount(rows, minlength=size) + PRIOR_NEIGHBOURS
+        points += np.log2((neighbours[rows] - 1) ** CROWDING_POWER / (neighbours**CROWDING_POWER).mean())
+    return points
+
+
+def _bins(distance: Floats) -> Integers:
+    return np.minimum((distance * BINS).astype(np.int64), BINS - 1)
+
+
+def _within(filters: Words, metric: Metric, seed: int) -> Floats:
+    """The share of one file's own pairs in each interval of distance."""
+    rows = np.arange(len(filters), dtype=np.int32)
+    probes = shuffled_rows(len(filters), seed)[: max(WITHIN_COMPARISONS // len(filters), 1)]
+    with suppress(TooManyPairs):  # A crowd of duplicates says nothing about strangers.
+        pairs = fast.compare_blocks(filters, filters, Blocks.single(probes, rows), metric, MOST_WITHIN_PAIRS)
+        pairs = pairs[np.not_equal(*unpack(pairs))]
+        counts = np.bincount(_bins(distances(filters, filters, pairs, metric)), minlength=BINS)
+        return counts / (len(probes) * len(rows))
+    return np.zeros(BINS)
+
+
+def _bell(middle: float, spread: float) -> Floats:
+    heights = np.exp(-0.5 * ((MIDPOINTS - middle) / spread) ** 2)
+    return np.asarray(heights / heights.sum())
+
+
+def _smoothed(counts: Floats, spread: float) -> Floats:
+    return np.asarray(
+        (counts[:, None] * np.array([_bell(middle, spread) for middle in MIDPOINTS])).sum(axis=0)
+    )
+
+
+def _strangers(counts: Floats, last: int, clean_duplicates: float) -> Floats:
+    """The strangers in each interval, from counts that end at `last` and may include duplicates."""
+    steps = np.arange(BINS)
+    counts = _smoothed(np.where(steps <= last, counts, counts[max(last - 1, 0) : last + 1].max()), 0.005)
+    slowest, fastest = SLOWEST_THINNING ** steps[: last + 1], FASTEST_THINNING**steps
+    most = np.minimum.accumulate((counts[: last + 1] * slowest)[::-1])[::-1] / slowest
+    counts[: last + 1] = np.maximum(most, counts[: last + 1] - DUPLICATE_DENSITY * clean_duplicates)
+    return np.asarray(np.maximum.accumulate(((counts + 1e-9) * fastest)[::-1])[::-1] / fastest)
+
+
+def _points(matches: Floats, strangers: Floats) -> Floats:
+    """log2 of each interval's share of the true pairs over its strangers, made to fall with distance."""
+    middle = np.average(MIDPOINTS, weights=matches)
+    spread = np.sqrt(np.average((MIDPOINTS - middle) ** 2, weights=matches))
+    # The true pairs' tail cannot be seen among the strangers. A fitted bell carries it in, or else
+    # the slope at the last place where they could be counted.
+    matching = (_smoothed(matches, 0.02) + matches.sum() * _bell(middle, spread)) / 2
+    trend = _smoothed(matches, 0.03) + 1e-12
+    for edge in np.flatnonzero(trend >= CLEAR_MAJORITY * strangers)[-1:]:
+        slope = min((trend[edge] / trend[max(edge - 5, 0)]) ** (1 / 5), 0.99)
+        matching[edge:] = np.maximum(matching[edge:], trend[edge] * slope ** np.arange(BINS - edge))
+    points, start = np.log2((matching / matches.sum() + 1e-12) / strangers), int(middle * BINS)
+    points[start:] = np.minimum.accumulate(points[start:])
+    points[:start] = points[start] + np.arange(start, 0, -1) / 2
+    return np.asarray(points)

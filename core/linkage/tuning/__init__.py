@@ -1,0 +1,1 @@
+"""Sampling and timing the search, to choose ϑ, K and Λ."""

@@ -1,0 +1,54 @@
+"""Turning a tuning into the passes that a searcher runs."""
+
+import numpy as np
+
+from ...arrays import Bools, Integers, Rows, Words
+from ..encoding.scheme import WORD_BITS, Encoded
+from ..encoding.swaps import with_names_swapped
+from ..options import LinkOptions, Rule
+from ..search.plan import FULL_WEIGHT, Metric, Pass, SearchPlan, distinct, pack, unpack
+from .blanks import BLANK_WEIGHT, blank_patterns, words_kept
+from .choosing import Tuning, extra_passes, max_pairs
+from .survey import Survey
+
+
+def plan_search(
+    a: Encoded, b: Encoded, survey: Survey, options: LinkOptions, tuning: Tuning
+) -> tuple[SearchPlan, Words]:
+    """The plan, and the filters of B that it refers to. A copy with names swapped may follow them."""
+    scheme = a.scheme
+    metric = Metric(scheme.word_bounds, tuning.threshold)
+    if options.rule is Rule.LEARNED:
+        weight = BLANK_WEIGHT if survey.has_blanks else FULL_WEIGHT
+        metric = metric._replace(blank_weight=weight, least_union=survey.least_union)
+    patterns = blank_patterns(a.filters, scheme), blank_patterns(b.filters, scheme)
+    # Wholly blank records match nothing, but would all share a block.
+    rows_a, rows_b = (_rows(side != (1 << len(scheme.filter_bits)) - 1) for side in patterns)
+    every_bit = _bits(words_kept(scheme, 0))
+
+    filters_b = b.filters
+    passes = [Pass(rows_a, rows_b, every_bit, tuning.k, tuning.groups, options.seed)]
+    for extra in extra_passes(survey, options, tuning.threshold, tuning.k, tuning.groups):
+        rows, bits = [rows_a, rows_b], every_bit
+        if extra.gap:
+            rows[extra.gap.side] = _rows(patterns[extra.gap.side] == extra.gap.blank_fields)
+            bits = _bits(words_kept(scheme, extra.gap.blank_fields))
+        else:
+            filters_b = np.concatenate([b.filters, with_names_swapped(b.filters, scheme)])
+            rows[1] = rows_b + np.int32(len(b))
+        passes.append(Pass(rows[0], rows[1], bits, extra.k, extra.groups, options.seed + len(passes)))
+    return SearchPlan(metric, tuple(passes), max_pairs(survey)), filters_b
+
+
+def original_pairs(pairs: Words, rows_b: int) -> Words:
+    """The distinct pairs of records, whether they were found as they stand or with names swapped."""
+    found_a, found_b = unpack(pairs)
+    return distinct(pack(found_a, found_b % rows_b))
+
+
+def _rows(is_chosen: Bools) -> Rows:
+    return np.flatnonzero(is_chosen).astype(np.int32)
+
+
+def _bits(words: Integers) -> Rows:
+    return (WORD_BITS * words[:, None] + np.arange(WORD_BITS)).astype(np.int32).ravel()

@@ -1,0 +1,100 @@
+"""What a sample of pairs tells about two encoded files: all that tuning needs, at any data size."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Rows, Words
+from ..options import MAX_K, Rule
+from ..search.plan import Metric
+
+BINS = 100
+EDGES = np.linspace(0, 1, BINS + 1)
+MIDPOINTS = (EDGES[:-1] + EDGES[1:]) / 2
+K_VALUES = np.arange(MAX_K + 1)
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Seconds per operation on one core. The defaults are a typical machine's, and choose the parameters."""
+
+    rank: float = 2.4e-9  # Looking up one set bit's ranks in a sweep of min-hashes.
+    sort: float = 1.3e-9  # Storing one record's key and finding its block, for each doubling of the records.
+    fetch: float = 7e-9  # Bringing one word of a filter from main memory into a block.
+    compare: float = 0.4e-9  # Comparing one word of a pair, in a small block.
+    transpose: float = 1.2e-9  # Preparing a record of each side for strips, for each set bit.
+    count: float = 0.9e-9  # Adding up one set bit's column of a strip.
+    keep: float = 4e-9  # Testing exactly and keeping a pair within ϑ, for each word.
+
+
+@dataclass(frozen=True, eq=False)
+class Bulk:
+    """What the random pairs show. `near` is the distance up to which the probes are to look."""
+
+    seed: int
+    lenient: Metric
+    near: float
+    pairs: Words
+    probes: Rows
+    probes_from_a: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Near:
+    """What some probes found: histograms as in Survey, unscaled, and each probe's two least distances."""
+
+    probes: int
+    pairs: Floats
+    lenient_pairs: Floats
+    nearest: Floats
+    nearest_if_swapped: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Gap:
+    """The records of one side (0 is A) that have just these fields blank, as a bit mask."""
+
+    side: int
+    blank_fields: int
+    rows: int
+    lost_share: float  # Of the other side's set bits, the share in those fields.
+    collision_rates: Floats  # By K: the chance that a random pair shares a key made of the other fields.
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Each histogram has BINS intervals of distance, and estimates how many pairs of A × B lie in each."""
+
+    rows_a: int
+    rows_b: int
+    words: int
+    bits_set: float  # In an average record.
+    least_union: int
+    pairs: Floats  # By plain Jaccard distance: the paper's N̂_α.
+    lenient_pairs: Floats  # By the distance that forgives blanks.
+    partners: Floats  # Pairs much closer than any rival, which are likely the same person.
+    first_groups: Floats  # By K and group: the collision rate that this seed's permutations really give.
+    gaps: tuple[Gap, ...]
+    has_blanks: bool
+    can_swap_names: bool
+    swapped_share: float  # Of the likely partners.
+    rates: Rates = Rates()
+    workers: int = 1
+
+    @cached_property
+    def collision_rates(self) -> Floats:
+        """By K: the chance that a random pair shares its key in one group."""
+        return np.asarray((1 - MIDPOINTS) ** K_VALUES[:, None] @ self.pairs / (self.rows_a * self.rows_b))
+
+    def pairs_within(self, threshold: float, rule: Rule) -> float:
+        return _up_to(threshold, self.lenient_pairs if rule is Rule.LEARNED else self.pairs)
+
+    def partners_within(self, threshold: float) -> float | None:
+        """The share of the likely partners that ϑ keeps; None if the sample showed none."""
+        total = self.partners.sum()
+        return _up_to(threshold, self.partners) / total if total else None
+
+
+def _up_to(threshold: float, histogram: Floats) -> float:
+    return float(np.interp(threshold, EDGES[1:], histogram.cumsum()))

@@ -1,0 +1,94 @@
+"""The fixture is never remade: a change of format gets a new version, and a new fixture."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.itemsets.baskets import Itemsets
+from veilmatch.core.itemsets.outputs.project import read_project, write_project
+from veilmatch.workers.itemsets.baskets import ReleaseRequest, export_release, open_project, save_project
+
+FIRST = Path(__file__).parents[2] / "fixtures" / "formats" / "1"
+PROJECT = FIRST / "project.vmhide"
+
+
+@pytest.fixture
+def copy(tmp_path):
+    shutil.copy(FIRST / "baskets.csv", tmp_path)
+    return Path(shutil.copy(PROJECT, tmp_path))
+
+
+def test_version_1_opens_with_both_answers_verified(pool, monitor):
+    opened = open_project(PROJECT, pool, monitor)
+    clean, fewest = opened.result.clean, opened.result.fewest
+    assert (opened.path, opened.notices) == (FIRST / "baskets.csv", ())
+    assert (opened.project.settings.support, opened.project.settings.sensitive) == ("75%", (("jam", "tea"),))
+    assert (len(clean.added), clean.verification.clean) == (4, True)
+    assert (len(fewest.added), fewest.verification.hidden, len(fewest.verification.lost)) == (1, True, 1)
+    assert b"Private" in PROJECT.read_bytes()[:100]
+
+
+def test_the_baskets_are_found_after_a_move(copy, tmp_path, pool, monitor):
+    project = replace(read_project(copy), source=tmp_path / "work" / "data" / "baskets.csv")
+    project.source.parent.mkdir(parents=True)
+    (tmp_path / "baskets.csv").rename(project.source)
+    save_project(tmp_path / "work" / "p.vmhide", project, ())
+    (tmp_path / "work").rename(tmp_path / "moved")
+    assert open_project(tmp_path / "moved" / "p.vmhide", pool, monitor).result
+    lost = open_project(copy, pool, monitor)
+    assert (lost.result, lost.project.settings.support) == (None, "75%")
+    assert "Choose it again" in lost.notices[0]
+
+
+def test_a_saved_answer_that_does_not_hide_is_not_exported(copy, tmp_path, pool, monitor):
+    project = read_project(copy)
+    write_project(copy, replace(project, settings=replace(project.settings, support="10%")))
+    opened = open_project(copy, pool, monitor)
+    request = ReleaseRequest(opened.inspection.file, opened.result, out=tmp_path / "out.csv")
+    with pytest.raises(VeilmatchError, match="still frequent"):
+        export_release(request, pool, monitor)
+    assert not request.out.exists()
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"added": Itemsets.of([[0], [0], [0], [99]])},
+        {"added": Itemsets.of([[0], [0], [0], []])},
+        {"added": Itemsets(np.zeros(4, np.int32), np.array([0, 1, 2, 3, 9]))},
+        {"added": Itemsets(np.zeros(5, np.int32), np.array([0, 1, 2, 3, 5]))},
+        {"order": np.zeros(12, np.int64)},
+        {"margin": (1, 0)},
+    ],
+)
+def test_an_answer_that_does_not_fit_the_baskets_is_refused(copy, pool, monitor, fault):
+    project = read_project(copy)
+    result = replace(project.result, clean=replace(project.result.clean, **fault))
+    write_project(copy, replace(project, result=result))
+    with pytest.raises(VeilmatchError, match="is damaged"):
+        open_project(copy, pool, monitor)
+
+
+def test_a_newer_version_and_another_kind_are_refused_by_name(copy):
+    copy.write_bytes(PROJECT.read_bytes().replace(b"hide-project 1", b"hide-project 2"))
+    with pytest.raises(VeilmatchError, match="newer format"):
+        read_project(copy)
+    with pytest.raises(VeilmatchError, match="a linkage project, not a hiding project"):
+        read_project(FIRST / "project.vmlink")
+
+
+@settings(max_examples=300)
+@given(st.data(), st.sampled_from([0, 1, 20, 10_000]), st.binary(max_size=4))
+def test_any_damage_gives_a_clear_error(tmp_path_factory, data, removed, inserted):
+    sound, path = PROJECT.read_bytes(), tmp_path_factory.getbasetemp() / PROJECT.name
+    at = data.draw(st.integers(0, len(sound)))
+    path.write_bytes(damaged := sound[:at] + inserted + sound[at + removed :])
+    if damaged != sound:
+        with pytest.raises(VeilmatchError, match=r"^project\.vmhide (is|has) "):
+            read_project(path)

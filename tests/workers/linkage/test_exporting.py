@@ -1,0 +1,130 @@
+import csv
+import json
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.linkage.encoding.scheme import Field, Scheme
+from veilmatch.core.linkage.exchange.source import Source
+from veilmatch.core.linkage.fields.kinds import Kind
+from veilmatch.core.linkage.options import Balance, LinkOptions, Matching
+from veilmatch.core.linkage.outputs.exports import Export, Output
+from veilmatch.core.linkage.outputs.linkage import Linkage
+from veilmatch.core.linkage.scoring.result import NO_RIVAL, FieldWeight, LinkResult, Links, Selection
+from veilmatch.core.linkage.tuning.choosing import Tuning
+from veilmatch.core.tables import Column, Table, open_rows
+from veilmatch.workers.linkage.exporting import ExportRequest, export
+
+
+def source(name, ids, surnames):
+    table = Table((Column.of("id", ids), Column.of("<b>surname", surnames), Column.of("link_id", ids)))
+    return Source(Path(name), name[0] * 64, table["id"], table)
+
+
+LINKS = Links(
+    np.array([2, 0, 2, 1], np.int32),
+    np.array([0, 1, 2, 3], np.int32),
+    np.array([0, 0.125, 0.25, 0.5], np.float32),
+    np.array([9, 4, 1, -2], np.float32),
+    np.array([False, False, True, False]),
+    *(np.zeros((4, 1), kind) for kind in (np.uint8, bool, np.float16)),
+    np.full((4, 2), NO_RIVAL, np.int32),
+)
+LINKAGE = Linkage(
+    source("a.csv", ["-123", "007", "=1+1"], ["Ashgrove", "Birchall", "@Cedar"]),
+    source("b.csv", ["x,1", 'y"2', "z3", "w4"], ["Cedar", "Ashgrove", "Cedars", "Burchell"]),
+    Scheme((Field("<b>surname", Kind.NAME, "name", 128, 3),)),
+    LinkResult(
+        LinkOptions(matching=Matching.ONE_TO_MANY),
+        Tuning(0.6, 0.1, 3, 35, 0.9, 1, 1, 0, 12, 4),
+        *(3, 4, 12, 4, 0.5, LINKS),
+        {Balance.FEWER_FALSE: 3, Balance.BALANCED: 0, Balance.FEWER_MISSED: -3},
+        3.2,
+        (FieldWeight("<b>surname", 6, -3, 4, 0.5, 0),),
+    ),
+    Selection(0),
+)
+
+
+@pytest.fixture
+def write(tmp_path, pool, monitor):
+    def write(kind, name="out.csv", for_spreadsheet=False, **changes):
+        output = Output(kind, tmp_path / name, for_spreadsheet)
+        [path] = export(ExportRequest(replace(LINKAGE, **changes), (output,)), pool, monitor)
+        return path
+
+    return write
+
+
+def rows(path):
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.reader(file))
+
+
+def test_pairs_for_programs_keep_ids_exact(write):
+    assert rows(write(Export.PAIRS)) == [
+        ["id_a", "id_b", "distance", "score", "probability", "tied", "reviewed", "link_id"],
+        ["=1+1", "x,1", "0.0000", "9.00", "0.9981", "no", "no", "1"],
+        ["-123", 'y"2', "0.1250", "4.00", "0.9412", "no", "no", "2"],
+        ["=1+1", "z3", "0.2500", "1.00", "0.6667", "yes", "no", "3"],
+    ]
+
+
+def test_decisions_reach_every_export(write):
+    reviewed = Selection(0, accepted=frozenset({3}), rejected=frozenset({1}))
+    pairs = rows(write(Export.PAIRS, selection=reviewed))[1:]
+    assert [(row[1], *row[-2:]) for row in pairs] == [
+        ("x,1", "no", "1"),
+        ("z3", "no", "3"),
+        ("w4", "yes", "4"),
+    ]
+    assert rows(write(Export.IDS_A, selection=reviewed)) == [["id"], ["007"], ["=1+1"]]
+    assert rows(write(Export.IDS_B, selection=reviewed)) == [["id"], ["x,1"], ["z3"], ["w4"]]
+    table = rows(write(Export.TABLE_A, selection=reviewed))
+    assert [row[-1] for row in table] == ["link_id_2", "", "4", "1 3"]
+    assert "1 accepted, 1 rejected" in write(Export.AUDIT, selection=reviewed).read_text("utf-8")
+
+
+def test_formulas_stay_text_in_spreadsheets_and_numbers_stay_numbers(write):
+    first, *_, last = rows(write(Export.PAIRS_WITH_VALUES, for_spreadsheet=True, selection=Selection(-5)))[1:]
+    assert (first[0], first[9], last[3]) == ("'=1+1", "'@Cedar", "-2.0")
+    workbook = write(Export.PAIRS, "out.xlsx", selection=Selection(-5))
+    assert [row[0] for row in open_rows(workbook).rows] == ["id_a", "=1+1", "-123", "=1+1", "007"]
+    with zipfile.ZipFile(workbook) as book:
+        sheet = book.read("xl/worksheets/sheet1.xml")
+    assert b"<f>" not in sheet and b"<v>0.125</v>" in sheet
+
+
+def test_reports_state_hashes_and_settings_but_no_id_or_value(write):
+    audit = write(Export.AUDIT, selection=Selection(3)).read_text("utf-8")
+    summary = write(Export.SUMMARY, selection=Selection(3)).read_text("utf-8")
+    assert all(
+        fact in audit for fact in ("a" * 64, "b" * 64, "K = 3, Λ = 35", "fewer-false", "&lt;b&gt;", "<svg")
+    )
+    assert not any(reference in audit for reference in ("<b>", "<script", "src=", "href=", "url("))
+    assert not any(value in audit + summary for value in ("Ashgrove", "Cedar", "=1+1", "x,1"))
+    assert json.loads(summary)["matches"] == 2
+
+
+@pytest.mark.parametrize("kind", [kind for kind in Export if not kind.startswith("result")])
+def test_no_links_is_no_obstacle(write, kind):
+    nothing = replace(LINKAGE.result, links=Links(*(array[:0] for array in vars(LINKS).values())))
+    text = write(kind, result=nothing, selection=Selection(float("inf"))).read_text("utf-8")
+    if kind is Export.SUMMARY:
+        assert (json.loads(text)["matches"], json.loads(text)["cutoff"]) == (0, None)
+    elif kind is Export.AUDIT:
+        assert "0 of 3" in text
+    else:
+        assert len(text.splitlines()) == 1 + {Export.TABLE_A: 3, Export.TABLE_B: 4}.get(kind, 0)
+
+
+def test_one_failure_writes_none_of_the_outputs(tmp_path, pool, monitor):
+    (tmp_path / "pairs.csv").write_text("earlier")
+    outputs = Output(Export.PAIRS, tmp_path / "pairs.csv"), Output(Export.RESULT_A, tmp_path / "for_a.csv")
+    with pytest.raises(VeilmatchError, match="not an encoded file"):
+        export(ExportRequest(LINKAGE, outputs), pool, monitor)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"pairs.csv": "earlier"}

@@ -1,0 +1,239 @@
+"""Whole linkages of invented people, from field values to links."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.linkage.encoding.scheme import Style
+from veilmatch.core.linkage.encoding.sizing import FieldSample, design_scheme
+from veilmatch.core.linkage.fields.kinds import Kind
+from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
+from veilmatch.core.linkage.scoring.evaluation import evaluate
+from veilmatch.core.linkage.synthetic import invent_people
+from veilmatch.core.linkage.tuning import curves
+from veilmatch.core.linkage.tuning.choosing import tune
+from veilmatch.core.linkage.tuning.lsh import optimal_groups
+from veilmatch.core.linkage.tuning.survey import Rates
+from veilmatch.core.tables.table import Column, Table
+from veilmatch.workers.linkage.encoding import EncodeRequest, encode
+from veilmatch.workers.linkage.linking import LinkRequest, link, survey
+from veilmatch.workers.pool.monitor import Monitor
+from veilmatch.workers.pool.processes import WorkerPool
+
+KINDS = {
+    "first_name": Kind.NAME,
+    "last_name": Kind.NAME,
+    "birth_date": Kind.DATE,
+    "postcode": Kind.CODE,
+    "town_code": Kind.CODE,
+}
+
+
+@pytest.fixture(scope="module")
+def request_for(pool):
+    def make(people, options=None, style=Style.FIELDS):
+        names = people.a.names[1:]
+        samples = [
+            FieldSample(n, KINDS.get(n, Kind.TEXT), n.split("_")[-1], (people.a[n], people.b[n]))
+            for n in names
+        ]
+        scheme = design_scheme(samples, style)
+        a, b = (
+            encode(EncodeRequest(tuple(table[n] for n in names), scheme, bytes(32)), pool, Monitor())
+            for table in (people.a, people.b)
+        )
+        return LinkRequest(a, b, options or LinkOptions())
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def run(pool, request_for):
+    def linked(people, options=None, style=Style.FIELDS):
+        result = link(request_for(people, options, style), pool, Monitor())
+        return result, evaluate(result, result.default_selection, people.rows_a, people.rows_b)
+
+    return linked
+
+
+@pytest.fixture(scope="module")
+def surveyed(pool, request_for):
+    request = request_for(invent_people(6000))
+    return replace(request, survey=survey(request, pool, Monitor()))
+
+
+def changed(table, rows, **cells):
+    """The table with some columns of these rows replaced; `cells` makes each from the whole old row."""
+    records = [
+        dict(zip(table.names, row, strict=True))
+        for row in zip(*(c.tolist() for c in table.columns), strict=True)
+    ]
+    for row in rows:
+        records[row] = records[row] | {name: cell(records[row]) for name, cell in cells.items()}
+    return Table(tuple(Column.of(name, (record[name] for record in records)) for name in table.names))
+
+
+def taken(table, rows):
+    return Table(tuple(column.take(np.asarray(rows)) for column in table.columns))
+
+
+@pytest.mark.parametrize(
+    ("profile", "overlap", "edits", "style", "least"),
+    [
+        ("register", 0.05, 3, Style.FIELDS, 0.99),
+        ("register", 0.95, 3, Style.FIELDS, 0.99),
+        ("voters", 0.3, 1, Style.FIELDS, 0.97),
+        ("register", 0.1, 2, Style.RECORD, 0.98),
+        ("voters", 0.3, 1, Style.RECORD, 0.95),
+    ],
+)
+def test_defaults_link_well_and_estimate_their_errors(run, profile, overlap, edits, style, least):
+    result, found = run(invent_people(2000, profile=profile, overlap=overlap, edits=edits), style=style)
+    estimated = result.estimate(result.default_selection).false_links
+    assert found.f1 >= least
+    assert result.notices == ()
+    assert found.false_links / 2 - 10 <= estimated <= 2 * found.false_links + 10
+
+
+@pytest.mark.parametrize("style", [Style.FIELDS, Style.RECORD])
+def test_files_that_share_nobody_say_so(run, style):
+    result, found = run(invent_people(2000, overlap=0), style=style)
+    assert found.false_links <= 1
+    assert "share nobody" in result.notices[0]
+
+
+@pytest.mark.parametrize("style", [Style.FIELDS, Style.RECORD])
+@pytest.mark.parametrize("rows", [1, 30])
+def test_a_few_rows_are_enough(run, rows, style):
+    assert run(invent_people(rows, overlap=1 if rows == 1 else 0.5), style=style)[1].f1 == 1
+
+
+@pytest.mark.parametrize("k", [None, 4])
+def test_swapped_names_and_dates_are_found_and_marked(run, k):
+    people = invent_people(1500, edits=0)
+    b = changed(
+        people.b, people.rows_b[:40], first_name=lambda r: r["last_name"], last_name=lambda r: r["first_name"]
+    )
+    b = changed(
+        b, people.rows_b[40:80], birth_date=lambda r: "-".join(np.take(r["birth_date"].split("-"), [0, 2, 1]))
+    )
+    result, found = run(replace(people, b=b), LinkOptions(threshold=0.35, k=k))
+    swapped = result.links.swapped[result.kept(result.default_selection)].sum(axis=0)
+    assert found.f1 == 1
+    assert swapped[0] == swapped[1] == 40
+    assert 35 <= swapped[2] <= 40
+
+
+def test_blank_fields_do_not_put_a_partner_out_of_reach(run):
+    people = invent_people(1500, edits=0)
+    b = changed(people.b, people.rows_b[:100], address=lambda _: "", postcode=lambda _: "")
+    assert run(replace(people, b=b), LinkOptions(threshold=0.25, k=8))[1].f1 == 1
+
+
+def test_relatives_in_different_files_are_not_taken_for_one_person(run):
+    people = invent_people(1500, upheaval=0.07)
+    found = run(people)[1]
+    # About 70 have a relative in the other file, and one in five of those is a twin or a namesake.
+    assert found.false_links <= 22
+    assert found.pairs_completeness >= 0.98
+
+
+def test_records_with_errors_everywhere_are_not_taken_for_relatives(run):
+    people, rng = invent_people(1500, overlap=0.9, edits=0), np.random.default_rng(0)
+    b, others = people.b, invent_people(1500, seed=2).a
+    for name in ("first_name", "birth_date", "postcode"):
+        rows = people.rows_b[:300][rng.random(300) < 0.4]
+        b = changed(b, rows, **{name: lambda _, name=name: others[name][rng.integers(1500)]})
+    assert run(replace(people, b=b))[1].f1 >= 0.99
+
+
+def test_blanks_are_never_agreement(run):
+    people = invent_people(300, overlap=0)
+    blank = dict.fromkeys(people.a.names[1:], lambda _: "")
+    a, b = (changed(table, range(100), **blank) for table in (people.a, people.b))
+    assert run(replace(people, a=a, b=b))[1].false_links == 0
+
+
+@pytest.mark.parametrize("style", [Style.FIELDS, Style.RECORD])
+def test_duplicates_inside_a_file_are_all_linked_on_request_and_otherwise_tied(run, style):
+    people = invent_people(600)
+    again = np.arange(600, 600 + len(people.rows_b))
+    doubled = replace(
+        people,
+        b=taken(people.b, [*range(600), *people.rows_b]),
+        rows_a=np.tile(people.rows_a, 2),
+        rows_b=np.concatenate([people.rows_b, again]),
+    )
+    assert run(doubled, LinkOptions(matching=Matching.ONE_TO_MANY), style)[1].f1 >= 0.99
+    result, found = run(doubled, style=style)
+    assert found.right_links == len(people.rows_a)
+    assert "more than once" in result.notices[-1]
+    assert result.links.tied[result.kept(result.default_selection)].all()
+
+
+def test_the_papers_settings_reach_its_figures(run):
+    result, found = run(invent_people(4000, profile="paper"), replace(PAPER_OPTIONS, k=5), Style.PAPER)
+    assert result.tuning.groups == 29
+    assert result.links.distance.max() <= 0.4 + 1e-6
+    assert found.pairs_completeness >= 0.99
+    assert found.reduction_ratio >= 0.98
+
+
+def test_links_do_not_depend_on_the_workers(pool, monitor, surveyed):
+    request = replace(surveyed, survey=None, options=LinkOptions(threshold=0.5, k=4, seed=3))
+    with WorkerPool(1) as single:
+        one, two = (link(request, workers, monitor) for workers in (single, pool))
+    assert (one.comparisons, one.cutoffs) == (two.comparisons, two.cutoffs)
+    for part in ("rows_a", "rows_b", "score"):
+        assert np.array_equal(getattr(one.links, part), getattr(two.links, part))
+
+
+def test_choices_do_not_depend_on_the_machine(surveyed):
+    large = replace(surveyed.survey, rows_a=600_000, rows_b=600_000, pairs=surveyed.survey.pairs * 10_000)
+    usual, odd = (
+        tune(replace(large, rates=rates, workers=workers), LinkOptions())
+        for rates, workers in ((Rates(), 1), (Rates(sort=1e-6, count=1e-12), 16))
+    )
+    assert usual.k > 0
+    assert (usual.threshold, usual.k, usual.groups) == (odd.threshold, odd.k, odd.groups)
+    assert usual.predicted_seconds != odd.predicted_seconds
+
+
+def test_small_files_compare_all_pairs_unless_k_is_set(surveyed):
+    assert tune(surveyed.survey, LinkOptions()).k == 0
+    by_hand = tune(surveyed.survey, LinkOptions(threshold=0.4, k=5))
+    assert (by_hand.k, by_hand.groups) == (5, 29)
+    assert tune(surveyed.survey, LinkOptions(threshold=0.4, groups=50)).k == 6
+    assert "limit" in tune(surveyed.survey, LinkOptions(threshold=0.8, k=12)).problem
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [(LinkOptions(k=1, groups=1), "Raise Λ"), (LinkOptions(threshold=0.05), "ϑ = 0.05")]
+)
+def test_settings_that_miss_partners_are_named_as_the_cause(pool, monitor, surveyed, options, cause):
+    [notice] = link(replace(surveyed, options=options), pool, monitor).notices
+    assert cause in notice
+
+
+def test_expected_comparisons_are_near_the_real_ones(pool, monitor, surveyed):
+    options = replace(PAPER_OPTIONS, k=2, groups=150)
+    result = link(replace(surveyed, options=options), pool, monitor)
+    assert result.comparisons == pytest.approx(result.tuning.expected_comparisons, rel=0.25)
+    assert result.retrieved == pytest.approx(result.tuning.expected_pairs, rel=0.25)
+
+
+def test_the_curve_holds_the_papers_equations(surveyed):
+    curve = curves.runtime_curve(surveyed.survey, 0.4, 0.1)
+    assert curve.groups.tolist() == [optimal_groups(0.4, 0.1, k) for k in curve.k.tolist()]
+    assert curve.hashes[4] == 29 * 5 * 12_000
+    assert (np.diff(curve.unique_collisions[:8]) < 0).all()
+
+
+def test_a_flood_of_pairs_is_refused_before_the_search(pool, monitor, run, surveyed):
+    with pytest.raises(VeilmatchError, match="smaller ϑ"):
+        link(replace(surveyed, options=LinkOptions(threshold=0.95)), pool, monitor)
+    people = invent_people(10)
+    with pytest.raises(VeilmatchError, match="identical"):
+        run(replace(people, a=taken(people.a, [0] * 5000), b=taken(people.a, [0] * 5000)))

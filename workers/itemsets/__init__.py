@@ -1,0 +1,1 @@
+"""The jobs that read baskets, mine them and hide itemsets."""

@@ -1,0 +1,187 @@
+"""The jobs around mining and hiding: reading basket files, exporting, and saving and opening projects."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from ...core.files import OWNER_ONLY, file_sha256, places_of, protect_inputs, staged
+from ...core.itemsets.baskets import Baskets, Itemset, Itemsets
+from ...core.itemsets.hiding import Detectability, Extension, Goal, HideResult
+from ...core.itemsets.mined import Mined, MineRequest, TooManyItemsets
+from ...core.itemsets.outputs.listing import write_mined
+from ...core.itemsets.outputs.project import PROJECT, HideProject, SavedAnswer, read_project, write_project
+from ...core.itemsets.outputs.release import ReleaseNotes, arrange, release_notes, write_release
+from ...core.itemsets.outputs.report import write_hiding_report
+from ...core.itemsets.shapes.read import inspect_baskets
+from ...core.itemsets.shapes.sensitive import numbered, read_sensitive
+from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
+from ...core.itemsets.thresholds import least_count, parse_support
+from ..pool.monitor import Monitor
+from ..pool.processes import WorkerPool
+from .hiding import verify
+
+ROUND_PERCENTAGES = (100, 99, 95, *range(90, 0, -10), 5, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02, 0.01)
+ENOUGH_COMBINATIONS, TOO_MANY_TO_BROWSE = 100, 100_000
+
+
+@dataclass(frozen=True)
+class ReadRequest:
+    path: Path
+    options: BasketOptions
+
+
+def inspect_file(request: ReadRequest, pool: WorkerPool, monitor: Monitor) -> Inspection:
+    monitor.report("Reading the baskets")
+    return pool.call(inspect_baskets, request.path, request.options, monitor=monitor)
+
+
+def load_sensitive(path: Path, baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> tuple[Itemset, ...]:
+    monitor.report("Reading the sensitive itemsets")
+    return pool.call(read_sensitive, path, baskets.names, monitor=monitor)
+
+
+def count_itemsets(
+    baskets: Baskets, itemsets: list[Itemset], pool: WorkerPool, monitor: Monitor
+) -> dict[Itemset, int]:
+    monitor.report("Counting the sensitive itemsets")
+    return pool.call(_count_itemsets, baskets, itemsets, monitor=monitor)
+
+
+def _count_itemsets(baskets: Baskets, itemsets: list[Itemset]) -> dict[Itemset, int]:
+    from ...core.itemsets.mining.index import count
+
+    return dict(zip(itemsets, count(baskets.rows, Itemsets.of(itemsets)).tolist(), strict=True))
+
+
+def suggest_support(baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> str:
+    """The highest round threshold that leaves enough combinations to choose from."""
+    monitor.report("Finding a threshold to start from")
+    return pool.call(_suggest_support, baskets, monitor=monitor)
+
+
+def _suggest_support(baskets: Baskets) -> str:
+    from ...core.itemsets.mining.listing import list_itemsets
+
+    suggestion = "100%"
+    for text in (f"{percentage}%" for percentage in ROUND_PERCENTAGES):
+        request = MineRequest(baskets, parse_support(text), limit=TOO_MANY_TO_BROWSE)
+        if least_count(request.support, len(baskets)) < 2:
+            break
+        try:
+            mined = list_itemsets(request, lambda _: None)
+        except TooManyItemsets:
+            break
+        suggestion = text
+        if (mined.itemsets.lengths > 1).sum() >= ENOUGH_COMBINATIONS:
+            break
+    return suggestion
+
+
+@dataclass(frozen=True)
+class ListRequest:
+    """`for_spreadsheet` keeps a name such as =A1 from becoming a formula, by marking it."""
+
+    file: BasketFile
+    mined: Mined
+    out: Path
+    for_spreadsheet: bool
+    inputs: tuple[Path, ...] = ()
+
+
+def export_itemsets(request: ListRequest, pool: WorkerPool, monitor: Monitor) -> None:
+    protect_inputs([request.out], [request.file.path, *request.inputs])
+    monitor.report("Writing the itemsets")
+    with staged(request.out) as [draft]:
+        names = request.file.baskets.names
+        pool.call(write_mined, draft, request.mined, names, request.for_spreadsheet, monitor=monitor)
+
+
+@dataclass(frozen=True)
+class ReleaseRequest:
+    """Writes the baskets to `out` and the private report to `report`, where given, never over `inputs`."""
+
+    file: BasketFile
+    result: HideResult
+    goal: Goal = Goal.CLEAN
+    renumber: bool = False
+    out: Path | None = None
+    report: Path | None = None
+    inputs: tuple[Path, ...] = ()
+
+
+def export_release(request: ReleaseRequest, pool: WorkerPool, monitor: Monitor) -> ReleaseNotes:
+    """Returns what the steward should know about the export, even if no file is asked for."""
+    paths = [path for path in (request.out, request.report) if path]
+    protect_inputs(paths, [request.file.path, *request.inputs])
+    monitor.report("Writing" if paths else "Preparing the export")
+    with staged(*paths) as drafts:
+        out, report = drafts[0] if request.out else None, drafts[-1] if request.report else None
+        return pool.call(_export_release, request, out, report, monitor=monitor)
+
+
+def _export_release(request: ReleaseRequest, out: Path | None, report: Path | None) -> ReleaseNotes:
+    extension = request.result.choose(request.goal)
+    release = arrange(request.file, extension, request.renumber)
+    notes = release_notes(request.file.layout, release)
+    if out:
+        write_release(out, release, request.file.layout)
+    if report:
+        write_hiding_report(report, request.file, request.result, extension, notes)
+        report.chmod(OWNER_ONLY)
+    return notes
+
+
+def save_project(path: Path, project: HideProject, inputs: tuple[Path, ...]) -> None:
+    protect_inputs([path], [project.source, *inputs])
+    with staged(path) as [draft]:
+        write_project(draft, replace(project, folder=path.absolute().parent))
+        draft.chmod(OWNER_ONLY)
+
+
+@dataclass(frozen=True)
+class OpenedProject:
+    """`result` is None unless the saved answers still fit the file, and have been verified again."""
+
+    project: HideProject
+    path: Path
+    inspection: Inspection
+    result: HideResult | None = None
+    notices: tuple[str, ...] = ()
+
+
+def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProject:
+    project = read_project(path)
+    places = places_of(project.source, project.folder, path) or [project.source]
+    unchanged = (place for place in places if place.is_file() and file_sha256(place) == project.sha256)
+    source = next(unchanged, places[0])
+    inspection = inspect_file(ReadRequest(source, project.options), pool, monitor)
+    file, saved = inspection.file, project.result
+    if file is None:
+        notice = f"{source.name} could not be read. Choose it again, and your settings will apply to it."
+        return OpenedProject(project, source, inspection, None, (notice,))
+    if file.sha256 != project.sha256 or (saved and saved.names != file.baskets.names):
+        notice = f"{source.name} has changed since the project was saved. Your settings are kept; hide again."
+        return OpenedProject(project, source, inspection, None, (notice,))
+    if saved is None:
+        return OpenedProject(project, source, inspection)
+
+    sensitive = tuple(numbered(project.settings.sensitive, file.baskets.names).values())
+    kept = [answer for answer in (saved.clean, saved.fewest) if answer]
+    if not (project.settings.support and sensitive and kept and all(one.fits(file.baskets) for one in kept)):
+        raise PROJECT.damaged(path)
+    support = parse_support(project.settings.support)
+
+    def verified(answer: SavedAnswer | None) -> Extension | None:
+        if answer is None:
+            return None
+        check = verify(file.baskets, answer.added, support, sensitive, pool, monitor)
+        return Extension(
+            answer.added, answer.order, Fraction(*answer.margin), check, Detectability(answer.clues)
+        )
+
+    answers = verified(saved.clean), verified(saved.fewest)
+    bounds = saved.minimum_rows, saved.lower_bound
+    result = HideResult(
+        *answers, *bounds, saved.method, saved.parts, saved.seconds, saved.timed_out, saved.notes
+    )
+    return OpenedProject(project, source, inspection, result)

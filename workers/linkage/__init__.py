@@ -1,0 +1,1 @@
+"""The jobs of a linkage, from reading tables to writing exports."""

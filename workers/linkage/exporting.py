@@ -1,0 +1,84 @@
+"""The jobs that write a linkage's exports, and read a truth file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...core.errors import VeilmatchError
+from ...core.files import file_sha256, protect_inputs, staged
+from ...core.linkage.exchange.results import Resolved
+from ...core.linkage.exchange.source import Source
+from ...core.linkage.outputs.columns import write_table
+from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
+from ...core.linkage.outputs.linkage import Linkage
+from ...core.linkage.outputs.truth import Truth, read_truth
+from ...core.tables.table import Column
+from ..pool.monitor import Monitor
+from ..pool.processes import WorkerPool
+
+WRITING = "Writing"
+_NEED_TABLES = (Export.PAIRS_WITH_VALUES, Export.TABLE_A, Export.TABLE_B)
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    """`inputs` are files not to be written over, besides the two that were linked."""
+
+    linkage: Linkage
+    outputs: tuple[Output, ...]
+    inputs: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class ExportResolvedRequest:
+    """Given the custodian's `own` table, that is written with a link ID column; otherwise `id,link_id`."""
+
+    resolved: Resolved
+    path: Path
+    for_spreadsheet: bool = False
+    own: Source | None = None
+
+
+@dataclass(frozen=True)
+class TruthRequest:
+    path: Path
+    ids_a: Column
+    ids_b: Column
+
+
+def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
+    """Write all the outputs, or none."""
+    linkage, paths = request.linkage, tuple(output.path for output in request.outputs)
+    protect_inputs(paths, [linkage.a.path, linkage.b.path, *request.inputs])
+    if not any(output.export in _NEED_TABLES for output in request.outputs):
+        linkage = replace(linkage, a=replace(linkage.a, table=None), b=replace(linkage.b, table=None))
+    monitor.report(WRITING)
+    with staged(*paths) as drafts:
+        outputs = [replace(output, path=draft) for output, draft in zip(request.outputs, drafts, strict=True)]
+        pool.call(_write_all, linkage, outputs, monitor=monitor)
+    return paths
+
+
+def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: Monitor) -> Path:
+    protect_inputs([request.path], [*request.resolved.paths, request.own.path if request.own else None])
+    monitor.report(WRITING)
+    if request.path.is_file() and file_sha256(request.path) == request.resolved.table_sha256:
+        raise VeilmatchError(
+            f"{request.path.name} is the table that you encoded, and is never changed. Choose another name."
+        )
+    with staged(request.path) as [draft]:
+        pool.call(_write_resolved, replace(request, path=draft), monitor=monitor)
+    return request.path
+
+
+def load_truth(request: TruthRequest, pool: WorkerPool, monitor: Monitor) -> Truth:
+    monitor.report("Reading the true pairs")
+    return pool.call(read_truth, request.path, request.ids_a, request.ids_b, monitor=monitor)
+
+
+def _write_all(linkage: Linkage, outputs: list[Output]) -> None:
+    for output in outputs:
+        write_output(linkage, output)
+
+
+def _write_resolved(request: ExportResolvedRequest) -> None:
+    write_table(request.path, resolved_table(request.resolved, request.own), request.for_spreadsheet)

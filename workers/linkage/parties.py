@@ -1,0 +1,107 @@
+"""The jobs of the separate parties: saving an encoding, opening encoded files and opening a result."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...core.errors import VeilmatchError
+from ...core.files import protect_inputs, staged
+from ...core.linkage.encoding.scheme import Encoded
+from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair, read_encoded, write_encoded
+from ...core.linkage.exchange.privacy import Exposure, find_exposures
+from ...core.linkage.exchange.results import Resolved, resolve, write_id_map
+from ...core.linkage.exchange.secret import create_secret, fingerprint
+from ...core.linkage.exchange.settings import write_settings
+from ...core.linkage.exchange.source import Source
+from ...core.tables.problems import refuse
+from ..pool.monitor import Monitor
+from ..pool.processes import WorkerPool
+from .reading import InputFile
+
+
+@dataclass(frozen=True)
+class SaveEncodingRequest:
+    """`id_column` is None if the IDs are row numbers. `inputs` are further files not to be written over."""
+
+    encoded: Encoded
+    secret: bytes = field(repr=False)
+    source: Source
+    id_column: str | None
+    encoded_path: Path
+    map_path: Path
+    settings_path: Path | None = None
+    secret_path: Path | None = None
+    inputs: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class SavedEncoding:
+    encoding_id: str
+    fingerprint: str
+    records: int
+    file_bytes: int
+
+
+@dataclass(frozen=True)
+class OpenResultRequest:
+    result_path: Path
+    map_path: Path
+
+
+def source_of(file: InputFile) -> Source:
+    return Source(file.path, file.sha256, file.ids, file.table)
+
+
+def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> tuple[Exposure, ...]:
+    monitor.report("Counting equal filters")
+    return pool.call(find_exposures, encoded, monitor=monitor)
+
+
+def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monitor) -> SavedEncoding:
+    """Write the ID map, the encoded file and, if asked, the settings and the secret: all or none."""
+    precious = [*filter(None, [request.secret_path]), request.map_path]
+    # These come first, because an encoded file without them would be of no use.
+    paths = [*precious, request.encoded_path, *filter(None, [request.settings_path])]
+    protect_inputs(paths, [request.source.path, *request.inputs])
+    monitor.report("Saving")
+    source, mark = replace(request.source, table=None), fingerprint(request.secret)
+    with staged(*paths, precious=precious) as drafts:
+        draft_of = dict(zip(paths, drafts, strict=True))
+        if request.secret_path:
+            create_secret(draft_of[request.secret_path], request.secret)
+        if request.settings_path:
+            write_settings(draft_of[request.settings_path], request.encoded.scheme)
+        places = draft_of[request.encoded_path], draft_of[request.map_path]
+        encoding_id = pool.call(
+            _save, *places, request.encoded, mark, source, request.id_column, monitor=monitor
+        )
+    return SavedEncoding(encoding_id, mark, len(request.encoded), request.encoded_path.stat().st_size)
+
+
+def open_encoded(paths: tuple[Path, ...], pool: WorkerPool, monitor: Monitor) -> tuple[EncodedFile, ...]:
+    """Read one or two encoded files. Two that cannot be linked are refused."""
+    opened = pool.map(_read_or_explain, [(path,) for path in paths], monitor, "Reading")
+    refuse(problem for problem in opened if isinstance(problem, str))
+    files = tuple(file for file in opened if isinstance(file, EncodedFile))
+    if len(files) == 2:
+        check_pair(*files)
+    return files
+
+
+def open_result(request: OpenResultRequest, pool: WorkerPool, monitor: Monitor) -> Resolved:
+    monitor.report("Reading")
+    return pool.call(resolve, request.result_path, request.map_path, monitor=monitor)
+
+
+def _save(
+    path: Path, map_path: Path, encoded: Encoded, mark: str, source: Source, id_column: str | None
+) -> str:
+    encoding_id, tokens = write_encoded(path, encoded, mark)
+    write_id_map(map_path, encoding_id, tokens, source, id_column)
+    return encoding_id
+
+
+def _read_or_explain(path: Path) -> EncodedFile | str:
+    try:
+        return read_encoded(path)
+    except VeilmatchError as error:
+        return str(error)

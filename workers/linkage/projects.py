@@ -1,0 +1,123 @@
+"""Saving and reopening a linkage project. It holds no secret, real ID, filter or personal value."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...core.files import file_sha256, places_of, protect_inputs, staged
+from ...core.linkage.encoding.scheme import Scheme, Style
+from ...core.linkage.exchange.settings import is_sound
+from ...core.linkage.fields import Mapping
+from ...core.linkage.options import LinkOptions
+from ...core.linkage.scoring.result import LinkResult, Selection
+from ...core.stored import Format, read_stored, write_stored
+from ..pool.monitor import Monitor
+from ..pool.processes import WorkerPool
+from .reading import FileChoice
+
+FORMAT = Format("link-project", 1, "Open a backup of the project, or start a new one from the same files.")
+SUFFIX = ".vmlink"
+
+
+@dataclass(frozen=True)
+class ProjectInput:
+    """A table or an encoded file. `sha256` is empty if it was not read yet."""
+
+    choice: FileChoice
+    sha256: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class LinkProject:
+    """Work at any stage. The result knows records by row number only."""
+
+    role: str
+    inputs: tuple[ProjectInput | None, ...] = ()
+    mapping: Mapping | None = None
+    partner_scheme: Scheme | None = None
+    style: Style = Style.FIELDS
+    noise: float = 0.0
+    options: LinkOptions = LinkOptions()  # noqa: RUF009
+    result: LinkResult | None = None
+    selection: Selection | None = None
+    truth: Path | None = None
+
+
+@dataclass(frozen=True)
+class SaveProjectRequest:
+    project: LinkProject
+    path: Path
+    inputs: tuple[Path, ...] = ()  # Further files not to be written over.
+
+
+@dataclass(frozen=True)
+class OpenedProject:
+    """`notices` name the inputs that are missing or changed. If there are any, the result is left out."""
+
+    project: LinkProject
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StoredProject:
+    folder: Path  # Where it was saved, so that files which move with it can be found.
+    project: LinkProject
+
+
+def save_project(request: SaveProjectRequest, pool: WorkerPool, monitor: Monitor) -> Path:
+    project = request.project
+    paths = [item.choice.path for item in project.inputs if item]
+    protect_inputs([request.path], [*paths, project.truth, *request.inputs])
+    monitor.report("Saving")
+    inputs = tuple(item and _at(item, item.choice.path.absolute()) for item in project.inputs)
+    project = replace(project, inputs=inputs, truth=project.truth and project.truth.absolute())
+    # Hashing and writing release the interpreter lock, so no worker is needed.
+    with staged(request.path) as [draft]:
+        write_stored(draft, FORMAT, StoredProject(request.path.absolute().parent, project))
+    return request.path
+
+
+def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProject:
+    monitor.report("Opening")
+    content = read_stored(path, FORMAT, StoredProject)
+    project, notices, inputs = content.project, [], list(content.project.inputs)
+    if not _is_consistent(project):
+        raise FORMAT.damaged(path)
+    for side, item in enumerate(project.inputs):
+        if item is None:
+            continue
+        places, name = places_of(item.choice.path, content.folder, path), item.choice.path.name
+        monitor.check()
+        same = next((place for place in places if not item.sha256 or file_sha256(place) == item.sha256), None)
+        inputs[side] = _at(item, same or places[0]) if places else None
+        if not places:
+            notices.append(
+                f"{name} is no longer in {item.choice.path.parent}. Put it back, or choose it again."
+            )
+        elif not same:
+            notices.append(f"{name} has changed since the project was saved.")
+    truths = places_of(project.truth, content.folder, path) if project.truth else []
+    project = replace(project, inputs=tuple(inputs), truth=truths[0] if truths else None)
+    if notices and project.result:
+        notices.append("The saved links and decisions go by row number, so they were left out. Link again.")
+        project = replace(project, result=None, selection=None)
+    return OpenedProject(project, tuple(notices))
+
+
+def _at(item: ProjectInput, path: Path) -> ProjectInput:
+    return replace(item, choice=replace(item.choice, path=path))
+
+
+def _is_consistent(project: LinkProject) -> bool:
+    result, selection = project.result, project.selection
+    if project.partner_scheme and not is_sound(project.partner_scheme):
+        return False
+    if result is None:
+        return True
+    links = result.links
+    decided = selection.accepted | selection.rejected if selection else frozenset()
+    return (
+        len({array.shape[:1] for array in vars(links).values() if array is not None}) == 1
+        and bool(((links.rows_a >= 0) & (links.rows_a < result.rows_a)).all())
+        and bool(((links.rows_b >= 0) & (links.rows_b < result.rows_b)).all())
+        and all(0 <= index < len(links) for index in decided)
+    )

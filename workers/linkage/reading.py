@@ -1,0 +1,267 @@
+"""The jobs that read people's files, guess their fields and make the values that are encoded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...core.arrays import Rows
+from ...core.errors import VeilmatchError
+from ...core.linkage.encoding.partner import map_onto
+from ...core.linkage.encoding.scheme import Scheme, Style
+from ...core.linkage.encoding.sizing import FieldSample, design_scheme
+from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, Mapping, Part, Profile, Source
+from ...core.linkage.fields.column_types import heading_hint
+from ...core.linkage.fields.ids import find_column, guess_id, missing_id_column, record_ids
+from ...core.linkage.fields.kinds import Kind
+from ...core.linkage.fields.pairing import guess_one, guess_two
+from ...core.linkage.fields.profile import profile_table
+from ...core.linkage.fields.values import FieldValues, Summary, field_values, open_order, summarise
+from ...core.tables import Column, ReadOptions, Table, load_table
+from ...core.tables.problems import listed, refuse
+from ..pool.monitor import Monitor
+from ..pool.processes import WorkerPool
+
+READING, GUESSING, CHECKING, PREPARING = "Reading", "Pairing columns", "Checking values", "Preparing fields"
+COLUMNS_NAMED = 12
+
+
+@dataclass(frozen=True)
+class FileChoice:
+    """A file and how to read it. An `id_column` of None is guessed; ROW_NUMBERS numbers the records."""
+
+    path: Path
+    options: ReadOptions = ReadOptions()  # noqa: RUF009
+    id_column: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class InputFile:
+    """A file as it was read. `choice` is what was asked for; `options` and `id_column` are what was used.
+
+    A file with `problems` can be previewed but not linked. `row_numbers` are as a spreadsheet shows them.
+    """
+
+    choice: FileChoice
+    sha256: str
+    options: ReadOptions
+    sheets: tuple[str, ...]
+    table: Table
+    row_numbers: Rows
+    profiles: tuple[Profile, ...]
+    id_column: str
+    ids: Column
+    problems: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __bool__(self) -> bool:
+        """True even with no records, so that `if file` asks only whether one was read."""
+        return True
+
+    @property
+    def path(self) -> Path:
+        return self.choice.path
+
+
+@dataclass(frozen=True)
+class ReadRequest:
+    files: tuple[FileChoice, ...]
+
+
+@dataclass(frozen=True)
+class GuessRequest:
+    """One file or two; or one file and a partner's `scheme`. `date_order` settles open dates."""
+
+    files: tuple[InputFile, ...]
+    scheme: Scheme | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class PrepareRequest:
+    """With a partner's `scheme`, `style` and `noise` are the scheme's own."""
+
+    files: tuple[InputFile, ...]
+    mapping: Mapping
+    scheme: Scheme | None = None
+    style: Style = Style.FIELDS
+    noise: float = 0.0
+
+
+@dataclass(frozen=True)
+class SummaryRequest:
+    sources: tuple[tuple[InputFile, Kind, Source], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """`values` has, for each file, one column for each of the scheme's fields."""
+
+    scheme: Scheme
+    values: tuple[tuple[Column, ...], ...]
+    notes: tuple[str, ...]
+
+
+def read_files(request: ReadRequest, pool: WorkerPool, monitor: Monitor) -> tuple[InputFile, ...]:
+    """Read the files side by side. What is wrong with one is in its `problems`, and is not raised."""
+    return tuple(pool.map(_read, [(choice,) for choice in request.files], monitor, READING))
+
+
+def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> Mapping:
+    """The mapping has no fields if the files have nothing in common."""
+    monitor.report(GUESSING)
+    profiles, id_columns = (
+        [file.profiles for file in request.files],
+        [file.id_column for file in request.files],
+    )
+    mapping = pool.call(_guess, profiles, id_columns, request.scheme, monitor=monitor)
+    return replace(mapping, fields=tuple(_with_order(field, request.date_order) for field in mapping.fields))
+
+
+def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) -> Prepared:
+    """Raises one error that names every problem of the files and of the mapping."""
+    files, fields = request.files, request.mapping.fields
+    problems = [problem for file in files for problem in file.problems]
+    if not all(map(len, files)):
+        refuse(problems)
+    if faults := mapping_problems(files, request.mapping):
+        refuse(problems + faults)
+    tasks = [
+        (field, side, [file.table[name] for name in field.sources[side].columns], file.row_numbers)
+        for side, file in enumerate(files)
+        for field in fields
+    ]
+    done = iter(pool.map(_values, tasks, monitor, PREPARING))
+    values, notes = [], []
+    for file in files:
+        results = [next(done) for _ in fields]
+        made = [result for result in results if isinstance(result, FieldValues)]
+        problems += [f"{file.path.name}: {result}" for result in results if isinstance(result, str)]
+        notes += [f"{file.path.name}: {note}." for result in made for note in result.notes]
+        values.append(tuple(result.column for result in made))
+    refuse(problems)
+    samples = [
+        FieldSample(f.name, f.kind, f.key, tuple(side[i] for side in values)) for i, f in enumerate(fields)
+    ]
+    scheme = request.scheme or pool.call(
+        design_scheme, samples, request.style, request.noise, monitor=monitor
+    )
+    return Prepared(scheme, tuple(values), tuple(notes))
+
+
+def summarise_sources(request: SummaryRequest, pool: WorkerPool, monitor: Monitor) -> list[Summary]:
+    tasks = [
+        (kind, source, [file.table[name] for name in source.columns], file.row_numbers)
+        for file, kind, source in request.sources
+    ]
+    return pool.map(summarise, tasks, monitor, CHECKING)
+
+
+def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
+    """What stands between this mapping and encoding. It is quick, whatever the files' size."""
+    if not any(source.columns for field in mapping.fields for source in field.sources):
+        columns = "; ".join(f"{file.path.name} has {_some(file.table.names)}" for file in files)
+        if len(files) == 2:
+            cause, remedy = "The files have no columns in common", "give matching columns the same heading"
+        elif mapping.fields:
+            cause = f"No column fits the fields {_some([field.name for field in mapping.fields])}"
+            remedy = "head the columns with the fields' names"
+        else:
+            cause, remedy = "No column describes the records", "check the separator and the header"
+        return [f"{cause}: {columns}. Choose the columns on the Fields page, or {remedy}."]
+    problems = []
+    for field in mapping.fields:
+        for file, source in zip(files, field.sources, strict=True):
+            if missing := [name for name in source.columns if name not in file.table.names]:
+                problems.append(
+                    f"{file.path.name} has no column {_some(missing)} for the field “{field.name}”. "
+                    "Choose its columns again."
+                )
+            elif not source.columns and len(files) == 2:
+                problems.append(
+                    f"Choose a column of {file.path.name} for “{field.name}”, or remove the field."
+                )
+            elif needs_date_order(file, field.kind, source):
+                problems.append(f"{file.path.name}: {open_order(_some(source.columns))}")
+    return problems
+
+
+def needs_date_order(file: InputFile, kind: Kind, source: Source) -> bool:
+    is_undecided = kind is Kind.DATE and source.date_order is None and source.part is not Part.YEAR
+    return is_undecided and any((p.name,) == source.columns and len(p.date_orders) > 1 for p in file.profiles)
+
+
+def remarks(files: Sequence[InputFile], mapping: Mapping, prepared: Prepared) -> list[str]:
+    """Everything that was guessed, skipped or left out, for someone who saw no preview."""
+    read = (note for file in files for note in file.notes)
+    return [*read, *left_out_lines(files, mapping), *mapping.notes, *prepared.notes]
+
+
+def left_out_lines(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
+    by_reason: dict[tuple[int, str], list[str]] = {}
+    for column in mapping.left_out:
+        by_reason.setdefault((column.side, column.reason), []).append(column.column)
+    return [
+        f"{files[side].path.name}: left out {_some(names)} ({why})."
+        for (side, why), names in by_reason.items()
+    ]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = [f"{len(names) - COLUMNS_NAMED:,} more"] if len(names) > COLUMNS_NAMED else []
+    return listed([*(f"“{name}”" for name in names[:COLUMNS_NAMED]), *more])
+
+
+def _with_order(field: FieldMapping, order: DateOrder | None) -> FieldMapping:
+    if field.kind is not Kind.DATE:
+        return field
+    return replace(field, sources=tuple(replace(s, date_order=s.date_order or order) for s in field.sources))
+
+
+def _read(choice: FileChoice) -> InputFile:
+    loaded, name = load_table(choice.path, choice.options, heading_hint), choice.path.name
+    table, problems, notes = loaded.table, list(loaded.problems), list(loaded.notes)
+    profiles = profile_table(table, bool(loaded.options.header)) if len(table) else ()
+    id_column = guess_id(profiles) if choice.id_column is None else choice.id_column
+    if len(table) and not loaded.options.header:
+        notes.append(f"{name}: read as having no header, so the first row is a record.")
+    if len(table) and id_column == ROW_NUMBERS:
+        notes.append(f"{name}: no ID column, so records are numbered from 1.")
+    elif id_column != ROW_NUMBERS:
+        found = find_column(table.names, id_column)
+        if len(table) and found is None:
+            problems.append(missing_id_column(table.names, id_column, name))
+        id_column = found or ROW_NUMBERS
+    ids, id_problems = record_ids(loaded, id_column, name)
+    return InputFile(
+        choice,
+        loaded.sha256,
+        loaded.options,
+        loaded.sheets,
+        table,
+        loaded.row_numbers,
+        profiles,
+        id_column,
+        ids,
+        (*problems, *id_problems),
+        tuple(notes),
+    )
+
+
+def _guess(
+    profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str], scheme: Scheme | None
+) -> Mapping:
+    if scheme:
+        return map_onto(scheme, profiles[0], id_columns[0])
+    return guess_two(profiles, id_columns) if len(profiles) == 2 else guess_one(profiles[0], id_columns[0])
+
+
+def _values(
+    field: FieldMapping, side: int, columns: Sequence[Column], row_numbers: Rows
+) -> FieldValues | str:
+    try:
+        return field_values(field.name, field.kind, field.sources[side], columns, row_numbers)
+    except VeilmatchError as error:
+        return str(error)

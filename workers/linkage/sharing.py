@@ -1,0 +1,107 @@
+"""Filters and keys in shared memory, so that workers read them without a copy each."""
+
+import mmap
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from secrets import token_hex
+
+import numpy as np
+from multiprocess.shared_memory import SharedMemory
+from numpy.typing import NDArray
+
+from ...core.arrays import Rows, Words
+from ...core.linkage.search.plan import padded_words
+from ..pool.worker import when_idle
+
+
+@dataclass(frozen=True)
+class SharedFilters:
+    """Names both sides' filters, padded for the kernels. It is small enough to send with every task."""
+
+    name: str
+    rows_a: int
+    rows_b: int
+    words: int
+
+    @contextmanager
+    def opened(self) -> Iterator[tuple[Words, Words]]:
+        """The filters of A and B. Neither they nor views of them may be used after the block."""
+        memory = _kept_attached(self.name) if when_idle(_kept_attached.cache_clear) else _attached(self.name)
+        both: Words = np.ndarray((self.rows_a + self.rows_b, self.words), np.uint64, _buffer(memory))
+        yield both[: self.rows_a], both[self.rows_a :]
+
+
+@dataclass(frozen=True)
+class SharedKeys:
+    """Names the records of a pass, and a table of their blocking keys with a row for each group."""
+
+    name: str
+    groups: int
+    records: int
+
+    @contextmanager
+    def opened(self) -> Iterator[tuple[Rows, NDArray[np.uint32]]]:
+        memory = _attached(self.name)
+        table: NDArray[np.uint32] = np.ndarray((1 + self.groups, self.records), np.uint32, _buffer(memory))
+        yield table[0].view(np.int32), table[1:]
+
+
+@contextmanager
+def room_for_keys(groups: int, rows: Rows) -> Iterator[SharedKeys]:
+    with _created(4 * (1 + groups) * len(rows)) as name:
+        shared = SharedKeys(name, groups, len(rows))
+        with shared.opened() as (shared_rows, _):
+            shared_rows[:] = rows
+        yield shared
+
+
+@contextmanager
+def share(a: Words, b: Words) -> Iterator[SharedFilters]:
+    words = padded_words(a.shape[1])
+    with _created(8 * words * (len(a) + len(b))) as name:
+        shared = SharedFilters(name, len(a), len(b), words)
+        with shared.opened() as sides:
+            for side, filters in zip(sides, (a, b), strict=True):
+                side[:, : filters.shape[1]] = filters
+        yield shared
+
+
+@contextmanager
+def _created(size: int) -> Iterator[str]:
+    if hasattr(os, "memfd_create") and _room_to_share() < size:
+        # Containers keep /dev/shm small, and writing past its end kills the process.
+        with os.fdopen(os.memfd_create("veilmatch"), "wb") as file:
+            file.truncate(size)
+            # File numbers are used again, and a name must never be.
+            yield f"{Path('/proc/self').resolve()}/fd/{file.fileno()}#{token_hex(8)}"
+    else:
+        with closing(SharedMemory(create=True, size=size)) as memory:
+            try:
+                yield memory.name
+            finally:
+                memory.unlink()
+
+
+def _room_to_share() -> int:
+    return shutil.disk_usage("/dev/shm").free if Path("/dev/shm").is_dir() else 0
+
+
+def _attached(name: str) -> mmap.mmap | SharedMemory:
+    """The memory stays mapped for as long as the object returned lives."""
+    if not name.startswith("/proc/"):
+        return SharedMemory(name)
+    with Path(name.partition("#")[0]).open("r+b") as file:
+        return mmap.mmap(file.fileno(), 0)
+
+
+# Mapping the filters anew for each task would take a tenth of a search.
+_kept_attached = lru_cache(maxsize=1)(_attached)
+
+
+def _buffer(memory: mmap.mmap | SharedMemory) -> mmap.mmap | memoryview:
+    return memory if isinstance(memory, mmap.mmap) else memory.buf
