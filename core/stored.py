@@ -7,7 +7,9 @@ the JSON points to, and the SHA-256 of all that. Reading one never runs code.
 import hashlib
 import json
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from enum import Enum
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -82,7 +84,7 @@ def refuse_stored(path: Path) -> None:
 
 
 def write_stored(path: Path, format: Format, content: object) -> None:
-    """`content` is made of dataclasses, enums, tuples, sets, dicts, paths, plain values and arrays."""
+    """`content` is made of structs, dataclasses, enums, collections, paths, plain values and arrays."""
     pieces: list[bytes | memoryview] = []
 
     def to_plain(value: object) -> object:
@@ -105,9 +107,9 @@ def write_stored(path: Path, format: Format, content: object) -> None:
         file.write(checksum.digest())
 
 
-def read_stored(path: Path, format: Format, content_type: type[Content]) -> Content:
-    """Read what `write_stored` wrote, checking every value against the annotations of `content_type`."""
-    format.check_label(path)
+def read_stored(path: Path, format: Format, *versions: type[Content]) -> Content:
+    """Read what `write_stored` wrote, checking every value against the annotations of its version's type."""
+    version = format.check_label(path)
     with reading(path) as file:
         label, description = file.readline(), file.readline()
         rest: Bytes = np.fromfile(file, np.uint8)
@@ -121,9 +123,45 @@ def read_stored(path: Path, format: Format, content_type: type[Content]) -> Cont
         return Path(value) if wanted is Path else _array(arrays, wanted, **value)
 
     try:
-        return msgspec.convert(json.loads(description), content_type, dec_hook=from_plain)
-    except (ValueError, RecursionError, msgspec.ValidationError, VeilmatchError):
+        content = json.loads(description)
+        return msgspec.convert(content, version_type(content, version, versions), dec_hook=from_plain)
+    except (ValueError, TypeError, RecursionError, msgspec.ValidationError, VeilmatchError):
         raise format.damaged(path) from None
+
+
+def version_type(content: object, version: int, versions: Sequence[type[Content]]) -> type[Content]:
+    """A `revision` above the label's version only adds to it, so a later one reads as the latest."""
+    revision = content.get("revision", version) if isinstance(content, dict) else version
+    return versions[min(max(revision, 1), len(versions)) - 1]
+
+
+def recast(value: object, wanted: type[Content]) -> Content:
+    """A live object as a stored struct, or the other way. A name that only one of them has is an error."""
+    made = msgspec.convert(_plain(value), wanted, dec_hook=lambda _, kept: kept)
+    if _names(_plain(made)) != _names(_plain(value)):
+        raise TypeError(f"{type(value).__name__} and {wanted.__name__} have drifted apart")
+    return made
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, msgspec.Struct) or is_dataclass(value):
+        names = (
+            value.__struct_fields__ if isinstance(value, msgspec.Struct) else [f.name for f in fields(value)]
+        )
+        return {name: _plain(getattr(value, name)) for name in names}
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | frozenset):
+        return list(map(_plain, value))
+    if isinstance(value, np.generic):
+        return value.item()
+    return value.value if isinstance(value, Enum) else value
+
+
+def _names(plain: Any) -> set[str]:
+    if isinstance(plain, dict):
+        return {f"{key}.{name}" for key, item in plain.items() for name in {"", *_names(item)}}
+    return {name for item in plain for name in _names(item)} if isinstance(plain, list) else set()
 
 
 def _array(data: Bytes, wanted: Any, dtype: str, shape: list[int], offset: int) -> NDArray[Any]:

@@ -5,107 +5,130 @@ writes a new folder of them.
 """
 
 import json
-from dataclasses import asdict
+import re
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.files import read_label
+from veilmatch.core.linkage.encoding.scheme import Scheme
+from veilmatch.core.linkage.exchange import encoded_file
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
+from veilmatch.core.linkage.exchange.formats import v1
+from veilmatch.core.linkage.exchange.formats.upgrades import upgrade_settings
 from veilmatch.core.linkage.exchange.results import resolve
 from veilmatch.core.linkage.exchange.secret import fingerprint, read_secret
 from veilmatch.core.linkage.exchange.settings import read_settings
+from veilmatch.core.stored import read_stored, recast
 from veilmatch.workers.linkage import reading
-from veilmatch.workers.linkage.encoding import EncodeRequest, encode
+from veilmatch.workers.linkage.encoding import encode_prepared
 from veilmatch.workers.linkage.projects import open_project
 from veilmatch.workers.pool.monitor import Monitor
 
-FIRST = Path(__file__).parent / "fixtures" / "formats" / "1"
+FORMATS = Path(__file__).parent / "fixtures" / "formats"
+FIRST, SECOND = FORMATS / "1", FORMATS / "2"
+every_version = pytest.mark.parametrize("folder", [FIRST, SECOND], ids=["1", "2"])
 
 
 def links(result, id_map):
     resolved = resolve(result, id_map)
-    return resolved.ids.tolist(), resolved.link_ids.tolist(), resolved.id_column, resolved.table_sha256
+    return resolved.ids.tolist(), resolved.link_ids.tolist(), resolved.id_column, resolved.person_ids.tolist()
+
+
+def beside(scratch, folder):
+    """A scratch folder named for the version."""
+    (scratch / folder.name).mkdir(exist_ok=True)
+    return scratch / folder.name
 
 
 READERS = {
     "secret.txt": read_secret,
     "fields.json": read_settings,
     "a.vmenc": lambda path: asdict(read_encoded(path).encoded),
-    "a-ids.csv": lambda path: links(FIRST / "for_a.csv", path),
-    "for_a.csv": lambda path: links(path, FIRST / "a-ids.csv"),
+    "a-ids.csv": lambda path: links(FORMATS / path.parent.name / "for_a.csv", path),
+    "for_a.csv": lambda path: links(path, FORMATS / path.parent.name / "a-ids.csv"),
     "project.vmlink": lambda path: open_project(path, None, Monitor()).project.mapping,
 }
 BINARY = ("a.vmenc", "project.vmlink")
 
 
-def test_the_parties_files_still_open():
-    encoded = read_encoded(FIRST / "a.vmenc")
-    assert encoded.source.fingerprint == fingerprint(read_secret(FIRST / "secret.txt"))
-    assert encoded.encoded.scheme == read_settings(FIRST / "fields.json")
-    assert links(FIRST / "for_a.csv", FIRST / "a-ids.csv")[0] == ["007", "=1+1"]
-    assert np.bitwise_count(read_encoded(FIRST / "clkhash.json").encoded.filters).sum(1).tolist() == [
+@every_version
+def test_the_parties_files_still_open(
+    folder,
+):
+    encoded = read_encoded(folder / "a.vmenc")
+    assert encoded.source.fingerprint == fingerprint(read_secret(folder / "secret.txt"))
+    assert encoded.encoded.scheme == read_settings(folder / "fields.json")
+    assert links(folder / "for_a.csv", folder / "a-ids.csv")[0] == ["007", "=1+1"]
+    assert np.bitwise_count(read_encoded(folder / "clkhash.json").encoded.filters).sum(1).tolist() == [
         16,
         32,
         128,
     ]
 
 
+@every_version
 @pytest.mark.parametrize("name", ["a.vmenc", "record.vmenc", "paper.vmenc"])
-def test_a_table_is_still_encoded_bit_for_bit(name, pool, monitor):
+def test_a_table_is_still_encoded_bit_for_bit(folder, name, pool, monitor):
     """Otherwise custodians with different versions would silently find no links."""
-    stored = read_encoded(FIRST / name).encoded
-    files = reading.read_files(reading.ReadRequest((reading.FileChoice(FIRST / "a.csv"),)), pool, monitor)
+    stored = read_encoded(folder / name).encoded
+    files = reading.read_files(reading.ReadRequest((reading.FileChoice(folder / "a.csv"),)), pool, monitor)
     mapping = reading.guess_fields(reading.GuessRequest(files, stored.scheme), pool, monitor)
-    [values] = reading.prepare_fields(
-        reading.PrepareRequest(files, mapping, stored.scheme), pool, monitor
-    ).values
-    fresh = encode(EncodeRequest(values, stored.scheme, read_secret(FIRST / "secret.txt")), pool, monitor)
+    prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, stored.scheme), pool, monitor)
+    [fresh] = encode_prepared(prepared, read_secret(folder / "secret.txt"), pool, monitor).encoded
     assert sorted(fresh.filters.tolist()) == sorted(stored.filters.tolist())
+    assert set(stored.short_forms) <= set(fresh.short_forms)
 
 
-def test_a_project_still_opens_with_its_links_and_decisions(pool, monitor):
-    opened = open_project(FIRST / "project.vmlink", pool, monitor)
+@every_version
+def test_a_project_still_opens_with_its_links_and_decisions(folder, pool, monitor):
+    opened = open_project(folder / "project.vmlink", pool, monitor)
     project, found = opened.project, opened.project.result.links
     assert not opened.notices
-    assert [item.choice.path for item in project.inputs] == [FIRST / "a.csv", FIRST / "b.csv"]
+    assert [item.choice.path for item in project.inputs] == [folder / "a.csv", folder / "b.csv"]
     assert set(zip(found.rows_a[:2], found.rows_b[:2], strict=True)) == {(0, 2), (2, 1)}
     assert (project.selection.accepted, project.selection.rejected) == ({0}, {1})
 
 
-def test_report_json_keeps_its_keys(tmp_path, pool, monitor):
+@every_version
+def test_report_json_keeps_its_keys(folder, tmp_path, pool, monitor):
     from veilmatch.core.linkage.outputs.linkage import Linkage
     from veilmatch.core.linkage.outputs.summary import write_summary
 
     project, file = (
-        open_project(FIRST / "project.vmlink", pool, monitor).project,
-        read_encoded(FIRST / "a.vmenc"),
+        open_project(folder / "project.vmlink", pool, monitor).project,
+        read_encoded(folder / "a.vmenc"),
     )
     linkage = Linkage(file.source, file.source, file.encoded.scheme, project.result, project.selection)
     write_summary(tmp_path / "report.json", linkage)
-    then, now = (json.loads((folder / "report.json").read_text()) for folder in (FIRST, tmp_path))
+    then, now = (json.loads((folder / "report.json").read_text()) for folder in (folder, tmp_path))
     assert then.keys() <= now.keys() and then["a"].keys() <= now["a"].keys()
 
 
+@every_version
 @pytest.mark.parametrize("name", [name for name in READERS if name not in BINARY])
-def test_text_formats_survive_mail_and_editors(tmp_path, name):
-    text = (FIRST / name).read_text("utf-8").rstrip().replace("\n", "\r\n")
-    (tmp_path / name).write_bytes(
+def test_text_formats_survive_mail_and_editors(folder, tmp_path, name):
+    text = (folder / name).read_text("utf-8").rstrip().replace("\n", "\r\n")
+    (beside(tmp_path, folder) / name).write_bytes(
         (text.replace(",", ";") if name.endswith(".csv") else text).encode("utf-8-sig")
     )
-    assert READERS[name](tmp_path / name) == READERS[name](FIRST / name)
+    assert READERS[name](beside(tmp_path, folder) / name) == READERS[name](folder / name)
 
 
+@every_version
 @pytest.mark.parametrize("name", READERS)
-def test_a_newer_format_is_refused_by_name(tmp_path, name):
-    sound = (FIRST / name).read_bytes()
-    at = sound.index(b" 1", sound.index(b"veilmatch "))
-    (tmp_path / name).write_bytes(sound[:at] + b" 2" + sound[at + 2 :])
+def test_a_newer_format_is_refused_by_name(folder, tmp_path, name):
+    sound = (folder / name).read_bytes()
+    at = re.search(rb"veilmatch [a-z-]+", sound).end()
+    (beside(tmp_path, folder) / name).write_bytes(sound[:at] + b" 9" + sound[at + 2 :])
     with pytest.raises(VeilmatchError, match=f"{name} has a newer format"):
-        READERS[name](tmp_path / name)
+        READERS[name](beside(tmp_path, folder) / name)
 
 
 @st.composite
@@ -116,11 +139,12 @@ def damage(draw, sound):
     return sound[:at] + inserted + sound[at + draw(st.sampled_from([1, 0, 20, len(sound)])) :]
 
 
+@every_version
 @pytest.mark.parametrize("name", READERS)
 @settings(max_examples=150)
 @given(data=st.data())
-def test_damage_gives_a_clear_error_or_changes_nothing(tmp_path_factory, name, data):
-    sound, path = (FIRST / name).read_bytes(), tmp_path_factory.getbasetemp() / name
+def test_damage_gives_a_clear_error_or_changes_nothing(folder, tmp_path_factory, name, data):
+    sound, path = (folder / name).read_bytes(), beside(tmp_path_factory.getbasetemp(), folder) / name
     path.write_bytes(damaged := data.draw(damage(sound)))
     try:
         read = READERS[name](path)
@@ -128,7 +152,7 @@ def test_damage_gives_a_clear_error_or_changes_nothing(tmp_path_factory, name, d
         assert str(error).startswith(name)
     else:
         assert damaged == sound or name not in BINARY
-        np.testing.assert_equal(read, READERS[name](FIRST / name))
+        np.testing.assert_equal(read, READERS[name](folder / name))
 
 
 @given(damage((FIRST / "clkhash.json").read_bytes()))
@@ -140,3 +164,34 @@ def test_damage_to_a_clkhash_file_never_crashes(tmp_path_factory, damaged):
         assert read_encoded(path).encoded.scheme.record_bits == 128
     except VeilmatchError as error:
         assert str(error).startswith("clkhash.json")
+
+
+def test_the_first_release_can_read_what_the_parties_exchange():
+    """Its readers are the structs of version 1, and the first two columns of a result."""
+    settings = json.loads((SECOND / "fields.json").read_text("utf-8"))
+    assert [read_label(SECOND / name)[1] for name in ("fields.json", "a.vmenc", "for_a.csv")] == [1, 1, 1]
+    old = read_stored(SECOND / "a.vmenc", encoded_file.FORMAT, v1.EncodedFile)
+    assert old.settings == msgspec.convert(settings["settings"], v1.Settings)
+    assert np.array_equal(old.filters, read_encoded(SECOND / "a.vmenc").encoded.filters[: len(old.tokens)])
+    assert (
+        recast(upgrade_settings(old.settings), Scheme).layout == read_settings(SECOND / "fields.json").layout
+    )
+
+
+def test_a_result_names_every_row_of_a_linked_person():
+    resolved = resolve(SECOND / "for_a.csv", SECOND / "a-ids.csv")
+    person = dict(zip(resolved.every_id.tolist(), resolved.person_ids.tolist(), strict=True))
+    assert person["007"] == person["x5"] and len(set(person.values())) == resolved.people == 4
+
+
+def test_renaming_an_attribute_cannot_change_a_format_in_silence():
+    @dataclass
+    class Renamed:
+        cutoff: float
+        accepted: frozenset[int] = frozenset()
+        refused: frozenset[int] = frozenset()
+
+    with pytest.raises(TypeError, match="drifted"):
+        recast(v1.Selection(0, frozenset(), frozenset([1])), Renamed)
+    with pytest.raises(msgspec.ValidationError):
+        recast(Renamed(0), v1.Selection)

@@ -22,16 +22,18 @@ def link_tables(
 ) -> "pd.DataFrame":
     """Link two table files as `veilmatch link` does, and return the links, best first.
 
-    The columns are `id_a`, `id_b`, `distance`, `probability` and `tied`. `secret` is the path of a secret
-    file. Raises VeilmatchError, with the cause and the remedy, if the files cannot be linked.
+    The columns are `id_a`, `id_b`, `distance`, `probability`, `tied` and `person_id`. `secret` is the path
+    of a secret file. Raises VeilmatchError, with the cause and the remedy, if the files cannot be linked.
     """
     import pandas as pd
 
     from ..core.linkage.exchange.secret import new_secret, read_secret
     from ..core.linkage.options import LinkOptions, Matching
+    from ..core.linkage.outputs.linkage import Linkage
     from .linkage import reading
-    from .linkage.encoding import EncodeRequest, encode
+    from .linkage.encoding import encode_prepared
     from .linkage.linking import LinkRequest, link
+    from .linkage.parties import source_of
     from .pool.monitor import Monitor
     from .pool.processes import WorkerPool
 
@@ -46,19 +48,21 @@ def link_tables(
         files = reading.read_files(reading.ReadRequest(choices), pool, monitor)
         mapping = reading.guess_fields(reading.GuessRequest(files), pool, monitor)
         prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping), pool, monitor)
-        left, right = (
-            encode(EncodeRequest(values, prepared.scheme, key), pool, monitor) for values in prepared.values
-        )
-        result = link(LinkRequest(left, right, options), pool, monitor)
-    links, kept = result.links, result.kept(result.default_selection)
+        tables = encode_prepared(prepared, key, pool, monitor)
+        result = link(LinkRequest(tables.encoded[0], tables.encoded[1], options), pool, monitor)
+    linkage = Linkage(
+        source_of(files[0]), source_of(files[1]), prepared.scheme, result, result.default_selection
+    )
+    found = linkage.row_links
     frame = pd.DataFrame(
         {
-            "id_a": files[0].ids.take(links.rows_a[kept]).tolist(),
-            "id_b": files[1].ids.take(links.rows_b[kept]).tolist(),
-            "distance": links.distance[kept].astype(float),
-            "probability": result.probability[kept],
-            "tied": links.tied[kept],
+            "id_a": files[0].ids.take(found.rows_a).tolist(),
+            "id_b": files[1].ids.take(found.rows_b).tolist(),
+            "distance": found.distance.astype(float),
+            "probability": result.probability[found.link],
+            "tied": result.links.tied[found.link],
+            "person_id": linkage.person_ids(0, found.rows_a).tolist(),
         }
     )
-    frame.attrs["notes"] = [*reading.remarks(files, mapping, prepared), *result.notices]
+    frame.attrs["notes"] = [*reading.remarks(files, mapping, prepared), *tables.notes, *result.notices]
     return frame

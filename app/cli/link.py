@@ -47,10 +47,10 @@ def link(
 ) -> None:
     """Link A and B: two tables, two .vmenc files or two clkhash files.
 
-    Writes matches.csv, report.json and report.html; for encoded files, also for_a.csv and for_b.csv
-    to send back to the custodians. Whatever is not given is chosen from the data.
+    Writes people.csv, matches.csv, report.json and report.html; for encoded files, also for_a.csv and
+    for_b.csv to send back to the custodians. Whatever is not given is chosen from the data.
 
-    --id, --sheet, --encoding, --delimiter and --date-order apply to both tables, or to A and then B
+    --id, --person, --sheet, --encoding, --delimiter and --date-order apply to both tables, or to A and then B
     if given twice.
     """
     if preset and balance:

@@ -7,7 +7,8 @@ import click
 
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
-from ...core.linkage.encoding.scheme import Encoded, Style
+from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.encoding.scheme import Style
 from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.linkage.exchange.secret import new_secret, read_secret
 from ...core.linkage.exchange.source import Source
@@ -17,9 +18,9 @@ from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.scoring.evaluation import evaluate
 from ...core.stored import refuse_stored
-from ...workers.linkage.encoding import EncodeRequest, encode
+from ...workers.linkage.encoding import encode_prepared
 from ...workers.linkage.exporting import ExportRequest, TruthRequest, export, load_truth
-from ...workers.linkage.linking import LinkRequest, Searcher, link, survey, warm_up
+from ...workers.linkage.linking import LinkRequest, Searcher, link, shared_once, survey, warm_up
 from ...workers.linkage.parties import open_encoded
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
@@ -27,8 +28,17 @@ from .options import Reading
 from .running import Summary
 from .tables import Design, describe_fields, prepare_tables
 
-OUTPUTS = {Export.PAIRS: "matches.csv", Export.SUMMARY: "report.json", Export.AUDIT: "report.html"}
+OUTPUTS = {
+    Export.PEOPLE: "people.csv",
+    Export.PAIRS: "matches.csv",
+    Export.SUMMARY: "report.json",
+    Export.AUDIT: "report.html",
+}
 RESULTS = {Export.RESULT_A: "for_a.csv", Export.RESULT_B: "for_b.csv"}
+MORE_ROWS = (
+    "Some people appear more than once in a file. people.csv joins all their rows; matches.csv has only "
+    "the pairs of rows that --matching allows."
+)
 
 Sides = tuple[tuple[Source, ...], list[Encoded]]
 
@@ -55,9 +65,9 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     summary = Summary()
     (a, b), filters = _open(run, pool, monitor) if are_encoded else _encode(run, summary, pool, monitor)
     truth = load_truth(TruthRequest(run.truth, a.ids, b.ids), pool, monitor) if run.truth else None
-    scheme, request = filters[0].scheme, LinkRequest(filters[0], filters[1], run.options)
-    surveyed = survey(request, pool, monitor)
-    result = link(replace(request, survey=surveyed), pool, monitor, searcher)
+    with shared_once(LinkRequest(filters[0], filters[1], run.options)) as request:
+        scheme, surveyed = request.scheme, survey(request, pool, monitor)
+        result = link(replace(request, survey=surveyed), pool, monitor, searcher)
     del filters, request
 
     selection = result.default_selection
@@ -67,6 +77,10 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
     summary.facts += [accuracy_facts(evaluation)] if evaluation else []
     summary.notes += [*(truth.notes if truth else ()), *result.notices]
+    if len(linkage.row_links.link) and any(
+        len(linkage.shared_rows(s)) > len(linkage.linked_rows(s)) for s in (0, 1)
+    ):
+        summary.notes.append(MORE_ROWS)
     summary.closing.append(f"Wrote {', '.join(names.values())} in {run.out}")
     if are_encoded:
         summary.closing.append(
@@ -106,6 +120,6 @@ def _encode(run: LinkRun, summary: Summary, pool: WorkerPool, monitor: Monitor) 
     if tables.sources[0].sha256 == tables.sources[1].sha256 and len(run.reading.sheet) < 2:
         summary.notes.append("A and B are the same table, so each record is linked to itself.")
     warm_up(pool, monitor)
-    scheme = tables.prepared.scheme
-    requests = (EncodeRequest(values, scheme, secret) for values in tables.prepared.values)
-    return tables.sources, [encode(request, pool, monitor) for request in requests]
+    made = encode_prepared(tables.prepared, secret, pool, monitor)
+    summary.notes += made.notes
+    return tables.sources, list(made.encoded)

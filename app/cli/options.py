@@ -12,9 +12,10 @@ Command = Callable[..., None]
 
 @dataclass(frozen=True)
 class Reading:
-    """Each of the first five holds nothing, one value for every table, or one value for each."""
+    """Each of the first six holds nothing, one value for every table, or one value for each."""
 
     id_column: tuple[str, ...] = ()
+    person: tuple[str, ...] = ()
     sheet: tuple[str, ...] = ()
     encoding: tuple[str, ...] = ()
     delimiter: tuple[str, ...] = ()
@@ -22,12 +23,16 @@ class Reading:
     header: bool | None = None
     row_numbers: bool = False
     ignore: tuple[str, ...] = ()
+    use: tuple[str, ...] = ()
     blank: tuple[str, ...] = ()
 
 
 _READING_OPTIONS = (
     click.option("--id", "id_column", metavar="COLUMN", multiple=True, help="The column of record IDs."),
     click.option("--row-numbers", is_flag=True, help="Number the records from 1 instead."),
+    click.option(
+        "--person", metavar="COLUMN", multiple=True, help="The column of person numbers, or '' for none."
+    ),
     click.option("--sheet", metavar="NAME", multiple=True, help="The sheet of a workbook."),
     click.option("--encoding", metavar="NAME", multiple=True, help="The text encoding, such as cp1250."),
     click.option("--delimiter", metavar="CHARACTER", multiple=True, help="The separator, or the word tab."),
@@ -39,6 +44,7 @@ _READING_OPTIONS = (
         help="For dates that can be read either way.",
     ),
     click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave this column out. Repeatable."),
+    click.option("--use", metavar="COLUMN", multiple=True, help="Compare this column too. Repeatable."),
     click.option("--blank", metavar="TEXT", multiple=True, help="Take this value as blank. Repeatable."),
 )
 

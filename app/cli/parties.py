@@ -1,5 +1,6 @@
 """The custodians' commands: secret, fields, encode and resolve."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -21,17 +22,24 @@ def secret(out: Path) -> None:
 @click.command(short_help="Propose the fields to link on.")
 @click.argument("table", type=INPUT_FILE)
 @click.option("--out", type=OUTPUT_FILE, required=True, metavar="FIELDS.json", help="The settings to write.")
+@click.option("--last-four", is_flag=True, help="Compare only the last four digits of the national number.")
 @style_options
 @reading_options
 def fields(
-    table: Path, out: Path, preset: str | None, whole_record: bool, noise: float, reading: Reading
+    table: Path,
+    out: Path,
+    last_four: bool,
+    preset: str | None,
+    whole_record: bool,
+    noise: float,
+    reading: Reading,
 ) -> None:
     """Choose field settings from TABLE, for both custodians to encode with. They hold no data values."""
     from ...core.files import check_writable, protect_inputs, staged
     from ...core.linkage.exchange.settings import write_settings
     from .tables import Design, describe_fields, prepare_tables
 
-    design = Design.of(preset, whole_record, noise)
+    design = replace(Design.of(preset, whole_record, noise), last_four=last_four)
     protect_inputs([out], [table])
     check_writable(out)
     with running() as (pool, monitor), staged(out) as [draft]:
@@ -82,12 +90,13 @@ def encode(
     check_writable(out, ids, precious=[ids])
     with running(workers) as (pool, monitor):
         tables = prepare_tables([table], reading, Design(scheme=scheme, chosen=chosen), pool, monitor)
-        [values], [source], [id_column] = tables.prepared.values, tables.sources, tables.id_columns
-        encoded = encoding.encode(encoding.EncodeRequest(values, scheme, shared_secret), pool, monitor)
+        made = encoding.encode_prepared(tables.prepared, shared_secret, pool, monitor)
+        [encoded], [source], [id_column] = made.encoded, tables.sources, tables.id_columns
         exposures = parties.assess_exposure(encoded, pool, monitor)
         request = parties.SaveEncodingRequest(encoded, shared_secret, source, id_column, out, ids)
         saved = parties.save_encoding(request, pool, monitor)
     facts = [
+        ("People", f"{encoded.person_count:,}"),
         ("Records", f"{saved.records:,}"),
         ("Encoding ID", saved.encoding_id),
         ("Fingerprint of the secret", saved.fingerprint),
@@ -97,7 +106,7 @@ def encode(
         f"Keep {ids}: you need it to open the result. Never send it, or the secret, to the linkage unit.",
         PSEUDONYMISED,
     ]
-    notes = [*tables.notes, *(exposure.message for exposure in exposures)]
+    notes = [*tables.notes, *made.notes, *(exposure.message for exposure in exposures)]
     notes += [exposure_remedy(scheme.style)] if exposures else []
     Summary([describe_fields(tables), facts], notes, advice).show()
 
@@ -108,13 +117,22 @@ def encode(
 @click.option(
     "--out", type=OUTPUT_FILE, required=True, metavar="CSV", help="A name ending in .xlsx gives a workbook."
 )
-@click.option("--table", type=INPUT_FILE, metavar="TABLE", help="Write this table, with a link_id column.")
+@click.option(
+    "--table", type=INPUT_FILE, metavar="TABLE", help="Write this table, with link_id and person_id."
+)
+@click.option("--every-row", is_flag=True, help="List all your records with their person IDs, linked or not.")
 @click.option("--spreadsheet", is_flag=True, help="Write CSV in which no value can act as a formula.")
 @reading_options
 def resolve(
-    result: Path, ids: Path, out: Path, table: Path | None, spreadsheet: bool, reading: Reading
+    result: Path,
+    ids: Path,
+    out: Path,
+    table: Path | None,
+    every_row: bool,
+    spreadsheet: bool,
+    reading: Reading,
 ) -> None:
-    """Turn the RESULT that the linkage unit sent you into your own id,link_id."""
+    """Turn the RESULT that the linkage unit sent you into your own id,link_id,person_id."""
     from ...core.tables.problems import refuse
     from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
     from ...workers.linkage.parties import OpenResultRequest, open_result, source_of
@@ -126,5 +144,8 @@ def resolve(
             [file] = read_tables([table], reading, pool, monitor)
             refuse(file.problems)
             own = source_of(file)
-        export_resolved(ExportResolvedRequest(resolved, out, spreadsheet, own), pool, monitor)
+        export_resolved(ExportResolvedRequest(resolved, out, spreadsheet, own, every_row), pool, monitor)
+    click.echo(f"{resolved.linked_people:,} of your {resolved.people:,} people are in the other file too.")
     click.echo(f"{resolved.linked_records:,} of your {resolved.records:,} records are linked. Wrote {out}")
+    if not table and not every_row and resolved.people < resolved.records:
+        click.echo("It has a line for each link. For the person ID of every row, add --every-row or --table.")

@@ -12,8 +12,10 @@ from ...core.linkage.exchange.settings import MAX_NOISE
 from ...core.linkage.exchange.source import Source
 from ...core.linkage.fields import ROW_NUMBERS, DateOrder, Mapping
 from ...core.linkage.fields import Source as FieldSource
+from ...core.linkage.fields.editing import new_field, with_field, with_person_column
 from ...core.linkage.fields.ids import find_column
 from ...core.linkage.fields.kinds import Kind
+from ...core.linkage.fields.meanings import PERSON_NUMBERS, Meaning
 from ...core.stored import refuse_stored
 from ...core.tables import ReadOptions
 from ...core.tables.problems import listed, refuse
@@ -31,6 +33,7 @@ class Design:
     noise: float = 0.0
     scheme: Scheme | None = None
     chosen: tuple[str, ...] = ()
+    last_four: bool = False
 
     @classmethod
     def of(cls, preset: str | None, whole_record: bool, noise: float) -> "Design":
@@ -89,10 +92,21 @@ def prepare_tables(
     )
     for choice in design.chosen if all(map(len, files)) else ():
         mapping = _with_choice(mapping, choice, files[0])
+    if design.scheme and reading.use:
+        raise click.UsageError(
+            "The settings decide the fields, so give --field NAME=COLUMN in place of --use."
+        )
+    for name in reading.use if all(map(len, files)) else ():
+        mapping = _with_column(mapping, name, files)
+    for side, number in enumerate(_each("--person", reading.person, len(paths))):
+        if number is not None:
+            mapping = _with_person(mapping, number, side, files, is_for_all=len(reading.person) < len(paths))
+    if design.last_four:
+        mapping = _with_last_four(mapping)
     mapping = _completed(mapping, orders, reading.blank)
     request = jobs.PrepareRequest(files, mapping, design.scheme, design.style, design.noise)
     prepared = jobs.prepare_fields(request, pool, monitor)
-    sources = tuple(Source(file.path, file.sha256, file.ids) for file in files)
+    sources = tuple(Source(file.path, file.sha256, file.ids, sheet=file.options.sheet) for file in files)
     id_columns = tuple(file.id_column for file in files)
     return Tables(sources, id_columns, mapping, prepared, jobs.remarks(files, mapping, prepared))
 
@@ -100,8 +114,12 @@ def prepare_tables(
 def describe_fields(tables: Tables) -> list[tuple[str, str]]:
     """Which columns went into what, since nobody saw a preview."""
     lines = [("IDs", " ↔ ".join(name or "row numbers" for name in tables.id_columns))]
+    if any(tables.mapping.person_columns):
+        lines.append(("Person numbers", " ↔ ".join(name or "none" for name in tables.mapping.person_columns)))
     for field in tables.mapping.fields:
-        columns = " ↔ ".join(" + ".join(source.columns) or "(blank)" for source in field.sources)
+        columns = " ↔ ".join(
+            " or ".join([" + ".join(s.columns) or "(blank)", *s.others]) for s in field.sources
+        )
         lines.append((f"Field {field.name}", f"{columns} ({field.kind})"))
     return lines
 
@@ -123,6 +141,39 @@ def _without(ignored: tuple[str, ...], files: tuple[jobs.InputFile, ...]) -> tup
     )
 
 
+def _with_column(mapping: Mapping, wanted: str, files: Sequence[jobs.InputFile]) -> Mapping:
+    """Apply one `--use COLUMN`."""
+    for side, file in enumerate(files):
+        if name := find_column([profile.name for profile in file.profiles], wanted):
+            if name in mapping.columns_used(side):
+                return mapping
+            field = new_field(mapping, [each.profiles for each in files], side, name)
+            if not all(source.columns for source in field.sources):
+                raise VeilmatchError(
+                    f"{files[1 - side].path.name} has no unused column like “{name}”. Give one the "
+                    "same heading, or leave out --use."
+                )
+            return with_field(mapping, len(mapping.fields), field)
+    raise VeilmatchError(f"No column is named “{wanted}”. Check what follows --use.")
+
+
+def _with_last_four(mapping: Mapping) -> Mapping:
+    for index, field in enumerate(mapping.fields):
+        if field.meaning in PERSON_NUMBERS:
+            return with_field(mapping, index, replace(field, meaning=Meaning.LAST_FOUR))
+    raise VeilmatchError("No column is headed as a national number, so leave out --last-four.")
+
+
+def _with_person(
+    mapping: Mapping, wanted: str, side: int, files: Sequence[jobs.InputFile], is_for_all: bool
+) -> Mapping:
+    """Apply `--person COLUMN`. Given once for two tables, it may be a column of just one."""
+    found = [find_column(file.table.names, wanted) if wanted else "" for file in files]
+    if found[side] is None and is_for_all and any(found):
+        return mapping
+    return with_person_column(mapping, len(files), side, found[side] or wanted)
+
+
 def _with_choice(mapping: Mapping, choice: str, file: jobs.InputFile) -> Mapping:
     """Apply one `--field NAME=COLUMN+COLUMN`."""
     wanted, has_sign, text = choice.partition("=")
@@ -133,11 +184,14 @@ def _with_choice(mapping: Mapping, choice: str, file: jobs.InputFile) -> Mapping
     parts = [text] if text in file.table.names else filter(None, map(str.strip, text.split("+")))
     columns = tuple(find_column(file.table.names, part) or part for part in parts)
     blanks = tuple(blank for profile in file.profiles if profile.name in columns for blank in profile.blanks)
-    sources = (FieldSource(columns, blanks=blanks),)
-    return Mapping(
-        tuple(replace(field, sources=sources) if field.name == name else field for field in mapping.fields),
-        tuple(column for column in mapping.left_out if column.column not in columns),
-        tuple(note for note in mapping.notes if f"“{name}”" not in note),
+    field = mapping.fields[names.index(name)]
+    recodes = next((p.recodes for p in file.profiles if (p.name,) == columns and field.meaning), ())
+    chosen = field.with_source(0, FieldSource(columns, blanks=blanks, recodes=recodes))
+    return replace(
+        mapping,
+        fields=tuple(chosen if each is field else each for each in mapping.fields),
+        left_out=tuple(column for column in mapping.left_out if column.column not in columns),
+        notes=tuple(note for note in mapping.notes if f"“{name}”" not in note),
     )
 
 

@@ -11,7 +11,7 @@ from ...core.linkage.exchange.privacy import CHOICES, Choice, exposure_remedy
 from ...core.linkage.exchange.secret import create_secret, read_secret
 from ...core.linkage.exchange.settings import describe_style
 from ...core.linkage.scoring.explanation import filter_names
-from ...core.tables.problems import listed
+from ...core.tables.problems import counted, listed
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, evenly, holding, label, row
@@ -134,6 +134,12 @@ class EncodePage(Page):
             risk = f"The linkage unit could guess common values of {names} from how often they occur."
             agree = " Agree on it with your partner first." if self._model.partner_scheme else ""
             self.remarks.post("exposed", "warning", f"{risk} {exposure_remedy(scheme.style)}{agree}")
+        repeated = [
+            f"{name} has {counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
+            for name, side in zip(encoding.prepared.file_names, encoding.encoded, strict=True)
+            if side.person_count < len(side)
+        ]
+        self.remarks.post("people", "success", " ".join(repeated))
         self.remarks.post("values", "info", "\n".join(encoding.prepared.notes))
 
     def _describe_leaving(self, encoding: Encoding | None) -> str:
@@ -141,8 +147,9 @@ class EncodePage(Page):
             return "Nothing, unless you run on a cluster. That gets the filters, but no value, ID or secret."
         size = f" of about {max(encoding.encoded[0].filters.nbytes / 1e6, 0.1):,.1f} MB" if encoding else ""
         return (
-            f"One file{size}, when you send it: the filters in shuffled order, the field settings and the "
-            "secret's fingerprint. It holds no value, no ID and not the secret."
+            f"One file{size}, when you send it: the filters in shuffled order, which of them are one "
+            "person's, the field settings and the secret's fingerprint. It holds no value, no ID and not "
+            "the secret."
         )
 
     def _choose_style(self, choice: Choice) -> None:

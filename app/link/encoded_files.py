@@ -73,7 +73,10 @@ class EncodedFilesPage(Page):
 
 def _describe(file: EncodedFile) -> str:
     scheme, source = file.encoded.scheme, file.source
-    lines = [source.path.name, f"{len(file.encoded):,} records, {describe_style(scheme)}"]
+    lines = [
+        source.path.name,
+        f"{file.encoded.person_count:,} people in {len(file.encoded):,} records, {describe_style(scheme)}",
+    ]
     if source.fingerprint:
         lines += [
             ", ".join(field.name for field in scheme.fields),

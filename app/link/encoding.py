@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from ...core.linkage.encoding.scheme import Encoded
+from ...core.linkage.encoding.encoded import Encoded
 from ...core.linkage.exchange.privacy import Exposure
-from ...workers.linkage.encoding import EncodeRequest, encode
+from ...workers.linkage.encoding import encode_prepared
 from ...workers.linkage.parties import assess_exposure
 from ...workers.linkage.reading import Prepared, PrepareRequest, prepare_fields
 from ...workers.pool.monitor import Monitor
@@ -31,16 +31,19 @@ class Encoding:
 
 def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) -> Encoding:
     prepared = prepare_fields(request.fields, pool, monitor)
-    encoded = tuple(
-        encode(EncodeRequest(values, prepared.scheme, request.secret), pool, monitor)
-        for values in prepared.values
-    )
+    made = encode_prepared(prepared, request.secret, pool, monitor)
     samples = [
-        replace(side, filters=side.filters[:: -(-len(side) // ROWS_INSPECTED)].copy()) for side in encoded
+        Encoded(side.scheme, side.filters[: len(side) : -(-len(side) // ROWS_INSPECTED)].copy())
+        for side in made.encoded
     ]
     fill = pool.map(_fill, [(sample,) for sample in samples], monitor, "Checking the filters")
     exposures = {each.field: each for sample in samples for each in assess_exposure(sample, pool, monitor)}
-    return Encoding(prepared, encoded, tuple(fill), tuple(exposures.values()))
+    return Encoding(
+        replace(prepared, notes=prepared.notes + made.notes),
+        made.encoded,
+        tuple(fill),
+        tuple(exposures.values()),
+    )
 
 
 def _fill(encoded: Encoded) -> list[float]:

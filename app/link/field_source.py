@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from ...core.linkage.fields import DateOrder, Part, Source
-from ...core.linkage.fields.editing import source_of
+from ...core.linkage.fields.editing import source_of, with_part
 from ...core.linkage.fields.kinds import Kind
 from ...core.linkage.fields.placeholders import fold
 from ...core.linkage.fields.values import Summary
@@ -30,14 +30,15 @@ PARTS = {
     Kind.NAME: {Part.GIVEN: "given names", Part.FAMILY: "family name"},
     Kind.TEXT: {Part.STREET: "street"},
     Kind.CODE: {Part.NUMBER: "house number", Part.YEAR: "year"},
-    Kind.DATE: {Part.YEAR: "year"},
-    Kind.CATEGORY: {Part.YEAR: "year"},
+    Kind.DATE: {Part.YEAR: "year", Part.AGE: "year of birth, from an age"},
+    Kind.CATEGORY: {Part.YEAR: "year", Part.SUFFIX: "suffix of a name"},
 }
 _PART_NAMES = {part: name for parts in PARTS.values() for part, name in parts.items()}
 
 
 class SourceCell(QWidget):
     edited = Signal(Source)
+    recoding_wanted = Signal()
 
     def __init__(self, prompts: Prompts) -> None:
         super().__init__()
@@ -70,6 +71,7 @@ class SourceCell(QWidget):
         text = " + ".join(source.columns) or "No column"
         if source.part is not Part.WHOLE:
             text += f" ({_PART_NAMES[source.part]})"
+        text = " or ".join([text, *source.others]) + ", recoded" * bool(source.recodes)
         self._caption = text
         self.button.setToolTip(tooltip(text))
         self.button.setAccessibleName(f"Columns of {file.path.name} for {name}: {text}")
@@ -112,19 +114,26 @@ class SourceCell(QWidget):
         joined = self.menu.addMenu("Join with")
         for name in (name for name in names if name not in source.columns):
             _add(joined, name, partial(self._use, (*source.columns, name)))
+        others = self.menu.addMenu("Other values in")
+        for name in (name for name in names if name not in source.columns):
+            _add(others, name, partial(self._toggle_other, name), name in source.others)
         parts = self.menu.addMenu("Take")
         for part, caption in {Part.WHOLE: "whole value", **PARTS[self._kind]}.items():
             _add(
                 parts,
                 f"The {caption}",
-                partial(self.edited.emit, replace(source, part=part)),
+                partial(self.edited.emit, with_part(source, part)),
                 part is source.part,
             )
-        if self._kind is Kind.DATE:
+        if source.part is Part.AGE:
+            _add(self.menu, "The year of these ages…", self._ask_year)
+        elif self._kind is Kind.DATE:
             orders = self.menu.addMenu("Date order")
             for order, caption in ORDERS.items():
                 change = partial(self.edited.emit, replace(source, date_order=order))
                 _add(orders, caption, change, order is source.date_order)
+        if self._kind is not Kind.DATE and source.part is Part.WHOLE:
+            _add(self.menu, "Recode…", self.recoding_wanted.emit)
         self._fill_blanks(self.menu.addMenu("Count as blank"))
 
     def _fill_blanks(self, menu: QMenu) -> None:
@@ -145,6 +154,16 @@ class SourceCell(QWidget):
         if names != self._source.columns:
             profiles = [profile for name in names for profile in self._file.profiles if profile.name == name]
             self.edited.emit(source_of(profiles, self._kind))
+
+    def _toggle_other(self, name: str) -> None:
+        self.edited.emit(replace(self._source, others=tuple(sorted(set(self._source.others) ^ {name}))))
+
+    def _ask_year(self) -> None:
+        year = (
+            self._prompts.ask_text("Ages", "In which year were these people so old? Give four digits.") or ""
+        ).strip()
+        if len(year) == 4 and year.isdecimal():
+            self.edited.emit(replace(self._source, columns=self._source.columns[:1], year=int(year)))
 
     def _toggle_blank(self, text: str) -> None:
         blanks = set(self._source.blanks) ^ {text}

@@ -4,26 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
 
 from ...core.linkage.fields import DateOrder, FieldMapping, Mapping, Part, Source
 from ...core.linkage.fields.candidates import unused_name
 from ...core.linkage.fields.dates import two_way_date
-from ...core.linkage.fields.editing import new_field, with_field
+from ...core.linkage.fields.editing import new_field, with_field, with_meaning_of, with_person_column
 from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
+from ...core.linkage.fields.meanings import Meaning
 from ...core.linkage.fields.values import Summary
 from ...core.tables.problems import listed
-from ...workers.linkage.reading import (
-    GuessRequest,
-    InputFile,
+from ...workers.linkage.previews import (
+    Recoding,
+    RecodingRequest,
     SummaryRequest,
-    guess_fields,
-    left_out_lines,
-    mapping_problems,
+    offer_recoding,
     summarise_sources,
 )
+from ...workers.linkage.reading import GuessRequest, InputFile, guess_fields, mapping_problems
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import (
@@ -33,6 +31,7 @@ from ..widgets.basics import (
     button,
     column,
     empty,
+    evenly,
     holding,
     label,
     literal,
@@ -40,42 +39,31 @@ from ..widgets.basics import (
     tooltip,
 )
 from ..widgets.messages import Messages
+from ..widgets.picker import Picker
+from .column_roles import ColumnRoles
+from .field_meaning import MEANINGS_HELP, meanings_on_offer
 from .field_source import ORDERS, PARTS, SourceCell
 from .model import LinkModel
+from .recode import RecodeDialog
 
 ROWS_FOR_EXAMPLE = 1000
-KINDS_HELP = (
-    "The kind decides which slips are forgiven.\n"
-    "Name: misspellings, and words in another order.\n"
-    "Text: the same, for longer values such as addresses and titles.\n"
-    "Date: a wrong digit, or day and month swapped.\n"
-    "Code: a wrong character in a postcode, phone or other number.\n"
-    "Category: none; values such as sex either agree or do not."
-)
-
-
-class KindBox(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the page past it must not change a field."""
-        event.ignore()
 
 
 class FieldRow:
     def __init__(self, page: "FieldsPage", index: int) -> None:
         self.name = QLineEdit(maxLength=80)
         self.name.editingFinished.connect(lambda: page.rename(index, self.name.text()))
-        self.kind = KindBox()
-        for kind in Kind:
-            self.kind.addItem(kind.value.capitalize())
-        self.kind.activated.connect(lambda place: page.set_kind(index, list(Kind)[place]))
+        self.meaning = Picker(12)
+        self.meaning.picked.connect(lambda chosen: page.set_meaning(index, *chosen))
         self.cells = [SourceCell(page.context.prompts) for _ in page.model.files]
         for side, cell in enumerate(self.cells):
             cell.edited.connect(partial(page.set_source, index, side))
-        self.remove = button("Remove", partial(page.set_field, index, None), "link")
+            cell.recoding_wanted.connect(partial(page.recode, index, side))
+        self.remove = button("Remove", partial(page.remove_field, index), "link")
 
     @property
     def widgets(self) -> list[QWidget]:
-        return [self.name, self.kind, *self.cells, self.remove]
+        return [self.name, self.meaning, *self.cells, self.remove]
 
 
 class FieldsPage(Page):
@@ -84,14 +72,17 @@ class FieldsPage(Page):
         self.model = model
         self.rows: list[FieldRow] = []
         self._files: list[InputFile] = []
-        self._summaries: dict[tuple[int, Kind, Source], Summary] = {}
+        self._summaries: dict[tuple[int, FieldMapping], Summary] = {}
+        self.dialog: RecodeDialog | None = None
+        self._recoding = context.task(self)
+        self._recoding.failed.connect(lambda text: self.messages.post("task", "error", text))
 
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(14)
         self._grid.setVerticalSpacing(10)
         self._grid.addWidget(label("Field", "strong"), 0, 0)
         self._grid.addLayout(
-            row(label("Kind", "strong"), HelpButton("Kind", KINDS_HELP), STRETCH, gap=6), 0, 1
+            row(label("Meaning", "strong"), HelpButton("Meaning", MEANINGS_HELP), STRETCH, gap=6), 0, 1
         )
         self._grid.setColumnStretch(0, 2)
         self._titles = [label(look="strong", wrap=False) for _ in model.files]
@@ -105,14 +96,16 @@ class FieldsPage(Page):
         self.add_menu = QMenu(self)
         self.add_menu.aboutToShow.connect(self.fill_add_menu)
         self.add.setMenu(self.add_menu)
-        self.guess = button("Guess again", self._guess, "link")
+        self.guess = button("Guess again", self._guess_afresh, "link")
         self.questions = column(gap=6)
-        self.left_out = label(look="muted")
-        self.left_out.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._left_card = Card("Left out", self.left_out)
+        self.roles = [ColumnRoles() for _ in model.files]
+        for side, roles in enumerate(self.roles):
+            roles.person.picked.connect(partial(self._set_person_column, side))
         self.remarks = Messages()
         card = Card("", self._grid, row(self.add, STRETCH, self.guess))
-        self._content = holding(column(self.questions, card, self._left_card, self.remarks, STRETCH, gap=10))
+        self._content = holding(
+            column(self.questions, card, evenly(*self.roles), self.remarks, STRETCH, gap=10)
+        )
         self.body.addWidget(self._content)
 
     def enter(self) -> None:
@@ -122,7 +115,7 @@ class FieldsPage(Page):
         self.lead.setText(
             "Your partner chose these fields. Check that each is filled from the right columns of your file."
             if self.model.partner_scheme
-            else "Records are compared on these fields. The bars show how many records have a value."
+            else "Only these fields are compared. The bars show how many rows have a value."
         )
         self._content.setVisible(self.model.mapping is not None)
         if self.model.mapping is None:
@@ -141,16 +134,34 @@ class FieldsPage(Page):
     def set_field(self, index: int, field: FieldMapping | None) -> None:
         self._take(with_field(self._mapping, index, field))
 
-    def set_source(self, index: int, side: int, source: Source) -> None:
-        field = self._mapping.fields[index]
-        self.set_field(
-            index, replace(field, sources=(*field.sources[:side], source, *field.sources[side + 1 :]))
-        )
+    def remove_field(self, index: int) -> None:
+        self.model.note_removal(self._mapping.fields[index])
+        self.set_field(index, None)
 
-    def set_kind(self, index: int, kind: Kind) -> None:
+    def set_source(self, index: int, side: int, source: Source) -> None:
+        self.set_field(index, self._mapping.fields[index].with_source(side, source))
+
+    def set_meaning(self, index: int, meaning: Meaning | None, kind: Kind) -> None:
         field = self._mapping.fields[index]
+        keys = [other.key for other in self._mapping.fields if other is not field]
         sources = (s if s.part in PARTS[kind] else replace(s, part=Part.WHOLE) for s in field.sources)
-        self.set_field(index, replace(field, kind=kind, sources=tuple(sources)))
+        self.set_field(index, replace(with_meaning_of(field, meaning, kind, keys), sources=tuple(sources)))
+
+    def recode(self, index: int, side: int) -> None:
+        field = self._mapping.fields[index]
+
+        def ask(recoding: Recoding) -> None:
+            source = field.sources[side]
+            title = f"{' + '.join(source.columns)} in {self._files[side].path.name}"
+            dialog = self.dialog = RecodeDialog(self, title, recoding, source.recodes)
+            dialog.accepted.connect(
+                lambda: self.set_source(index, side, replace(source, recodes=dialog.recodes))
+            )
+            dialog.open()
+
+        self._recoding.start(
+            offer_recoding, RecodingRequest(tuple(self._files), self._mapping, field, side), ask
+        )
 
     def rename(self, index: int, name: str) -> None:
         fields = self.model.mapping.fields if self.model.mapping else ()
@@ -173,42 +184,50 @@ class FieldsPage(Page):
 
     def _add_field(self, side: int, name: str) -> None:
         field = new_field(self._mapping, [file.profiles for file in self._files], side, name)
+        self.model.note_addition(field)
         self.set_field(len(self._mapping.fields), field)
 
+    def _set_person_column(self, side: int, name: str) -> None:
+        self._take(with_person_column(self._mapping, len(self._files), side, name))
+
+    def _guess_afresh(self) -> None:
+        self.model.forget_removals()
+        self._guess()
+
     def _guess(self) -> None:
-        self.task.start(guess_fields, GuessRequest(tuple(self._files), self.model.partner_scheme), self._take)
+        request = GuessRequest(tuple(self._files), self.model.partner_scheme, removed=self.model.removed)
+        self.task.start(guess_fields, request, self._take)
 
     def _take(self, mapping: Mapping) -> None:
+        self._recoding.cancel()
         self.model.set_mapping(mapping)
         self._draw()
         missing = [
-            (side, kind, source)
-            for _, side, kind, source in self._sources()
-            if (side, kind, source) not in self._summaries
-            and set(source.columns) <= set(self._files[side].table.names)
+            (side, alone)
+            for _, side, alone in self._sources()
+            if (side, alone) not in self._summaries
+            and set(alone.sources[0].all_columns) <= set(self._files[side].table.names)
         ]
         if missing:
-            request = SummaryRequest(
-                tuple((self._files[side], kind, source) for side, kind, source in missing)
-            )
+            request = SummaryRequest(tuple((self._files[side], alone) for side, alone in missing))
             self.task.start(summarise_sources, request, partial(self._take_summaries, missing))
 
-    def _take_summaries(self, keys: Sequence[tuple[int, Kind, Source]], summaries: Sequence[Summary]) -> None:
+    def _take_summaries(self, keys: Sequence[tuple[int, FieldMapping]], summaries: Sequence[Summary]) -> None:
         self._summaries.update(zip(keys, summaries, strict=True))
         self._draw()
 
-    def _sources(self) -> list[tuple[int, int, Kind, Source]]:
+    def _sources(self) -> list[tuple[int, int, FieldMapping]]:
         return [
-            (index, side, field.kind, source)
+            (index, side, _alone(field, side))
             for index, field in enumerate(self._mapping.fields)
-            for side, source in enumerate(field.sources)
+            for side in range(len(field.sources))
         ]
 
     def _open_dates(self) -> list[tuple[int, int, Source]]:
         return [
-            (index, side, source)
-            for index, side, kind, source in self._sources()
-            if (summary := self._summaries.get((side, kind, source))) and summary.needs_order
+            (index, side, alone.sources[0])
+            for index, side, alone in self._sources()
+            if (summary := self._summaries.get((side, alone))) and summary.needs_order
         ]
 
     def _draw(self) -> None:
@@ -222,18 +241,18 @@ class FieldsPage(Page):
             line.name.setCursorPosition(0)
             line.name.setAccessibleName(f"Name of the field {field.name}")
             line.name.setEnabled(is_own)
-            line.kind.setCurrentIndex(list(Kind).index(field.kind))
-            line.kind.setAccessibleName(f"Kind of {field.name}")
-            line.kind.setEnabled(is_own)
+            line.meaning.offer(meanings_on_offer(field), (field.meaning, field.kind))
+            line.meaning.setAccessibleName(f"Meaning of {field.name}")
+            line.meaning.setEnabled(is_own)
             line.remove.setAccessibleName(f"Remove {field.name}")
             line.remove.setVisible(is_own)
             for side, (cell, source) in enumerate(zip(line.cells, field.sources, strict=True)):
-                summary = self._summaries.get((side, field.kind, source))
+                summary = self._summaries.get((side, _alone(field, side)))
                 cell.draw(self._files[side], field.name, field.kind, source, summary)
         self.add.setVisible(is_own)
         self.add.setEnabled(bool(mapping.left_out) and len(mapping.fields) < MAX_FIELDS)
-        self.left_out.setText("\n".join(left_out_lines(self._files, mapping)))
-        self._left_card.setVisible(bool(mapping.left_out))
+        for side, roles in enumerate(self.roles):
+            roles.draw(self._files[side], mapping, side)
         self._draw_messages()
         self._draw_questions()
         self._content.show()
@@ -262,11 +281,11 @@ class FieldsPage(Page):
         unfilled = [f"“{field.name}”" for field in self._mapping.fields if not field.sources[0].columns]
         warning = f"No column fills {listed(unfilled)}, which will be blank. Choose one if you can."
         self.messages.post("unfilled", "warning", warning if unfilled and not problems else None)
-        self.messages.post("guesses", "info", "\n".join(self._mapping.notes))
+        self.messages.post("guesses", "info", " ".join(self._mapping.notes))
         counts = [
             f"{self._files[side].path.name}: {note}."
-            for _, side, kind, source in self._sources()
-            if (summary := self._summaries.get((side, kind, source)))
+            for _, side, alone in self._sources()
+            if (summary := self._summaries.get((side, alone)))
             for note in summary.notes
         ]
         self.remarks.post("values", "info", "\n".join(counts))
@@ -289,3 +308,8 @@ class FieldsPage(Page):
             card = Card("", answers)
             card.setProperty("look", "focused")
             self.questions.addWidget(card)
+
+
+def _alone(field: FieldMapping, side: int) -> FieldMapping:
+    """All that one file's values of a field depend on."""
+    return replace(field, name="", key="", sources=(field.sources[side],))

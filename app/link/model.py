@@ -9,14 +9,16 @@ import numpy as np
 
 from ... import resources
 from ...core.errors import VeilmatchError
-from ...core.linkage.encoding.scheme import Encoded, Scheme, Style
+from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.encoding.scheme import Scheme, Style
 from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair
 from ...core.linkage.exchange.results import Resolved
 from ...core.linkage.exchange.secret import new_secret
 from ...core.linkage.exchange.source import Source
-from ...core.linkage.fields import Mapping
+from ...core.linkage.fields import FieldMapping, Mapping
+from ...core.linkage.fields.editing import traces_of
 from ...core.linkage.options import LinkOptions
-from ...core.linkage.scoring.result import LinkResult, Links, Selection
+from ...core.linkage.scoring.result import LinkResult, Selection
 from ...core.linkage.tuning.survey import Survey
 from ...core.tables.table import Column
 from ...workers.linkage.linking import LinkRequest
@@ -51,6 +53,7 @@ class LinkModel:
         self.choices: tuple[FileChoice | None, ...] = (None,) * TABLES_HELD[role]
         self.files: tuple[InputFile | None, ...] = (None,) * TABLES_HELD[role]
         self.mapping: Mapping | None = None
+        self.removed: frozenset[str] = frozenset()  # Outlives the mapping, so that a new guess respects it.
         self.style, self.noise = Style.FIELDS, 0.0
         self.secret = new_secret()
         self.secret_path: Path | None = None
@@ -69,7 +72,7 @@ class LinkModel:
         self.truth: Path | None = None
         self.last_result: LinkResult | None = None  # Of the present filters, whatever the options.
         self.selection = Selection(0)
-        self._decided_on: tuple[object, Links] | None = None
+        self._decided_on: tuple[object, LinkResult] | None = None
 
         self.result_path: Path | None = None
         self.map_path: Path | None = None
@@ -98,6 +101,15 @@ class LinkModel:
         if mapping != self.mapping:
             self.mapping = mapping
             self._drop_encoding()
+
+    def note_removal(self, field: FieldMapping) -> None:
+        self.removed |= traces_of(field)
+
+    def note_addition(self, field: FieldMapping) -> None:
+        self.removed -= traces_of(field)
+
+    def forget_removals(self) -> None:
+        self.removed = frozenset()
 
     def set_style(self, style: Style, noise: float = 0.0) -> None:
         if (style, noise) != (self.style, self.noise):
@@ -150,17 +162,17 @@ class LinkModel:
             self.revision += 1
 
     def set_result(self, result: LinkResult) -> None:
-        """A reviewer's decisions carry over to the same pairs of the same records."""
+        """A reviewer's decisions carry over to the same people of the same files."""
         records = [source.sha256 for source in self.sources], [file.options for file in self.sound_files]
         selection = result.default_selection
         if self._decided_on and self._decided_on[0] == records:
             earlier = self._decided_on[1]
             selection = replace(
                 selection,
-                accepted=_same_pairs(self.selection.accepted, earlier, result.links),
-                rejected=_same_pairs(self.selection.rejected, earlier, result.links),
+                accepted=_same_pairs(self.selection.accepted, earlier, result),
+                rejected=_same_pairs(self.selection.rejected, earlier, result),
             )
-        self.last_result, self.selection, self._decided_on = result, selection, (records, result.links)
+        self.last_result, self.selection, self._decided_on = result, selection, (records, result)
         self.revision += 1
 
     def set_selection(self, selection: Selection) -> None:
@@ -276,7 +288,9 @@ def _with(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
 
-def _same_pairs(indices: frozenset[int], earlier: Links, later: Links) -> frozenset[int]:
-    pairs = {(earlier.rows_a[index], earlier.rows_b[index]) for index in indices}
-    near = np.flatnonzero(np.isin(later.rows_a, [row for row, _ in pairs]))
-    return frozenset(int(index) for index in near if (later.rows_a[index], later.rows_b[index]) in pairs)
+def _same_pairs(indices: frozenset[int], earlier: LinkResult, later: LinkResult) -> frozenset[int]:
+    """The later links between the people who now hold these links' rows."""
+    (people_a, people_b), (in_a, in_b) = later.people, later.linked_people
+    pairs = {(people_a[earlier.links.rows_a[at]], people_b[earlier.links.rows_b[at]]) for at in indices}
+    near = np.flatnonzero(np.isin(in_a, [person for person, _ in pairs]))
+    return frozenset(int(index) for index in near if (in_a[index], in_b[index]) in pairs)

@@ -45,6 +45,7 @@ def save_request(model: LinkModel, path: Path) -> SaveProjectRequest:
         result=model.last_result,
         selection=model.selection if model.last_result else None,
         truth=model.truth,
+        removed=model.removed,
     )
     return SaveProjectRequest(project, path, tuple(model.input_paths))
 
@@ -54,6 +55,7 @@ def reopen(path: Path, pool: WorkerPool, monitor: Monitor) -> Reopened:
     opened = open_project(path, pool, monitor)
     project, notices = opened.project, list(opened.notices)
     model = LinkModel(Role(project.role))
+    model.removed = project.removed
     model.set_options(project.options)
     model.set_style(project.style, project.noise)
     if project.partner_scheme:

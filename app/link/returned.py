@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtWidgets import QCheckBox
+
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved, refuse_clkhash_result
 from ...core.stored import stored_kind
@@ -88,11 +90,13 @@ class OwnLinksPage(Page):
         super().__init__(
             context,
             "Export your links",
-            "Your partner gets the same link IDs, so you can join your data on them without names.",
+            "Your partner gets the same person IDs for the people you share, so you can join on them.",
             "link-records#open-a-result",
         )
         self._model = model
-        self.figures = [Figure(each) for each in ("records encoded", "have a partner", "of your records")]
+        self.figures = [
+            Figure(each) for each in ("people encoded", "are in the other file too", "of your people")
+        ]
         self.table = BigTable(context, "Your links", "None of your records has a partner in the other file.")
         self.formats = Choices(
             "Format",
@@ -103,10 +107,13 @@ class OwnLinksPage(Page):
             },
             columns=1,
         )
-        self.with_table = button("Export my table with link IDs…", self._export_table)
+        self.with_table = button("Export my table with person IDs…", self._export_table)
         self.task.busy_changed.connect(self.with_table.setDisabled)
-        about = label("Adds a link ID column to a copy of the table that you encoded.", "muted")
-        side = column(self.formats, Card("", about, row(self.with_table, STRETCH)), STRETCH, gap=10)
+        about = label("Adds person IDs and link IDs to a copy of the table that you encoded.", "muted")
+        self.every_row = QCheckBox("List every row, linked or not")
+        side = column(
+            self.formats, self.every_row, Card("", about, row(self.with_table, STRETCH)), STRETCH, gap=10
+        )
         below = row(self.table, side, gap=10)
         below.setStretch(0, 2)
         below.setStretch(1, 1)
@@ -116,17 +123,19 @@ class OwnLinksPage(Page):
     def enter(self) -> None:
         links = self._resolved
         texts = (
-            f"{links.records:,}",
-            f"{links.linked_records:,}",
-            f"{links.linked_records / links.records:.1%}",
+            f"{links.people:,}",
+            f"{links.linked_people:,}",
+            f"{links.linked_people / links.people:.1%}",
         )
         for figure, text in zip(self.figures, texts, strict=True):
             figure.value.setText(text)
         columns = [
             TableColumn(links.id_column or "Record number", links.ids.__getitem__),
+            TableColumn("Person ID", links.person_ids.take(links.rows).__getitem__),
             TableColumn("Link ID", links.link_ids.__getitem__),
         ]
         self.table.show_rows(columns, len(links.ids))
+        self.every_row.setChecked(links.people < links.records)  # A list of links would leave rows out.
         self.messages.clear("saved")
 
     def next_text(self) -> str:
@@ -151,7 +160,12 @@ class OwnLinksPage(Page):
         is_workbook = self.formats.value == WORKBOOK
         suffix, kinds = (".xlsx", "Excel workbooks (*.xlsx)") if is_workbook else (".csv", CSV_KINDS)
         path = self.context.prompts.save_file("Export", name + suffix, kinds)
-        return ExportResolvedRequest(self._resolved, path, self.formats.value != EXACT_CSV) if path else None
+        is_safe = self.formats.value != EXACT_CSV
+        return (
+            ExportResolvedRequest(self._resolved, path, is_safe, None, self.every_row.isChecked())
+            if path
+            else None
+        )
 
     def _saved(self, path: Path) -> None:
         self.messages.post("saved", "success", f"Saved {path}", self.opening(path.parent))

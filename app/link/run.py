@@ -45,8 +45,8 @@ class RunPage(Page):
         self.figures = [
             Figure(caption)
             for caption in (
-                "records in A",
-                "records in B",
+                "people in A",
+                "people in B",
                 "of all pairs compared",
                 "to search on this computer",
             )
@@ -62,7 +62,7 @@ class RunPage(Page):
 
     def enter(self) -> None:
         model = self._model
-        a, b = map(len, model.encoded)
+        a, b = (side.person_count for side in model.encoded)
         texts = [f"{a:,}", f"{b:,}", "–", "–"]
         tuning = tune(model.survey, model.options) if model.survey else model.result and model.result.tuning
         if tuning:

@@ -4,10 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
 
-class Picker(QComboBox):
+class StillBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a page past it must not change it."""
+        event.ignore()
+
+
+class Picker(StillBox):
     """`picked` is emitted only when the user picks another."""
 
     picked = Signal(object)

@@ -4,17 +4,23 @@ import numpy as np
 
 from ..tables.table import Column
 from .encoding.bloom import value_filters
+from .encoding.encoded import Encoded
 from .encoding.scheme import Field, Scheme
 from .fields.kinds import Kind
+from .grouping.candidates import candidate_pairs
 from .options import LinkOptions
-from .scoring.deciding import decide
+from .outputs.csv_rows import csv_rows
+from .scoring.deciding import decide_by_weights
+from .scoring.frequencies import count_values
+from .scoring.matching import take_disjoint
+from .scoring.sides import Side, Sides
 from .search import fast
 from .search.plan import Blocks, Metric, Pass, padded
 from .tuning import sampling
 from .tuning.choosing import Tuning
 
 _FIELD = Field("name", Kind.NAME, "name", 512, 4)
-_SCHEME = Scheme((_FIELD,))
+_SCHEME = Scheme((_FIELD, _FIELD))
 _TUNING = Tuning(0.5, 0.1, 0, 1, 1, 0, 0, 0, 0, 0)
 
 
@@ -24,7 +30,9 @@ def compile_kernels(part: int) -> None:
 
 
 def _encode() -> None:
-    value_filters(Column.of("name", ["name"]).values, _FIELD, _SCHEME, bytes(32))
+    column = Column.of("name", ["name"])
+    value_filters(column.values, _FIELD, _SCHEME, bytes(32))
+    list(csv_rows([column.values], [column.codes]))
 
 
 def _search() -> None:
@@ -38,5 +46,9 @@ def _search() -> None:
 
 
 def _decide() -> None:
-    filters = padded(np.ones((1, _SCHEME.words), np.uint64))
-    decide(filters, filters, _SCHEME, np.zeros(1, np.uint64), LinkOptions(), _TUNING)
+    encoded = Encoded(_SCHEME, padded(np.ones((2, _SCHEME.words), np.uint64)))
+    side, records = Side.of(encoded.filters, encoded.owners), encoded.records
+    sides = Sides(side, side._replace(), _SCHEME, encoded.short_forms)
+    decide_by_weights(sides, (records, records), np.zeros(1, np.uint64), LinkOptions(), _TUNING)
+    candidate_pairs(side, count_values(sides), equal_only=False)
+    take_disjoint(encoded.owners, encoded.owners)

@@ -28,6 +28,7 @@ HOME = ("address", "postcode", "town", "town_code")
 STREET_KINDS = ("St", "Rd", "Dr", "Ave", "Ln", "Ct", "Way", "Cir", "Pl", "Blvd")
 POSTCODES = 4000
 TOWNS = 700
+COUNTRIES = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,13 +84,32 @@ def invent_people(
     for person, relative in zip(people_a[shared:], people_b[shared:], strict=True):
         if clerk.random() < upheaval:
             _make_related(relative, person, clerk)
-    places_a, places_b = (rng.permutation(rows).astype(np.int32) for _ in "ab")
-    return People(
-        _table("a", people_a, places_a, fields),
-        _table("b", people_b, places_b, fields),
-        places_a[:shared],
-        places_b[:shared],
-    )
+    return _shuffled(people_a, people_b, shared, fields, rng)
+
+
+def invent_lookalikes(rows: int, seed: int = 1) -> People:
+    """Short, dirty records of a name, a birth date and a country. A quarter are in both tables.
+
+    Most of the rest have a stranger in the other table with the same birth date and country.
+    """
+    rng, clerk = np.random.default_rng(seed), random.Random(seed)
+    shared, countries = rows // 4, [f"{name}ia" for name in _draw_names("surnames", COUNTRIES, rng, 0.1)]
+    population = [
+        {
+            "name": f"{p['first_name']} {p['last_name']}",
+            "birth_date": p["birth_date"],
+            "country": clerk.choice(countries),
+        }
+        for p in _population(2 * rows - shared, rng)
+    ]
+    people_a, people_b = population[:rows], [dict(p) for p in population[:shared]] + population[rows:]
+    for person in people_b[:shared]:
+        for _ in range(clerk.randrange(5)):
+            person["name"] = mistype(person["name"], clerk)
+        person.update((field, "") for field in ("birth_date", "country") if clerk.random() < 0.2)
+    for person, stranger in zip(people_a[shared : rows - rows // 8], people_b[shared:], strict=False):
+        stranger.update(birth_date=person["birth_date"], country=person["country"])
+    return _shuffled(people_a, people_b, shared, ("name", "birth_date", "country"), rng)
 
 
 def mistype(value: str, clerk: random.Random) -> str:
@@ -154,6 +174,22 @@ def _make_related(relative: Person, person: Person, clerk: random.Random) -> Non
     """Give them one home and surname. One in ten is a twin, and one in ten is named after the other."""
     alike = clerk.choices([(), ("birth_date",), ("first_name",)], weights=(8, 1, 1))[0]
     relative.update((field, person[field]) for field in (*HOME, "last_name", *alike))
+
+
+def _shuffled(
+    people_a: list[Person],
+    people_b: list[Person],
+    shared: int,
+    fields: tuple[str, ...],
+    rng: np.random.Generator,
+) -> People:
+    places_a, places_b = (rng.permutation(len(people_a)).astype(np.int32) for _ in "ab")
+    return People(
+        _table("a", people_a, places_a, fields),
+        _table("b", people_b, places_b, fields),
+        places_a[:shared],
+        places_b[:shared],
+    )
 
 
 def _table(side: str, people: list[Person], places: Rows, fields: tuple[str, ...]) -> Table:

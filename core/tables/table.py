@@ -31,6 +31,11 @@ class Texts:
     def __getitem__(self, index: int) -> str:
         return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
 
+    def then(self, other: "Texts") -> "Texts":
+        """These strings, followed by the other's."""
+        offsets = np.concatenate([self.offsets, other.offsets[1:] + self.offsets[-1]])
+        return Texts(np.concatenate([self.data, other.data]), offsets)
+
     def find(self, text: str) -> int:
         """The index of `text`, or -1."""
         wanted = text.encode()

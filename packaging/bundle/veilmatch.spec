@@ -3,7 +3,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 sys.path.insert(0, SPECPATH)
 from licences import write_licences
@@ -23,7 +23,7 @@ analysis = Analysis(
     [str(Path(SPECPATH) / "launch.py")],
     pathex=[str(SOURCE)],
     hiddenimports=modules,
-    datas=data + copy_metadata("veilmatch"),
+    datas=data + copy_metadata("veilmatch") + collect_data_files("nicknames"),
     # readline is under the GPL, and only the Python API needs pandas. We never reach the others.
     excludes=[
         "readline",

@@ -20,7 +20,7 @@ def test_link_tables_returns_the_true_pairs(tmp_path):
     )
     with (tmp_path / "truth.csv").open() as file:
         truth = {(row["id_a"], row["id_b"]) for row in csv.DictReader(file)}
-    assert list(links.columns) == ["id_a", "id_b", "distance", "probability", "tied"]
+    assert list(links.columns) == ["id_a", "id_b", "distance", "probability", "tied", "person_id"]
     assert set(zip(links.id_a, links.id_b, strict=True)) == truth
     assert links.probability.is_monotonic_decreasing
     assert "impossible dates" in links.attrs["notes"][0]

@@ -1,17 +1,24 @@
-"""The job that turns one party's field values into filters."""
+"""The jobs that turn field values into filters, and find the people among each file's rows."""
 
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...core.arrays import Words
-from ...core.linkage.encoding.scheme import Encoded, Field, Scheme, Style
+from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.encoding.scheme import Field, Scheme, Style
+from ...core.linkage.encoding.sizing import design_scheme
+from ...core.linkage.fields.meanings import Meaning
+from ...core.tables.problems import counted
 from ...core.tables.table import Column, Texts
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
+from .grouping import find_people
+from .reading import Prepared
 
 PHASE = "Encoding"
-VALUES_PER_TASK = 125_000
+VALUES_PER_TASK = 250_000
 ROWS_PER_STEP = 20_000  # The noise is drawn a step at a time, so stored filters depend on this number.
 
 
@@ -22,6 +29,56 @@ class EncodeRequest:
     values: tuple[Column, ...]
     scheme: Scheme
     secret: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedTables:
+    encoded: tuple[Encoded, ...]
+    notes: tuple[str, ...]
+
+
+def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor: Monitor) -> EncodedTables:
+    """Each table's filters, with its rows grouped into people."""
+
+    def encode_all(scheme: Scheme) -> list[Encoded]:
+        encoded = []
+        for values, variant_of in zip(prepared.values, prepared.variant_of, strict=True):
+            request = EncodeRequest(values, scheme, secret)
+            filters = encode(request, pool, monitor).filters
+            encoded.append(Encoded(scheme, filters, variant_of))
+        return _with_short_forms(encoded, prepared, secret, pool, monitor)
+
+    scheme = prepared.scheme
+    # Whoever holds the values can group them field by field, whatever kind of filter is sent.
+    if scheme.style is Style.RECORD:
+        scheme = pool.call(design_scheme, prepared.samples(), monitor=monitor)
+    encoded = encode_all(scheme)
+    grouped = find_people(encoded, prepared.person_numbers, pool, monitor)
+    if scheme is not prepared.scheme:
+        del encoded
+        encoded = encode_all(prepared.scheme)
+    notes = tuple(
+        f"{name}: the person number of {counted(misnumbered, 'row')} was not followed, because an earlier "
+        "row with that number is plainly someone else."
+        for name, (_, misnumbered) in zip(prepared.file_names, grouped, strict=True)
+        if misnumbered
+    )
+    return EncodedTables(
+        tuple(replace(e, people=people) for e, (people, _) in zip(encoded, grouped, strict=True)), notes
+    )
+
+
+def _with_short_forms(
+    encoded: list[Encoded], prepared: Prepared, secret: bytes, pool: WorkerPool, monitor: Monitor
+) -> list[Encoded]:
+    scheme = encoded[0].scheme
+    meanings = [field.meaning for field in scheme.fields]
+    if scheme.style is not Style.FIELDS or Meaning.FIRST_NAME not in meanings:
+        return encoded
+    place = meanings.index(Meaning.FIRST_NAME)
+    tasks = [(values[place].values, scheme.fields[place], scheme, secret) for values in prepared.values]
+    found = pool.map(_short_forms, tasks, monitor, PHASE)
+    return [replace(own, short_forms=forms) for own, forms in zip(encoded, found, strict=True)]
 
 
 def encode(request: EncodeRequest, pool: WorkerPool, monitor: Monitor) -> Encoded:
@@ -39,11 +96,15 @@ def encode(request: EncodeRequest, pool: WorkerPool, monitor: Monitor) -> Encode
 
     filters = np.zeros((rows, scheme.words), np.uint64)
     steps = [slice(start, start + ROWS_PER_STEP) for start in range(0, rows, ROWS_PER_STEP)]
-    for step in steps:
+
+    def lay_out(step: slice) -> None:
         monitor.check()
         for index, (column, table) in enumerate(zip(request.values, by_value, strict=True)):
             start = 0 if scheme.style is Style.RECORD else scheme.word_bounds[index]
             filters[step, start : start + table.shape[1]] |= table.take(column.codes[step], axis=0)
+
+    with ThreadPoolExecutor(pool.size) as threads:
+        list(threads.map(lay_out, steps))
     if scheme.noise:
         noisy = [(filters[step], scheme, request.secret) for step in steps]
         for index, flipped in pool.completed(_add_noise, noisy, monitor):
@@ -69,3 +130,9 @@ def _add_noise(filters: Words, scheme: Scheme, secret: bytes) -> Words:
     from ...core.linkage.encoding.bloom import add_noise
 
     return add_noise(filters, scheme, secret)
+
+
+def _short_forms(names: Texts, field: Field, scheme: Scheme, secret: bytes) -> Words:
+    from ...core.linkage.encoding.short_forms import short_forms
+
+    return short_forms(names, field, scheme, secret)

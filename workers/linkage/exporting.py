@@ -30,12 +30,13 @@ class ExportRequest:
 
 @dataclass(frozen=True)
 class ExportResolvedRequest:
-    """Given the custodian's `own` table, that is written with a link ID column; otherwise `id,link_id`."""
+    """Given the custodian's `own` table, that is written with the IDs added; otherwise a list of IDs."""
 
     resolved: Resolved
     path: Path
     for_spreadsheet: bool = False
     own: Source | None = None
+    every_row: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,11 @@ def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[
     monitor.report(WRITING)
     with staged(*paths) as drafts:
         outputs = [replace(output, path=draft) for output, draft in zip(request.outputs, drafts, strict=True)]
-        pool.call(_write_all, linkage, outputs, monitor=monitor)
+        # The list of people is the largest, so another worker writes it meanwhile.
+        parts = (
+            [o for o in outputs if (o.export is Export.PEOPLE) is is_people] for is_people in (True, False)
+        )
+        list(pool.completed(_write_all, [(linkage, part) for part in parts if part], monitor))
     return paths
 
 
@@ -81,4 +86,8 @@ def _write_all(linkage: Linkage, outputs: list[Output]) -> None:
 
 
 def _write_resolved(request: ExportResolvedRequest) -> None:
-    write_table(request.path, resolved_table(request.resolved, request.own), request.for_spreadsheet)
+    write_table(
+        request.path,
+        resolved_table(request.resolved, request.own, request.every_row),
+        request.for_spreadsheet,
+    )

@@ -1,15 +1,18 @@
 """The jobs that survey and link two encoded files."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import astuple, dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from ...core.arrays import Words
+from ...core.arrays import Rows, Words
 from ...core.errors import VeilmatchError
-from ...core.linkage.encoding.scheme import Encoded
-from ...core.linkage.options import LinkOptions
+from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.encoding.scheme import Scheme
+from ...core.linkage.options import LinkOptions, Rule
 from ...core.linkage.scoring.result import LinkResult
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
 from ...core.linkage.tuning.choosing import chosen_threshold, narrowness, too_many_pairs, tune
@@ -19,11 +22,15 @@ from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool, available_cores
 from . import tasks
 from .local_search import search_locally
-from .sharing import share
+from .sharing import SharedFilters, share
 
 Searcher = Callable[[Words, Words, SearchPlan, Monitor], Found]
 
 SAMPLING, SCORING = "Sampling distances", "Scoring pairs"
+MIXED_RELEASES = (
+    "One file was encoded by an earlier release of Veilmatch, which cleans values less, so fields such as "
+    "a phone number may not agree. For the best links, ask its custodian to update and encode again."
+)
 PROBE_TASKS = 4  # Fixed, so that the survey does not depend on the number of workers.
 
 
@@ -35,22 +42,46 @@ class LinkRequest:
     b: Encoded
     options: LinkOptions = LinkOptions()  # noqa: RUF009
     survey: Survey | None = None
+    shared: SharedFilters | None = None  # See `shared_once`.
+
+    @property
+    def scheme(self) -> Scheme:
+        """Of two revisions of the same settings, the later knows the fields' meanings."""
+        return self.a.scheme if self.a.scheme.cleaning else self.b.scheme
+
+    def searched(self) -> list[tuple[Words, Rows]]:
+        """Each file's filters, and whose they are. The paper's rule knows rows only."""
+        if self.options.rule is Rule.JACCARD:
+            return [(side.filters[: len(side)], side.person_of_row) for side in (self.a, self.b)]
+        return [(side.filters_of(side.records), side.records.owners) for side in (self.a, self.b)]
+
+
+@contextmanager
+def shared_once(request: LinkRequest) -> Iterator[LinkRequest]:
+    """For a survey and a link in a row, which would otherwise each copy the filters for the workers."""
+    with share(*(filters for filters, _ in request.searched())) as shared:
+        yield replace(request, shared=shared)
 
 
 def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
     """Sample the distances between the two files, and time this machine."""
-    scheme = request.a.scheme
-    if request.b.scheme != scheme:
+    scheme = request.scheme
+    if request.a.scheme.layout != request.b.scheme.layout:
         raise VeilmatchError(
             "The two files were encoded with different field settings. Encode both with the same."
         )
     if not len(request.a) or not len(request.b):
         raise VeilmatchError("One of the files has no records. Choose a file with at least one.")
     monitor.report(SAMPLING, 0)
-    with share(request.a.filters, request.b.filters) as shared:
+    (a, owners_a), (b, owners_b) = request.searched()
+    with nullcontext(request.shared) if request.shared else share(a, b) as shared:
+        del a, b
         bulk = pool.call(tasks.sample_bulk, shared, scheme, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
-        near = pool.map(tasks.probe, [(shared, scheme, bulk, rows) for rows in parts], monitor, SAMPLING)
+        owners = owners_b if bulk.probes_from_a else owners_a
+        near = pool.map(
+            tasks.probe, [(shared, scheme, bulk, rows, owners) for rows in parts], monitor, SAMPLING
+        )
         found = pool.call(tasks.summarise, shared, scheme, bulk, near, monitor=monitor)
         # Busy cores slow each other down, so all are timed at once.
         workers = min(pool.size, available_cores())
@@ -71,25 +102,38 @@ def link(
     tuning = tune(surveyed, options)
     if tuning.problem:
         raise VeilmatchError(tuning.problem)
-    plan, filters_b = plan_search(a, b, surveyed, options, tuning)
-    with share(a.filters, filters_b) as shared:
+    scheme, people = request.scheme, (a.person_of_row, b.person_of_row)
+    filters_a, filters_b = (filters for filters, _ in request.searched())
+    records_b = len(filters_b)
+    plan, filters_b = plan_search(filters_a, filters_b, scheme, surveyed, options, tuning)
+    as_shared = request.shared if len(filters_b) == records_b else None
+    with nullcontext(as_shared) if as_shared else share(filters_a, filters_b) as shared:
         started = time.perf_counter()
         try:
             if searcher:
-                found = searcher(padded(a.filters), padded(filters_b), plan, monitor)
+                found = searcher(padded(filters_a), padded(filters_b), plan, monitor)
             else:
-                del filters_b
+                del filters_a, filters_b
                 found = search_locally(shared, plan, pool, monitor)
         except TooManyPairs:
             raise VeilmatchError(too_many_pairs(surveyed, tuning.threshold)) from None
         seconds = time.perf_counter() - started
         monitor.report(SCORING)
-        pairs = original_pairs(found.pairs, len(b))
-        decided = pool.call(tasks.decide, shared, len(b), a.scheme, pairs, options, tuning, monitor=monitor)
+        pairs = original_pairs(found.pairs, records_b)
+        if options.rule is Rule.JACCARD:
+            decide = partial(tasks.decide_by_distance, shared, scheme, people)
+        else:
+            short_forms = np.union1d(a.short_forms, b.short_forms)
+            decide = partial(tasks.decide_by_weights, shared, scheme, (a.records, b.records), short_forms)
+        decided = pool.call(decide, pairs, options, tuning, monitor=monitor)
     if warning := narrowness(surveyed, tuning, chosen_threshold(surveyed, replace(options, threshold=None))):
         # The other notices would blame the data.
         decided = decided._replace(notices=(warning,))
-    return LinkResult(options, tuning, len(a), len(b), found.comparisons, len(pairs), seconds, *decided)
+    if a.scheme.cleaning != b.scheme.cleaning:
+        decided = decided._replace(notices=(*decided.notices, MIXED_RELEASES))
+    return LinkResult(
+        options, tuning, len(a), len(b), found.comparisons, len(pairs), seconds, people, *decided
+    )
 
 
 def warm_up(pool: WorkerPool, monitor: Monitor) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...core.errors import VeilmatchError
 from ...core.files import protect_inputs, staged
-from ...core.linkage.encoding.scheme import Encoded
+from ...core.linkage.encoding.encoded import Encoded
 from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair, read_encoded, write_encoded
 from ...core.linkage.exchange.privacy import Exposure, find_exposures
 from ...core.linkage.exchange.results import Resolved, resolve, write_id_map
@@ -15,6 +15,7 @@ from ...core.linkage.exchange.source import Source
 from ...core.tables.problems import refuse
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
+from .grouping import find_people
 from .reading import InputFile
 
 
@@ -48,7 +49,7 @@ class OpenResultRequest:
 
 
 def source_of(file: InputFile) -> Source:
-    return Source(file.path, file.sha256, file.ids, file.table)
+    return Source(file.path, file.sha256, file.ids, file.table, sheet=file.options.sheet)
 
 
 def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> tuple[Exposure, ...]:
@@ -78,13 +79,25 @@ def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monit
 
 
 def open_encoded(paths: tuple[Path, ...], pool: WorkerPool, monitor: Monitor) -> tuple[EncodedFile, ...]:
-    """Read one or two encoded files. Two that cannot be linked are refused."""
+    """Read one or two encoded files. Two that cannot be linked are refused.
+
+    The rows of a file whose custodian did not group them are grouped here.
+    """
     opened = pool.map(_read_or_explain, [(path,) for path in paths], monitor, "Reading")
     refuse(problem for problem in opened if isinstance(problem, str))
     files = tuple(file for file in opened if isinstance(file, EncodedFile))
     if len(files) == 2:
         check_pair(*files)
-    return files
+    ungrouped = [file for file in files if file.encoded.people is None and len(file.encoded)]
+    found = (
+        find_people([file.encoded for file in ungrouped], [None] * len(ungrouped), pool, monitor)
+        if ungrouped
+        else []
+    )
+    people = {file: own for file, (own, _) in zip(ungrouped, found, strict=True)}
+    return tuple(
+        replace(f, encoded=replace(f.encoded, people=people[f])) if f in people else f for f in files
+    )
 
 
 def open_result(request: OpenResultRequest, pool: WorkerPool, monitor: Monitor) -> Resolved:
@@ -96,7 +109,7 @@ def _save(
     path: Path, map_path: Path, encoded: Encoded, mark: str, source: Source, id_column: str | None
 ) -> str:
     encoding_id, tokens = write_encoded(path, encoded, mark)
-    write_id_map(map_path, encoding_id, tokens, source, id_column)
+    write_id_map(map_path, encoding_id, tokens, encoded.person_of_row, source, id_column)
     return encoding_id
 
 

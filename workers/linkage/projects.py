@@ -3,18 +3,24 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
+
+from ...core.arrays import Rows
+from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, places_of, protect_inputs, staged
 from ...core.linkage.encoding.scheme import Scheme, Style
+from ...core.linkage.exchange.formats import v1, v2
+from ...core.linkage.exchange.formats.upgrades import upgrade_project
 from ...core.linkage.exchange.settings import is_sound
 from ...core.linkage.fields import Mapping
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import LinkResult, Selection
-from ...core.stored import Format, read_stored, write_stored
+from ...core.stored import Format, read_stored, recast, write_stored
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .reading import FileChoice
 
-FORMAT = Format("link-project", 1, "Open a backup of the project, or start a new one from the same files.")
+FORMAT = Format("link-project", 2, "Open a backup of the project, or start a new one from the same files.")
 SUFFIX = ".vmlink"
 
 
@@ -40,6 +46,7 @@ class LinkProject:
     result: LinkResult | None = None
     selection: Selection | None = None
     truth: Path | None = None
+    removed: frozenset[str] = frozenset()  # The traces of the fields that the steward took out.
 
 
 @dataclass(frozen=True)
@@ -57,12 +64,6 @@ class OpenedProject:
     notices: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class StoredProject:
-    folder: Path  # Where it was saved, so that files which move with it can be found.
-    project: LinkProject
-
-
 def save_project(request: SaveProjectRequest, pool: WorkerPool, monitor: Monitor) -> Path:
     project = request.project
     paths = [item.choice.path for item in project.inputs if item]
@@ -70,16 +71,24 @@ def save_project(request: SaveProjectRequest, pool: WorkerPool, monitor: Monitor
     monitor.report("Saving")
     inputs = tuple(item and _at(item, item.choice.path.absolute()) for item in project.inputs)
     project = replace(project, inputs=inputs, truth=project.truth and project.truth.absolute())
+    # The folder is kept so that files which move with the project can be found.
     # Hashing and writing release the interpreter lock, so no worker is needed.
     with staged(request.path) as [draft]:
-        write_stored(draft, FORMAT, StoredProject(request.path.absolute().parent, project))
+        write_stored(
+            draft, FORMAT, v2.ProjectFile(request.path.absolute().parent, recast(project, v2.Project))
+        )
     return request.path
 
 
 def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProject:
     monitor.report("Opening")
-    content = read_stored(path, FORMAT, StoredProject)
-    project, notices, inputs = content.project, [], list(content.project.inputs)
+    versions: list[type[v1.ProjectFile | v2.ProjectFile]] = [v1.ProjectFile, v2.ProjectFile]
+    content = upgrade_project(read_stored(path, FORMAT, *versions))
+    try:
+        project = recast(content.project, LinkProject)
+    except (msgspec.ValidationError, VeilmatchError):
+        raise FORMAT.damaged(path) from None
+    notices, inputs = [], list(project.inputs)
     if not _is_consistent(project):
         raise FORMAT.damaged(path)
     for side, item in enumerate(project.inputs):
@@ -113,11 +122,19 @@ def _is_consistent(project: LinkProject) -> bool:
         return False
     if result is None:
         return True
-    links = result.links
+    links, rows, sizes = result.links, result.row_links, (result.rows_a, result.rows_b)
     decided = selection.accepted | selection.rejected if selection else frozenset()
     return (
-        len({array.shape[:1] for array in vars(links).values() if array is not None}) == 1
-        and bool(((links.rows_a >= 0) & (links.rows_a < result.rows_a)).all())
-        and bool(((links.rows_b >= 0) & (links.rows_b < result.rows_b)).all())
+        all(len({array.shape[:1] for array in vars(each).values()}) == 1 for each in (links, rows))
+        and all(
+            _are_below(each.rows_a, sizes[0]) and _are_below(each.rows_b, sizes[1]) for each in (links, rows)
+        )
+        and [people.shape for people in result.people] == [(size,) for size in sizes]
+        and all(map(_are_below, result.people, sizes))
+        and _are_below(rows.link, len(links))
         and all(0 <= index < len(links) for index in decided)
     )
+
+
+def _are_below(numbers: Rows, limit: int) -> bool:
+    return bool(((numbers >= 0) & (numbers < limit)).all())

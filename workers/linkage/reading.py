@@ -7,22 +7,30 @@ from pathlib import Path
 from ...core.arrays import Rows
 from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.partner import map_onto
-from ...core.linkage.encoding.scheme import Scheme, Style
+from ...core.linkage.encoding.scheme import Field, Scheme, Style
 from ...core.linkage.encoding.sizing import FieldSample, design_scheme
 from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, Mapping, Part, Profile, Source
+from ...core.linkage.fields.ages import settle_ages
 from ...core.linkage.fields.column_types import heading_hint
+from ...core.linkage.fields.editing import without_fields
 from ...core.linkage.fields.ids import find_column, guess_id, missing_id_column, record_ids
 from ...core.linkage.fields.kinds import Kind
 from ...core.linkage.fields.pairing import guess_one, guess_two
-from ...core.linkage.fields.profile import profile_table
-from ...core.linkage.fields.values import FieldValues, Summary, field_values, open_order, summarise
+from ...core.linkage.fields.person_numbers import guess_person_column, person_numbers
+from ...core.linkage.fields.table_profile import profile_table
+from ...core.linkage.fields.values import (
+    FieldValues,
+    field_values,
+    open_order,
+)
+from ...core.linkage.fields.variants import with_variants
 from ...core.tables import Column, ReadOptions, Table, load_table
 from ...core.tables.problems import listed, refuse
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 
-READING, GUESSING, CHECKING, PREPARING = "Reading", "Pairing columns", "Checking values", "Preparing fields"
-COLUMNS_NAMED = 12
+READING, GUESSING, PREPARING = "Reading", "Pairing columns", "Preparing fields"
+COLUMNS_NAMED, LEFT_OUT_NAMED = 12, 60
 
 
 @dataclass(frozen=True)
@@ -72,11 +80,15 @@ class ReadRequest:
 
 @dataclass(frozen=True)
 class GuessRequest:
-    """One file or two; or one file and a partner's `scheme`. `date_order` settles open dates."""
+    """One file or two; or one file and a partner's `scheme`. `date_order` settles open dates.
+
+    `removed` has the traces of the fields that the steward took out of an earlier guess.
+    """
 
     files: tuple[InputFile, ...]
     scheme: Scheme | None = None
     date_order: DateOrder | None = None
+    removed: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -90,18 +102,22 @@ class PrepareRequest:
     noise: float = 0.0
 
 
-@dataclass(frozen=True)
-class SummaryRequest:
-    sources: tuple[tuple[InputFile, Kind, Source], ...]
-
-
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`values` has, for each file, one column for each of the scheme's fields."""
+    """Each has an entry for each file. `values` has a column for each of the scheme's fields.
+
+    After the table's rows, the columns hold the variants of the rows in `variant_of`.
+    """
 
     scheme: Scheme
     values: tuple[tuple[Column, ...], ...]
+    variant_of: tuple[Rows, ...]
+    person_numbers: tuple[Rows | None, ...]
+    file_names: tuple[str, ...]
     notes: tuple[str, ...]
+
+    def samples(self) -> list[FieldSample]:
+        return _samples(self.scheme.fields, self.values)
 
 
 def read_files(request: ReadRequest, pool: WorkerPool, monitor: Monitor) -> tuple[InputFile, ...]:
@@ -117,7 +133,14 @@ def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> M
         [file.id_column for file in request.files],
     )
     mapping = pool.call(_guess, profiles, id_columns, request.scheme, monitor=monitor)
-    return replace(mapping, fields=tuple(_with_order(field, request.date_order) for field in mapping.fields))
+    mapping = replace(
+        mapping, fields=tuple(_with_order(field, request.date_order) for field in mapping.fields)
+    )
+    if any(source.part is Part.AGE for field in mapping.fields for source in field.sources):
+        mapping = pool.call(
+            settle_ages, mapping, [file.table for file in request.files], profiles, monitor=monitor
+        )
+    return mapping if request.scheme else without_fields(mapping, request.removed)
 
 
 def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) -> Prepared:
@@ -129,34 +152,30 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
     if faults := mapping_problems(files, request.mapping):
         refuse(problems + faults)
     tasks = [
-        (field, side, [file.table[name] for name in field.sources[side].columns], file.row_numbers)
+        (field, side, [file.table[name] for name in field.sources[side].all_columns], file.row_numbers)
         for side, file in enumerate(files)
         for field in fields
     ]
     done = iter(pool.map(_values, tasks, monitor, PREPARING))
-    values, notes = [], []
+    by_file, notes = [], []
     for file in files:
         results = [next(done) for _ in fields]
         made = [result for result in results if isinstance(result, FieldValues)]
         problems += [f"{file.path.name}: {result}" for result in results if isinstance(result, str)]
         notes += [f"{file.path.name}: {note}." for result in made for note in result.notes]
-        values.append(tuple(result.column for result in made))
+        by_file.append(made)
     refuse(problems)
-    samples = [
-        FieldSample(f.name, f.kind, f.key, tuple(side[i] for side in values)) for i, f in enumerate(fields)
-    ]
+    values, variant_of = zip(*map(with_variants, by_file), strict=True)
     scheme = request.scheme or pool.call(
-        design_scheme, samples, request.style, request.noise, monitor=monitor
+        design_scheme, _samples(fields, values), request.style, request.noise, monitor=monitor
     )
-    return Prepared(scheme, tuple(values), tuple(notes))
-
-
-def summarise_sources(request: SummaryRequest, pool: WorkerPool, monitor: Monitor) -> list[Summary]:
-    tasks = [
-        (kind, source, [file.table[name] for name in source.columns], file.row_numbers)
-        for file, kind, source in request.sources
-    ]
-    return pool.map(summarise, tasks, monitor, CHECKING)
+    numbers = tuple(
+        person_numbers(file.table[name]) if (name := request.mapping.person_column(side)) else None
+        for side, file in enumerate(files)
+    )
+    return Prepared(
+        scheme, values, variant_of, numbers, tuple(file.path.name for file in files), tuple(notes)
+    )
 
 
 def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
@@ -171,10 +190,14 @@ def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
         else:
             cause, remedy = "No column describes the records", "check the separator and the header"
         return [f"{cause}: {columns}. Choose the columns on the Fields page, or {remedy}."]
-    problems = []
+    problems = [
+        f"{file.path.name} has no column “{name}” to take person numbers from. Choose another."
+        for side, file in enumerate(files)
+        if (name := mapping.person_column(side)) and name not in file.table.names
+    ]
     for field in mapping.fields:
         for file, source in zip(files, field.sources, strict=True):
-            if missing := [name for name in source.columns if name not in file.table.names]:
+            if missing := [name for name in source.all_columns if name not in file.table.names]:
                 problems.append(
                     f"{file.path.name} has no column {_some(missing)} for the field “{field.name}”. "
                     "Choose its columns again."
@@ -200,18 +223,25 @@ def remarks(files: Sequence[InputFile], mapping: Mapping, prepared: Prepared) ->
 
 
 def left_out_lines(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
-    by_reason: dict[tuple[int, str], list[str]] = {}
-    for column in mapping.left_out:
-        by_reason.setdefault((column.side, column.reason), []).append(column.column)
     return [
-        f"{files[side].path.name}: left out {_some(names)} ({why})."
-        for (side, why), names in by_reason.items()
+        f"{file.path.name}: left out {names} ({why})."
+        for side, file in enumerate(files)
+        for why, names in left_out_reasons(mapping, side).items()
     ]
 
 
-def _some(names: Sequence[str]) -> str:
-    more = [f"{len(names) - COLUMNS_NAMED:,} more"] if len(names) > COLUMNS_NAMED else []
-    return listed([*(f"“{name}”" for name in names[:COLUMNS_NAMED]), *more])
+def left_out_reasons(mapping: Mapping, side: int) -> dict[str, str]:
+    """For each reason, the file's columns that it applies to, in words."""
+    by_reason: dict[str, list[str]] = {}
+    for column in mapping.left_out:
+        if column.side == side and column.column != mapping.person_column(side):
+            by_reason.setdefault(column.reason, []).append(column.column)
+    return {why: _some(names, LEFT_OUT_NAMED) for why, names in by_reason.items()}
+
+
+def _some(names: Sequence[str], most: int = COLUMNS_NAMED) -> str:
+    more = [f"{len(names) - most:,} more"] if len(names) > most else []
+    return listed([*(f"“{name}”" for name in names[:most]), *more])
 
 
 def _with_order(field: FieldMapping, order: DateOrder | None) -> FieldMapping:
@@ -254,14 +284,27 @@ def _guess(
     profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str], scheme: Scheme | None
 ) -> Mapping:
     if scheme:
-        return map_onto(scheme, profiles[0], id_columns[0])
-    return guess_two(profiles, id_columns) if len(profiles) == 2 else guess_one(profiles[0], id_columns[0])
+        mapping = map_onto(scheme, profiles[0], id_columns[0])
+    else:
+        mapping = (
+            guess_two(profiles, id_columns) if len(profiles) == 2 else guess_one(profiles[0], id_columns[0])
+        )
+    # A number that is compared groups the rows as evidence, which forgives a slip in it.
+    taken = ([id_column, *mapping.columns_used(side)] for side, id_column in enumerate(id_columns))
+    return replace(mapping, person_columns=tuple(map(guess_person_column, profiles, taken)))
+
+
+def _samples(fields: Sequence[Field | FieldMapping], values: Sequence[Sequence[Column]]) -> list[FieldSample]:
+    return [
+        FieldSample(f.name, f.kind, f.key, tuple(side[i] for side in values), f.meaning)
+        for i, f in enumerate(fields)
+    ]
 
 
 def _values(
     field: FieldMapping, side: int, columns: Sequence[Column], row_numbers: Rows
 ) -> FieldValues | str:
     try:
-        return field_values(field.name, field.kind, field.sources[side], columns, row_numbers)
+        return field_values(field, side, columns, row_numbers)
     except VeilmatchError as error:
         return str(error)

@@ -4,6 +4,7 @@ import mmap
 import os
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -65,9 +66,12 @@ def share(a: Words, b: Words) -> Iterator[SharedFilters]:
     words = padded_words(a.shape[1])
     with _created(8 * words * (len(a) + len(b))) as name:
         shared = SharedFilters(name, len(a), len(b), words)
-        with shared.opened() as sides:
-            for side, filters in zip(sides, (a, b), strict=True):
-                side[:, : filters.shape[1]] = filters
+        # Most of the time goes on touching new pages, which two threads do twice as fast.
+        with shared.opened() as sides, ThreadPoolExecutor(2) as threads:
+            places = (half for side in sides for half in np.array_split(side[:, : a.shape[1]], 2))
+            list(
+                threads.map(np.copyto, places, (half for side in (a, b) for half in np.array_split(side, 2)))
+            )
         yield shared
 
 

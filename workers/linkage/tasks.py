@@ -4,6 +4,7 @@ They import the kernels only when called, so that the window's process never loa
 """
 
 from ...core.arrays import Rows, Words
+from ...core.linkage.encoding.encoded import Records
 from ...core.linkage.encoding.scheme import Scheme
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import Decided
@@ -19,11 +20,11 @@ def sample_bulk(shared: SharedFilters, scheme: Scheme, seed: int) -> Bulk:
         return sampling.sample_bulk(a, b, scheme, seed)
 
 
-def probe(shared: SharedFilters, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near:
+def probe(shared: SharedFilters, scheme: Scheme, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
     from ...core.linkage.tuning import sampling
 
     with shared.opened() as (a, b):
-        return sampling.probe(a, b, scheme, bulk, rows)
+        return sampling.probe(a, b, scheme, bulk, rows, owners)
 
 
 def summarise(shared: SharedFilters, scheme: Scheme, bulk: Bulk, near: list[Near]) -> Survey:
@@ -40,13 +41,36 @@ def measure_rates(shared: SharedFilters, bulk: Bulk) -> Rates:
         return calibration.measure_rates(a, b, bulk.lenient)
 
 
-def decide(
-    shared: SharedFilters, rows_b: int, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning
+def decide_by_distance(
+    shared: SharedFilters,
+    scheme: Scheme,
+    people: tuple[Rows, Rows],
+    pairs: Words,
+    options: LinkOptions,
+    tuning: Tuning,
 ) -> Decided:
     from ...core.linkage.scoring import deciding
 
     with shared.opened() as (a, b):
-        return deciding.decide(a, b[:rows_b], scheme, pairs, options, tuning)
+        return deciding.decide_by_distance(a, b, scheme, people, pairs, options, tuning)
+
+
+def decide_by_weights(
+    shared: SharedFilters,
+    scheme: Scheme,
+    records: tuple[Records, Records],
+    short_forms: Words,
+    pairs: Words,
+    options: LinkOptions,
+    tuning: Tuning,
+) -> Decided:
+    from ...core.linkage.scoring import deciding
+    from ...core.linkage.scoring.sides import Side, Sides
+
+    with shared.opened() as filters:
+        # B's filters may be followed by a copy with the names swapped.
+        a, b = (Side.of(own[: len(r.owners)], r.owners) for own, r in zip(filters, records, strict=True))
+        return deciding.decide_by_weights(Sides(a, b, scheme, short_forms), records, pairs, options, tuning)
 
 
 def warm_up(part: int) -> None:

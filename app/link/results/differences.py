@@ -1,11 +1,13 @@
 """Marking where two spellings of one value differ."""
 
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from html import escape
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 LONGEST_SHOWN = 160
+MOST_COMPARED = 8
 LEAST_LIKENESS = 0.45
 
 
@@ -28,6 +30,18 @@ def compare(left: str, right: str) -> tuple[list[Piece], list[Piece]]:
             differs[0][start_left : start_left + size] = [False] * size
             differs[1][start_right : start_right + size] = [False] * size
     return _pieces(left, differs[0]), _pieces(right, differs[1])
+
+
+def closest(left: Sequence[str], right: Sequence[str]) -> tuple[str, str]:
+    """The two values that are most alike. A side with none gives a blank."""
+    pairs = list(product(left[:MOST_COMPARED] or [""], right[:MOST_COMPARED] or [""]))
+    if len(pairs) == 1:
+        return pairs[0]
+    return max(pairs, key=lambda pair: _likeness(*pair))
+
+
+def _likeness(left: str, right: str) -> float:
+    return SequenceMatcher(None, _shortened(left).casefold(), _shortened(right).casefold()).ratio()
 
 
 def as_html(pieces: list[Piece], background: str) -> str:

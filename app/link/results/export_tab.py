@@ -31,16 +31,18 @@ class Offer(NamedTuple):
     is_usual: bool = False
 
 
-PAIRS = Offer("Linked pairs", "Both IDs of each link, with its score.", {Export.PAIRS: "matches"}, True)
+PEOPLE = Offer("People", "A person ID for every row of both files.", {Export.PEOPLE: "people"}, True)
+PAIRS = Offer("Linked pairs", "Both row IDs of each link, with its score.", {Export.PAIRS: "matches"}, True)
 AUDIT = Offer(
     "Audit report", "How the links were made. It holds no IDs or values.", {Export.AUDIT: "audit.html"}, True
 )
 SUMMARY = Offer("Figures", "The settings and counts, for other programs.", {Export.SUMMARY: "report.json"})
 FOR_TABLES = (
+    PEOPLE,
     PAIRS,
     Offer(
         "Each side's matched IDs",
-        "One list for each file, of its records that have a partner.",
+        "One list for each file, of the rows of people who are in both.",
         {Export.IDS_A: "matched_a", Export.IDS_B: "matched_b"},
         True,
     ),
@@ -50,7 +52,7 @@ FOR_TABLES = (
         {Export.PAIRS_WITH_VALUES: "matches_with_values"},
     ),
     Offer(
-        "Both files with link IDs",
+        "Both files with person IDs",
         "Copies with a column to join on. They hold personal data.",
         {Export.TABLE_A: "linked_a", Export.TABLE_B: "linked_b"},
     ),
@@ -64,6 +66,7 @@ FOR_ENCODED = (
         {Export.RESULT_A: "for_a.csv", Export.RESULT_B: "for_b.csv"},
         True,
     ),
+    PEOPLE._replace(meaning="A person ID for every token. Keep it to yourself.", is_usual=False),
     PAIRS._replace(meaning="Both tokens of each link, with its score. Keep it to yourself.", is_usual=False),
     AUDIT,
     SUMMARY,

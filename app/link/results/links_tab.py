@@ -72,8 +72,11 @@ class LinksTab(PairsTab):
 
 
 def _records_with(outcome: Outcome, side: int, text: str, monitor: Monitor) -> Bools:
-    has_text = rows_containing(outcome.sources[side].ids, text)
-    for column in outcome.values[side] if outcome.values else ():
+    """For each row, whether any row of its person holds the text."""
+    people = outcome.result.people[side]
+    owners = np.concatenate([people, people[outcome.encoded[side].variant_of]])
+    has_text = np.zeros(len(people), bool)
+    for column in (outcome.sources[side].ids, *(outcome.values[side] if outcome.values else ())):
         monitor.check()
-        has_text |= rows_containing(column, text)
-    return has_text
+        has_text[owners[np.flatnonzero(rows_containing(column, text))]] = True
+    return has_text[people]

@@ -12,6 +12,8 @@ from ....core.linkage.scoring.result import NO_RIVAL, LinkResult, Selection
 from ..model import LinkModel
 from .decisions import History, Verdict, verdict_on
 
+MOST_ROWS_SHOWN = 40
+
 
 class Rival(NamedTuple):
     """A record that fits about as well as the link's own record on the same side."""
@@ -29,7 +31,7 @@ class Outcome(QObject):
         super().__init__()
         self.model = model
         self.result = result
-        self.scheme = model.encoded[0].scheme
+        self.scheme = model.link_request.scheme
         self.encoded = model.encoded
         self.sources = model.sources
         self.values = model.values
@@ -67,6 +69,23 @@ class Outcome(QObject):
 
     def record_id(self, side: int, link: int) -> str:
         return self.sources[side].ids[self.rows(link)[side]]
+
+    def person_rows(self, side: int, row: int) -> list[int]:
+        """This row, and then the others that were compared with it as one person's."""
+        if not self.result.is_learned:
+            return [row]
+        people = self.result.people[side]
+        return [row, *(other for other in np.flatnonzero(people == people[row]).tolist() if other != row)]
+
+    def person_values(self, side: int, row: int) -> list[list[str]]:
+        """For each field, the different values of this row's person."""
+        assert self.values
+        rows, encoded = self.person_rows(side, row)[:MOST_ROWS_SHOWN], self.encoded[side]
+        if self.result.is_learned:
+            rows += (len(encoded) + np.flatnonzero(np.isin(encoded.variant_of, rows))).tolist()
+        return [
+            list(dict.fromkeys(filter(None, map(column.__getitem__, rows)))) for column in self.values[side]
+        ]
 
     def rival(self, link: int) -> Rival | None:
         rivals = self.result.links.rivals

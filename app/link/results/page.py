@@ -146,9 +146,13 @@ class ResultsPage(Page):
         self.view.outcome.changed.connect(self._follow)
         self.view.tabs.currentChanged.connect(self.changed)
         self.view.export.built.connect(lambda tab: tab.changed.connect(self.changed))
+        a, b = (
+            f"{people:,} people of {letter}" + f" (in {len(rows):,} rows)" * (people < len(rows))
+            for letter, people, rows in zip("AB", result.people_counts, result.people, strict=True)
+        )
         self.lead.setText(
-            f"Searched {result.rows_a:,} records of A against {result.rows_b:,} of B in "
-            f"{duration(result.search_seconds)}. You can export the links as they stand."
+            f"Searched {a} against {b} in {duration(result.search_seconds)}. "
+            "You can export the links as they stand."
         )
         self.messages.clear()
         notices = result.notices or ([] if len(result.links) else [NOTHING_FOUND])

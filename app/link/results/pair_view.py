@@ -11,12 +11,14 @@ from ....core.linkage.encoding.scheme import Style
 from ....core.linkage.encoding.swaps import crosswise_fields
 from ....core.linkage.fields.kinds import Kind
 from ....core.linkage.scoring.explanation import Agreement, Explanation, FieldEvidence, explain
+from ....core.tables.problems import counted
 from ...shell.theme import Colours, colours
-from .differences import as_html, compare
+from .differences import as_html, closest, compare
 from .outcome import Outcome, Rival
 
 SIGNS = {
     Agreement.SAME: ("=", "success"),
+    Agreement.SHORT: ("≈", "success"),
     Agreement.CLOSE: ("≈", "success"),
     Agreement.PARTLY: ("~", "warning"),
     Agreement.DIFFERENT: ("≠", "error"),
@@ -25,6 +27,7 @@ SIGNS = {
 # Fixed shares keep each column in place from one pair to the next.
 WIDTHS = {"field": 20, "a": 23, "b": 23, "agreement": 23, "points": 13, "rival": 25}
 LONGEST_ID = 40
+OTHER_VALUES_SHOWN = 2
 
 Line = dict[str, str]
 
@@ -66,6 +69,8 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
     if outcome.values:
         for side, name in enumerate("ab"):
             heading[name] = f"{name.upper()}: {escape(outcome.record_id(side, link)[:LONGEST_ID])}"
+            if more := len(outcome.person_rows(side, outcome.rows(link)[side])) - 1:
+                heading[name] += f" and {counted(more, 'more row')}"
         values = _marked_values(outcome, link, table)
         is_whole = outcome.scheme.style is Style.RECORD
         lines = values + lines if is_whole else [x | y for x, y in zip(values, lines, strict=True)]
@@ -95,37 +100,40 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
 
 def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[Line]:
     """Names that agree crosswise stay where they are, and are marked against each other."""
-    assert outcome.values
     links, fields = outcome.result.links, outcome.scheme.fields
-    a, b = (
-        [_shown(column[int(rows[link])], field.kind) for field, column in zip(fields, columns, strict=True)]
-        for columns, rows in zip(outcome.values, (links.rows_a, links.rows_b), strict=True)
-    )
+    a, b = (_held(outcome, side, row) for side, row in enumerate(outcome.rows(link)))
     opposite = list(range(len(fields)))
     for first, second in crosswise_fields(outcome.scheme):
         if links.swapped[link, first] and links.swapped[link, second]:
             opposite[first], opposite[second] = second, first
-    marked = [compare(a[index], b[other]) for index, other in enumerate(opposite)]
-    return [
-        {
-            "field": escape(field.name),
-            "a": as_html(marked[index][0], table.warning_soft),
-            "b": as_html(marked[opposite[index]][1], table.warning_soft),
-        }
-        for index, field in enumerate(fields)
-    ]
+    lines = [{"field": escape(field.name)} for field in fields]
+    for index, other in enumerate(opposite):
+        best = closest(a[index], b[other])
+        cells = zip(
+            (lines[index], lines[other]), "ab", (a[index], b[other]), best, compare(*best), strict=True
+        )
+        for line, name, values, value, pieces in cells:
+            line[name] = as_html(pieces, table.warning_soft) + _other_values(values, value, table)
+    return lines
+
+
+def _held(outcome: Outcome, side: int, row: int) -> list[list[str]]:
+    by_field = zip(outcome.scheme.fields, outcome.person_values(side, row), strict=True)
+    return [[_shown(value, field.kind) for value in values] for field, values in by_field]
+
+
+def _other_values(values: list[str], shown: str, table: Colours) -> str:
+    others = [value[:LONGEST_ID] for value in values if value != shown]
+    words = " · ".join(others[:OTHER_VALUES_SHOWN]) + " · …" * (len(others) > OTHER_VALUES_SHOWN)
+    return f"<br><small>{_coloured(escape(f'also {words}'), table.muted)}</small>" if others else ""
 
 
 def _rival_cells(outcome: Outcome, link: int, rival: Rival, table: Colours) -> list[str]:
     """Values marked against the record that both claim or, with none at hand, which filters are alike."""
     side, rows = rival.side, outcome.rows(link)
     if outcome.values:
-        columns = zip(outcome.scheme.fields, outcome.values[side], outcome.values[1 - side], strict=True)
-        marked = (
-            compare(_shown(own[rival.row], field.kind), _shown(other[rows[1 - side]], field.kind))[0]
-            for field, own, other in columns
-        )
-        return [as_html(pieces, table.warning_soft) for pieces in marked]
+        by_field = zip(_held(outcome, side, rival.row), _held(outcome, 1 - side, rows[1 - side]), strict=True)
+        return [as_html(compare(*closest(own, other))[0], table.warning_soft) for own, other in by_field]
     chosen, passed_over = outcome.encoded[side].filters[[rows[side], rival.row]]
     return [
         f"{'same as in' if np.array_equal(chosen[start:end], passed_over[start:end]) else 'differs from'} "
@@ -159,7 +167,11 @@ def _totals(explanation: Explanation, columns: int, table: Colours) -> list[str]
     if explanation.other_points is None:
         return []
     lines = (
-        ("Starting odds, and other possible partners", explanation.other_points, f"color:{table.muted}"),
+        (
+            "Starting odds, other possible partners and relatives",
+            explanation.other_points,
+            f"color:{table.muted}",
+        ),
         ("Score", explanation.score, "font-weight:600"),
     )
     return [

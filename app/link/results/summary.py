@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ....core.linkage.options import Matching
+from ....core.linkage.grouping.across import count_shared
 from ...widgets.amounts import roughly, share
 from ...widgets.basics import Figure, row, tooltip
 from .outcome import Outcome
@@ -21,7 +21,7 @@ class Summary(QWidget):
         super().__init__()
         self._outcome = outcome
         self.setAccessibleName("Summary")
-        self.links = Figure("links")
+        self.links = Figure("")
         self.false_links = Figure("")
         self.missed_links = Figure("")
         self.ties = Figure("")
@@ -40,16 +40,16 @@ class Summary(QWidget):
         outcome = self._outcome
         result = outcome.result
         estimate = result.estimate(outcome.selection)
-        self.links.value.setText(f"{estimate.links:,}")
-        caption = "link" if estimate.links == 1 else "links"
-        if result.options.matching is Matching.ONE_TO_ONE:
-            of_a, of_b = (share(estimate.links / rows) for rows in (result.rows_a, result.rows_b))
-            caption += f": {of_a} of A, {of_b} of B"
-        self.links.caption.setText(caption)
+        shared = count_shared(result, outcome.selection)
+        of_a, of_b = (share(shared / people) for people in result.people_counts)
+        self.links.value.setText(f"{shared:,}")
+        self.links.caption.setText(
+            f"{'person' if shared == 1 else 'people'} in both: {of_a} of A, {of_b} of B"
+        )
         mark = " (estimate)" if result.is_learned else ""
         for figure, guess, one, several in (
             (self.false_links, estimate.false_links, "false link", "false links"),
-            (self.missed_links, estimate.missed_links, "true pair missed", "true pairs missed"),
+            (self.missed_links, estimate.missed_links, "person missed", "people missed"),
         ):
             figure.value.setText("not estimated" if guess is None else f"about {roughly(guess)}")
             figure.caption.setText((one if round(guess or 0) == 1 else several) + mark)

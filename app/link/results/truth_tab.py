@@ -105,7 +105,7 @@ class TruthTab(Tab):
         )
         for words, figure in zip(self.figures.values(), figures, strict=True):
             words.setText(figure)
-        estimate = self.outcome.result.estimate(self.outcome.selection)
+        estimate = self.outcome.result.estimate_rows(self.outcome.selection)
         for name, guess in (("False links", estimate.false_links), ("Missed links", estimate.missed_links)):
             if guess is not None:
                 self.meanings[name].setText(f"{MEASURES[name]} The estimate was {roughly(guess)}.")

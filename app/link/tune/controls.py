@@ -49,8 +49,8 @@ GROUPS_HELP = (
     "longer. Automatic uses the fewest that keep the chance of a miss within δ."
 )
 MATCHING_HELP = (
-    "At most one each: nobody appears twice in a file. One in A, several in B: A lists people once and B may "
-    "repeat them, as with a register and visits. Any number: both files may repeat people."
+    "People are linked alike whatever you choose here, and so are the person IDs. It decides which pairs of "
+    "their rows are listed as linked: each row in one pair at most, each row of B in one, or every pair."
 )
 RULE_HELP = (
     "Learned weights work out from your files how much each field tells, choose a cut-off and estimate the "
@@ -101,7 +101,7 @@ class Controls(Card):
         )
         self.guarantee = label(look="small")
         self._add(self.guarantee, STRETCH)
-        self.matching = self._add_choice("Partners", MATCHING_HELP, "matching", MATCHINGS)
+        self.matching = self._add_choice("Pairs of rows", MATCHING_HELP, "matching", MATCHINGS)
         self.rule = self._add_choice("Decide by", RULE_HELP, "rule", RULES)
         for words in (self.reason, self.guarantee):
             # Two lines always, or the sliders would jump under the mouse as the words change.

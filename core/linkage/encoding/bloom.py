@@ -9,9 +9,10 @@ from ...arrays import Floats, Integers, Rows, Words
 from ...compiled import kernel
 from ...tables.table import Texts
 from ..fields.kinds import Kind
+from .encoded import Encoded
 from .numbering import number_distinct
 from .qgrams import DAY, MONTH, PART_BITS, YEAR, tokenise
-from .scheme import WORD_BITS, Encoded, Field, Scheme, Style
+from .scheme import WORD_BITS, Field, Scheme, Style
 
 FILL_SAMPLE = 20_000
 

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..fields import reshaping
 from ..fields.candidates import Candidate, combine, gather, own_name_parts, with_meaning, with_notes
-from ..fields.headings import Meaning, read_heading, words_of
+from ..fields.headings import read_heading, words_of
 from ..fields.kinds import Kind
 from ..fields.mapping import FieldMapping, LeftOut, Mapping, Part, Source
+from ..fields.meanings import BIRTHS, Meaning
 from ..fields.pairing import SAME_HEADING, SAME_MEANING, heading_likeness
+from ..fields.payload import is_about_people, take_out_payload
 from ..fields.profile import Profile
 from .scheme import Field, Scheme
 
@@ -16,8 +19,20 @@ _MEANINGS = {meaning.value: meaning for meaning in Meaning}
 
 def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Mapping:
     """The settings hold no values, so only the fields' names and kinds are there to go by."""
-    wanted = {field: _meaning(field) for field in scheme.fields}
+    wanted = {
+        field: field.meaning or named_meaning(field.name, field.kind, field.key) for field in scheme.fields
+    }
     candidates, left_out = gather(profiles, id_column, 0)
+    notes = []
+    if scheme.cleaning and is_about_people(candidates):
+        everything = list(candidates)
+        left_out += take_out_payload(candidates, 0)
+        notes += _reshape_people(candidates, list(wanted.values()))
+        # Payload fills a field only if the partner asked for one of its meaning.
+        unfit = {column.column for column in left_out}
+        candidates += [
+            c for c in everything if c.lead.name in unfit and c.meaning and c.meaning in wanted.values()
+        ]
     # The partner may have chosen a column that would otherwise be left out.
     names = [words_of(field.name) for field in scheme.fields]
     unfit = {column.column for column in left_out}
@@ -33,7 +48,6 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
         if (score := _score(field, meaning, candidate))
     ]
     chosen: dict[Field, Candidate] = {}
-    notes = []
     for score, i, j in sorted(scored, reverse=True):
         field, candidate = scheme.fields[-i], candidates[-j]
         if field not in chosen and candidate not in chosen.values():
@@ -42,13 +56,22 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
             is_some_date = candidate.heading and Meaning.DATE in (wanted[field], candidate.meaning)
             if score < (SAME_HEADING if is_some_date else 1):
                 notes.append(f"“{candidate.lead.name}” is a guess for the field “{field.name}”. Check it.")
+    if not scheme.cleaning:  # The partner's release may leave codes as they are.
+        chosen = {
+            f: replace(c, profiles=tuple(replace(p, recodes=()) for p in c.profiles))
+            for f, c in chosen.items()
+        }
     fields = tuple(
         FieldMapping(
-            f.name, f.kind, f.key, (replace(chosen[f], kind=f.kind).source() if f in chosen else Source(),)
+            f.name,
+            f.kind,
+            f.key,
+            (replace(chosen[f], kind=f.kind).source() if f in chosen else Source(),),
+            f.meaning if scheme.cleaning else None,
         )
         for f in scheme.fields
     )
-    used = {column for field in fields for column in field.sources[0].columns}
+    used = Mapping(fields).columns_used(0)
     reasons = {column.column: column.reason for column in left_out}
     unused = tuple(
         LeftOut(0, profile.name, reasons.get(profile.name, "the settings have no field like it"))
@@ -58,11 +81,33 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
     return with_notes(Mapping(fields, unused), [list(chosen.values())], notes)
 
 
-def _meaning(field: Field) -> Meaning | None:
-    """Where the name says little, a guessed field's key records what its maker's values showed."""
-    by_name, by_key = read_heading(field.name).meaning, _MEANINGS.get(field.key.rpartition(" ")[0])
-    is_vague = by_name in (None, Meaning.NAME) or field.kind is Kind.DATE
+def named_meaning(name: str, kind: Kind, key: str) -> Meaning | None:
+    """Where a field's name says little, its key records what its maker's values showed."""
+    by_name, by_key = read_heading(name).meaning, _MEANINGS.get(key.rpartition(" ")[0])
+    is_vague = by_name in (None, Meaning.NAME) or kind is Kind.DATE
     return (by_key or by_name) if is_vague else by_name
+
+
+def _reshape_people(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> list[str]:
+    """Returns a note on what could not be made to fit."""
+    if Meaning.BIRTH_NAME not in wanted:
+        reshaping.attach_other_values(candidates)
+    if wanted.count(Meaning.LAST_NAME) == 1:
+        reshaping.join_surnames(candidates)
+    if Meaning.SUFFIX in wanted:
+        reshaping.offer_suffix(candidates, least=0)
+    for birth in [meaning for meaning in BIRTHS if meaning in wanted][:1]:
+        reshaping.age_as_birth(candidates, birth)
+    if Meaning.LAST_FOUR in wanted:
+        reshaping.cut_numbers(candidates)
+    elif Meaning.NATIONAL_NUMBER in wanted and (short := list(filter(reshaping.is_last_four, candidates))):
+        candidates.remove(short[0])
+        return [
+            f"“{short[0].lead.name}” has only the last four digits, but the field takes the whole number. "
+            "To use it, ask your partner to give that field the meaning “Last four digits” on the Fields "
+            "page, or to add --last-four to the fields command."
+        ]
+    return []
 
 
 def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> None:
@@ -78,8 +123,9 @@ def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> N
         candidates.append(replace(full_names[0], meaning=Meaning.LAST_NAME, part=Part.FAMILY))
 
     dates = with_meaning(candidates, Meaning.BIRTH_DATE, Meaning.DATE)
-    if Meaning.YEAR in wanted and dates and not with_meaning(candidates, Meaning.YEAR):
-        candidates.append(replace(dates[0], meaning=Meaning.YEAR, part=Part.YEAR))
+    for year in (Meaning.BIRTH_YEAR, Meaning.YEAR):
+        if year in wanted and dates and not with_meaning(candidates, year):
+            candidates.append(replace(dates[0], meaning=year, part=Part.YEAR))
 
     streets, numbers = (
         with_meaning(candidates, Meaning.ADDRESS),

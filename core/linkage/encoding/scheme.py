@@ -1,11 +1,11 @@
 """The field settings that both custodians share, and the filters made with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import accumulate
 
-from ...arrays import Words
 from ..fields.kinds import Kind
+from ..fields.meanings import Meaning
 
 WORD_BITS = 64
 
@@ -23,7 +23,7 @@ class Field:
     """One field's filter: `bits` long (L), with `hashes` bits set per token (F).
 
     `key` labels the field's own key, derived from the secret. Two fields with one label and
-    equal settings can be compared crosswise.
+    equal settings can be compared crosswise. `meaning` is None if it is not known.
     """
 
     name: str
@@ -31,6 +31,7 @@ class Field:
     key: str
     bits: int
     hashes: int
+    meaning: Meaning | None = None
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,20 @@ class Scheme:
     """Everything but the secret that decides how a record is encoded. It holds no data values.
 
     `record_bits` and `noise` (the share of bits flipped) apply to whole-record filters only.
-    Filters made by another program are a whole-record scheme with no fields.
+    Filters made by another program are a whole-record scheme with no fields. Settings of the first
+    revision have no `cleaning`: their meanings set priors, but change no value.
     """
 
     fields: tuple[Field, ...]
     style: Style = Style.FIELDS
     record_bits: int = 1024
     noise: float = 0.0
+    cleaning: bool = True
+
+    @property
+    def layout(self) -> "Scheme":
+        """What decides where a value's bits lie. Files can be linked if this is equal."""
+        return replace(self, fields=tuple(replace(f, meaning=None) for f in self.fields), cleaning=False)
 
     @property
     def filter_bits(self) -> tuple[int, ...]:
@@ -61,14 +69,3 @@ class Scheme:
     @property
     def words(self) -> int:
         return self.word_bounds[-1]
-
-
-@dataclass(frozen=True, eq=False)
-class Encoded:
-    """One party's records: a row of `scheme.words` words each. A blank field's filter is all zero."""
-
-    scheme: Scheme
-    filters: Words
-
-    def __len__(self) -> int:
-        return len(self.filters)

@@ -11,6 +11,7 @@ import numpy as np
 from ...errors import VeilmatchError
 from ...tables.table import Column, Texts
 from ..fields.kinds import MAX_FIELDS, Kind
+from ..fields.meanings import Meaning
 from .scheme import WORD_BITS, Field, Scheme, Style
 
 SAMPLE_VALUES = 2000
@@ -33,6 +34,7 @@ class FieldSample:
     kind: Kind
     key: str
     columns: tuple[Column, ...]
+    meaning: Meaning | None = None
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ def design_scheme(samples: Sequence[FieldSample], style: Style = Style.FIELDS, n
             f"Choose between 1 and {MAX_FIELDS} fields to link on; {len(samples)} are chosen."
         )
     if style is Style.PAPER:
-        return Scheme(tuple(Field(s.name, s.kind, s.key, PAPER_BITS, PAPER_HASHES) for s in samples), style)
+        return Scheme(
+            tuple(Field(s.name, s.kind, s.key, PAPER_BITS, PAPER_HASHES, s.meaning) for s in samples), style
+        )
     # Fields that share a key are sized together, so that they can be compared crosswise.
     shapes = {
         (sample.key, sample.kind): _measure(
@@ -80,7 +84,7 @@ def _size(sample: FieldSample, shape: _Shape) -> Field:
         _bits_for(hashes * shape.usual_tokens, USUAL_FILL),
         _bits_for(hashes * shape.long_tokens, LONG_VALUE_FILL),
     )
-    return Field(sample.name, sample.kind, sample.key, unit * math.ceil(bits / unit), hashes)
+    return Field(sample.name, sample.kind, sample.key, unit * math.ceil(bits / unit), hashes, sample.meaning)
 
 
 def _bits_for(hashes_applied: float, fill: float) -> float:

@@ -12,7 +12,8 @@ from ...files import HEAD_BYTES, reading
 from ...tables.problems import name_rows
 from ...tables.rows import read_bytes
 from ...tables.table import Column
-from ..encoding.scheme import Encoded, Scheme, Style
+from ..encoding.encoded import Encoded
+from ..encoding.scheme import Scheme, Style
 from .settings import MAX_BITS
 from .source import Source
 

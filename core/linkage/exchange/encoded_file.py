@@ -4,15 +4,19 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
-from ...arrays import Words
+from ...arrays import Rows, Words
 from ...errors import VeilmatchError
 from ...files import file_sha256
-from ...stored import Format, read_stored, stored_kind, write_stored
+from ...stored import Format, read_stored, recast, stored_kind, write_stored
 from ...tables.problems import refuse
-from ..encoding.scheme import Encoded, Scheme
+from ..encoding.encoded import Encoded
+from ..encoding.scheme import Scheme
 from .clkhash import is_clkhash, read_clkhash
+from .formats import v1, v2
+from .formats.upgrades import upgrade_encoded
 from .settings import describe_difference, is_sound
 from .source import Source
 from .tokens import new_tokens, token_column
@@ -27,22 +31,32 @@ class EncodedFile:
     encoded: Encoded
 
 
-@dataclass(frozen=True, eq=False)
-class _Content:
-    encoding_id: str
-    fingerprint: str
-    settings: Scheme
-    tokens: Words
-    filters: Words
-
-
 def write_encoded(path: Path, encoded: Encoded, fingerprint: str) -> tuple[str, Words]:
     """Return the new encoding ID, and the token given to each record."""
     encoding_id, tokens = secrets.token_hex(8), new_tokens(len(encoded))
     shuffle = np.argsort(tokens)
-    content = _Content(encoding_id, fingerprint, encoded.scheme, tokens[shuffle], encoded.filters[shuffle])
+    place_of = np.argsort(shuffle).astype(np.int32)
+    # Neither the people's numbers nor the variants' order may show the order of the table.
+    people = None if encoded.people is None else _in_order_of_appearance(encoded.people[shuffle])
+    variants = np.argsort(place_of[encoded.variant_of], kind="stable")
+    content = v2.EncodedFile(
+        encoding_id,
+        fingerprint,
+        recast(encoded.scheme, v2.Settings),
+        tokens[shuffle],
+        encoded.filters[shuffle],
+        people,
+        place_of[encoded.variant_of[variants]],
+        encoded.filters[len(encoded) + variants],
+        encoded.short_forms,
+    )
     write_stored(path, FORMAT, content)
     return encoding_id, tokens
+
+
+def _in_order_of_appearance(people: Rows) -> Rows:
+    _, first_rows = np.unique(people, return_index=True)
+    return np.argsort(np.argsort(first_rows)).astype(np.int32)[people]
 
 
 def is_encoded_file(path: Path) -> bool:
@@ -54,19 +68,36 @@ def read_encoded(path: Path) -> EncodedFile:
     """Read a .vmenc file, or clkhash's JSON."""
     if stored_kind(path) is None and is_clkhash(path):
         return EncodedFile(*read_clkhash(path))
-    content = read_stored(path, FORMAT, _Content)
-    scheme, tokens = content.settings, content.tokens
-    if not (
-        is_sound(scheme)
-        and tokens.ndim == 1
-        and content.filters.shape == (len(tokens), scheme.words)
-        and (tokens[1:] > tokens[:-1]).all()
-    ):
+    versions: list[type[v1.EncodedFile | v2.EncodedFile]] = [v1.EncodedFile, v2.EncodedFile]
+    content = upgrade_encoded(read_stored(path, FORMAT, *versions))
+    try:
+        scheme = recast(content.settings, Scheme)
+    except msgspec.ValidationError:
+        raise FORMAT.damaged(path) from None
+    if not is_sound(scheme) or not _is_consistent(content, scheme.words):
         raise FORMAT.damaged(path)
+    tokens, filters = content.tokens, content.filters
     source = Source(
-        path, file_sha256(path), token_column(tokens), None, content.encoding_id, content.fingerprint
+        path, file_sha256(path), token_column(tokens), None, content.encoding_id, content.fingerprint, tokens
     )
-    return EncodedFile(source, Encoded(scheme, content.filters))
+    filters = np.concatenate([filters, content.variants]) if len(content.variants) else filters
+    return EncodedFile(
+        source, Encoded(scheme, filters, content.variant_of, content.people, content.short_forms)
+    )
+
+
+def _is_consistent(content: v2.EncodedFile, words: int) -> bool:
+    """The kernels check no bounds."""
+    tokens, people, origins = content.tokens, content.people, content.variant_of
+    return bool(
+        tokens.ndim == origins.ndim == content.short_forms.ndim == 1
+        and content.filters.shape == (len(tokens), words)
+        and content.variants.shape == (len(origins), words)
+        and (tokens[1:] > tokens[:-1]).all()
+        and ((origins >= 0) & (origins < len(tokens))).all()
+        and (people is None or people.shape == tokens.shape)
+        and (people is None or np.array_equal(found := np.unique(people), np.arange(len(found))))
+    )
 
 
 def check_pair(a: EncodedFile, b: EncodedFile) -> None:
@@ -85,7 +116,7 @@ def check_pair(a: EncodedFile, b: EncodedFile) -> None:
             f"{both} were encoded with different secrets (fingerprints {a.source.fingerprint} and "
             f"{b.source.fingerprint}). Ask the custodians to encode with the same secret file."
         )
-    if a.encoded.scheme != b.encoded.scheme:
+    if a.encoded.scheme.layout != b.encoded.scheme.layout:
         problems.append(
             f"{both} were encoded with different field settings: "
             f"{describe_difference(a.encoded.scheme, b.encoded.scheme)}. "

@@ -1,11 +1,12 @@
 """Two columns of CSV that any program can read, with a label and a checksum as the third heading.
 
-The checksum covers the cells, not the bytes, so a file survives new line ends or separators.
+The checksum covers the cells, not the bytes, so a file survives new line ends or separators. Later revisions
+add columns after the label, with a checksum of their own, and the first release passes over them.
 """
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
@@ -14,36 +15,49 @@ from ...stored import Format
 from ...tables.rows import open_rows
 from ...tables.write import write_csv
 
+REVISION = "2"
+LABEL_COLUMN = 2
+
 
 @dataclass(frozen=True)
 class LabelledCsv:
     facts: dict[str, str]
     tokens: list[str]
     values: list[str]
+    added: dict[str, list[str]] = field(default_factory=dict)
 
 
 def write_labelled(path: Path, format: Format, heading: str, content: LabelledCsv) -> None:
-    label = f"{format.label} {urlencode({**content.facts, 'check': _check(format.tag, content)})}"
-    rows = ((token, value, "") for token, value in zip(content.tokens, content.values, strict=True))
-    write_csv(path, ["token", heading, label], rows)
+    facts = content.facts | {"revision": REVISION, "added": _check(content.added)}
+    check = _check([format.tag, facts, content.tokens, content.values])
+    label = f"{format.label} {urlencode({**facts, 'check': check})}"
+    blank = [""] * len(content.tokens)
+    rows = zip(content.tokens, content.values, blank, *content.added.values(), strict=True)
+    write_csv(path, ["token", heading, label, *content.added], rows)
 
 
 def read_labelled(path: Path, format: Format, facts_needed: set[str]) -> LabelledCsv:
     format.check_label(path)
     try:
         rows = filter(any, open_rows(path).rows)
-        facts = dict(parse_qsl(next(rows)[2].split()[-1], keep_blank_values=True))
-        check, content = facts.pop("check"), LabelledCsv(facts, [], [])
+        header = next(rows)
+        facts = dict(parse_qsl(header[LABEL_COLUMN].split()[-1], keep_blank_values=True))
+        added: dict[str, list[str]] = {
+            name: [] for name in header[LABEL_COLUMN + 1 :] if name and "added" in facts
+        }
+        check, content = facts.pop("check"), LabelledCsv(facts, [], [], added)
         for row in rows:
             content.tokens.append(row[0])
             content.values.append(row[1])
+            for place, cells in enumerate(added.values(), LABEL_COLUMN + 1):
+                cells.append(row[place] if place < len(row) else "")
     except (VeilmatchError, LookupError, ValueError, StopIteration):
         raise format.damaged(path) from None
-    if check != _check(format.tag, content) or facts_needed - facts.keys():
+    is_intact = check == _check([format.tag, facts, content.tokens, content.values])
+    if not is_intact or facts_needed - facts.keys() or facts.get("added", _check({})) != _check(added):
         raise format.damaged(path)
     return content
 
 
-def _check(tag: str, content: LabelledCsv) -> str:
-    cells = json.dumps([tag, content.facts, content.tokens, content.values], sort_keys=True)
-    return hashlib.sha256(cells.encode()).hexdigest()[:16]
+def _check(cells: object) -> str:
+    return hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()[:16]

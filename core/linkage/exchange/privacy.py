@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Integers, Words
-from ..encoding.scheme import Encoded, Style
+from ..encoding.encoded import Encoded
+from ..encoding.scheme import Style
 from ..scoring.explanation import filter_names
 
 PSEUDONYMISED = (
@@ -67,7 +68,7 @@ class Exposure:
 def find_exposures(encoded: Encoded) -> tuple[Exposure, ...]:
     """Count equal filters, as an attacker without the secret would."""
     scheme = encoded.scheme
-    sample = encoded.filters[:: -(-len(encoded) // SAMPLE_ROWS) or 1]
+    sample = encoded.filters[: len(encoded) : -(-len(encoded) // SAMPLE_ROWS) or 1]
     return tuple(
         Exposure(name, f"“{name}” {finding}.")
         for name, (start, stop) in zip(filter_names(scheme), pairwise(scheme.word_bounds), strict=True)

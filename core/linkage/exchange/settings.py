@@ -7,12 +7,15 @@ from pathlib import Path
 import msgspec
 
 from ...files import atomic_write, reading
-from ...stored import Format
+from ...stored import Format, recast, version_type
 from ...tables.problems import listed
 from ..encoding.scheme import Scheme, Style
 from ..fields.kinds import MAX_FIELDS
+from .formats import v1, v2
+from .formats.upgrades import upgrade_settings
 
 FORMAT = Format("fields", 1, "Ask your partner to send it again, or make it anew; it is not to be edited.")
+REVISION = 2
 MAX_BITS = 1 << 16
 MAX_HASHES = 64
 MAX_NOISE = 0.1  # With much more, partners can no longer be told from strangers.
@@ -26,19 +29,20 @@ _STYLE_NAMES = {
 
 
 def write_settings(path: Path, scheme: Scheme) -> None:
-    settings = msgspec.to_builtins(scheme)
-    content = {"format": FORMAT.label, "settings": settings, "check": _check(settings)}
+    settings = msgspec.to_builtins(recast(scheme, v2.Settings))
+    content = {"format": FORMAT.label, "revision": REVISION, "settings": settings, "check": _check(settings)}
     with atomic_write(path) as file:
         file.write(json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n")
 
 
 def read_settings(path: Path) -> Scheme:
-    FORMAT.check_label(path)
+    version = FORMAT.check_label(path)
     with reading(path) as file:
         text = file.read(MAX_FILE_BYTES)
     try:
         content = json.loads(text)
-        scheme = msgspec.convert(content["settings"], Scheme)
+        stored: type[v1.Settings | v2.Settings] = version_type(content, version, [v1.Settings, v2.Settings])
+        scheme = recast(upgrade_settings(msgspec.convert(content["settings"], stored)), Scheme)
         is_intact = content["check"] == _check(content["settings"])
     except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
         raise FORMAT.damaged(path) from None
@@ -63,6 +67,7 @@ def describe_style(scheme: Scheme) -> str:
 
 def describe_difference(a: Scheme, b: Scheme) -> str:
     """The first way in which two unequal settings differ."""
+    a, b = a.layout, b.layout
     names_a, names_b = ([field.name for field in scheme.fields] for scheme in (a, b))
     if (a.style, a.noise) != (b.style, b.noise):
         return f"one has {describe_style(a)}, the other {describe_style(b)}"

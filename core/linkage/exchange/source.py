@@ -3,7 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from ...arrays import Words
 from ...tables.table import Column, Table
+from ..grouping.ids import row_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,3 +24,12 @@ class Source:
     table: Table | None = None
     encoding_id: str | None = None
     fingerprint: str | None = None
+    tokens: Words | None = None
+    sheet: str | None = None
+
+    def row_keys(self, place: int) -> Words:
+        """What the IDs are made from. `place` tells apart one file that is given twice."""
+        if self.encoding_id and self.tokens is not None:
+            return row_keys(self.encoding_id, self.tokens)
+        rows = len(self.ids)
+        return row_keys(f"{place} {self.sha256} {self.sheet} {rows}", np.arange(rows, dtype=np.uint64))

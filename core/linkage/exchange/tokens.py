@@ -8,8 +8,9 @@ import secrets
 
 import numpy as np
 
-from ...arrays import Bytes, Words
-from ...tables.table import Column, Texts
+from ...arrays import Words
+from ...tables.table import Column
+from ..grouping.ids import hex_column
 
 TOKEN_BYTES = 8
 
@@ -23,7 +24,11 @@ def new_tokens(count: int) -> Words:
 
 
 def token_column(tokens: Words) -> Column:
-    return _hex_column("token", "t", tokens.astype(">u8").tobytes())
+    return hex_column("token", "t", tokens)
+
+
+def token_numbers(tokens: list[str]) -> Words:
+    return np.array([int(token[1:], 16) for token in tokens], np.uint64)
 
 
 def link_id_column(tokens_a: Column, tokens_b: Column, encoding_ids: tuple[str, str]) -> Column:
@@ -35,13 +40,4 @@ def link_id_column(tokens_a: Column, tokens_b: Column, encoding_ids: tuple[str, 
         hashlib.blake2b(f"{prefix} {a} {b}".encode(), digest_size=TOKEN_BYTES).digest()
         for a, b in zip(tokens_a.tolist(), tokens_b.tolist(), strict=True)
     )
-    return _hex_column("link_id", "L", b"".join(digests))
-
-
-def _hex_column(name: str, letter: str, packed: bytes) -> Column:
-    digits = np.frombuffer(packed.hex().encode(), np.uint8).reshape(-1, 2 * TOKEN_BYTES)
-    characters: Bytes = np.insert(digits, 0, ord(letter), axis=1)
-    count, width = characters.shape
-    return Column(
-        name, np.arange(count, dtype=np.int32), Texts(characters.ravel(), width * np.arange(count + 1))
-    )
+    return hex_column("link_id", "L", np.frombuffer(b"".join(digests), ">u8"))

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from ...tables.problems import listed
-from .column_types import PERSON_NAMES
-from .headings import Meaning, read_heading, words_of
+from .headings import is_of_someone_else, read_heading, words_of
 from .kinds import MAX_FIELDS, Kind
 from .mapping import NAME_KEY, DateOrder, FieldMapping, LeftOut, Mapping, Part, Source
+from .meanings import BIRTHS, PERSON_NAMES, SHARED_NUMBERS, Meaning
 from .profile import LEAST_ROWS_TO_JUDGE, Profile
 
 LEAST_LENGTH_OF_PROSE = 160
@@ -17,6 +17,7 @@ LEAST_SHARED_WORDS_OF_SWAPPED = 0.1
 DATE_PARTS = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY)
 _BIRTH_WORDS = ("birth", "dob", "born", "geburt", "geboorte", "naissance", "nacimiento")
 _NEVER_PROSE = (Meaning.NAME, Meaning.TITLE, Meaning.AUTHORS, Meaning.ADDRESS)
+_SEXES = {"m": "male", "f": "female", "": "not known"}
 _ORDER = {meaning: place for place, meaning in enumerate(Meaning)}
 
 
@@ -28,6 +29,8 @@ class Candidate:
     meaning: Meaning | None
     kind: Kind
     part: Part = Part.WHOLE
+    others: tuple[Profile, ...] = ()
+    year: int | None = None
 
     @classmethod
     def of(cls, profile: Profile) -> "Candidate":
@@ -47,6 +50,16 @@ class Candidate:
         return " ".join(read_heading(self.heading).rest) if self.meaning else ""
 
     @property
+    def is_own(self) -> bool:
+        """Whether it is about the record's subject, as against a mother or a doctor."""
+        return not is_of_someone_else(self.lead.heading)
+
+    @property
+    def is_of_birth(self) -> bool:
+        heading = "".join(words_of(self.lead.heading))
+        return heading in ("by", "yob", "byear") or any(word in heading for word in _BIRTH_WORDS)
+
+    @property
     def looks_like_id(self) -> bool:
         """A code of its own in every row that has one, and no heading that says who gave it."""
         return self.meaning is None and _may_be_identifier(self.lead)
@@ -54,12 +67,15 @@ class Candidate:
     def source(self) -> Source:
         orders = self.lead.date_orders if len(self.profiles) == 1 else (DateOrder.YMD,)
         is_dated = self.kind is Kind.DATE and len(orders) == 1
-        blanks = dict.fromkeys(blank for profile in self.profiles for blank in profile.blanks)
+        blanks = dict.fromkeys(blank for p in (*self.profiles, *self.others) for blank in p.blanks)
         return Source(
             tuple(profile.name for profile in self.profiles),
             self.part,
             orders[0] if is_dated else None,
             tuple(blanks),
+            self.lead.recodes if self.kind is Kind.CATEGORY else (),
+            tuple(profile.name for profile in self.others),
+            self.year,
         )
 
 
@@ -86,10 +102,7 @@ def gather(profiles: Sequence[Profile], id_column: str, side: int) -> tuple[list
             if (free := [candidate for candidate in others if candidate in candidates])
         ]
         if len(parts) == len(DATE_PARTS):
-            heading = "".join(words_of(year.heading))
-            is_birth = heading in ("by", "yob", "byear") or any(word in heading for word in _BIRTH_WORDS)
-            meaning = Meaning.BIRTH_DATE if is_birth else Meaning.DATE
-            combine(candidates, parts, meaning, Kind.DATE)
+            combine(candidates, parts, Meaning.BIRTH_DATE if year.is_of_birth else Meaning.DATE, Kind.DATE)
     return candidates, [LeftOut(side, name, reason) for name, reason in reasons.items() if reason]
 
 
@@ -118,7 +131,9 @@ def combine(
     candidates: list[Candidate], parts: Sequence[Candidate], meaning: Meaning, kind: Kind
 ) -> Candidate:
     """Put one candidate in the place of `parts`."""
-    whole = Candidate(tuple(profile for part in parts for profile in part.profiles), meaning, kind)
+    profiles = tuple(profile for part in parts for profile in part.profiles)
+    others = tuple(other for part in parts if part.meaning is meaning for other in part.others)
+    whole = Candidate(profiles, meaning, kind, others=others)
     candidates[candidates.index(parts[0])] = whole
     candidates[:] = [candidate for candidate in candidates if candidate not in parts]
     return whole
@@ -157,16 +172,19 @@ def make_mapping(
         headings = [
             candidate.heading for candidate in group if candidate.heading and candidate.meaning is meaning
         ]
-        is_combined = any(len(candidate.profiles) > 1 for candidate in group)
+        keeps_name = any(len(c.profiles) > 1 or c.lead.keeps_heading for c in group)
         name = headings[0] if headings else meaning.value if meaning else group[0].lead.name
-        if meaning in PERSON_NAMES and read_heading(name).meaning is not meaning and not is_combined:
+        if meaning in PERSON_NAMES and read_heading(name).meaning is not meaning and not keeps_name:
             name = meaning.value  # A partner could not tell from "Name" that it is the surname.
         label = meaning.value if meaning else " ".join(words_of(name))
         uses[label] += 1
         is_swappable = meaning in (Meaning.FIRST_NAME, Meaning.LAST_NAME) and uses[label] == 1
         key = NAME_KEY if is_swappable else f"{label} {uses[label]}"
         sources = tuple(candidate.source() for candidate in group)
-        fields.append(FieldMapping(unused_name(name, [f.name for f in fields]), _kind(group), key, sources))
+        name = unused_name(name, [field.name for field in fields])
+        fields.append(
+            FieldMapping(name, _kind(group), key, sources, _field_meaning(group, meaning, uses[label]))
+        )
     for place in _swapped_by_values(ranked[:MAX_FIELDS], fields):
         fields[place] = replace(fields[place], key=NAME_KEY)
     surplus = [
@@ -175,7 +193,18 @@ def make_mapping(
         for side, candidate in enumerate(group)
         for profile in candidate.profiles
     ]
-    return with_notes(Mapping(tuple(fields), (*left_out, *surplus)), ranked[:MAX_FIELDS], notes)
+    mapping = Mapping(tuple(fields))
+    unused = (
+        column for column in (*left_out, *surplus) if column.column not in mapping.columns_used(column.side)
+    )
+    return with_notes(replace(mapping, left_out=tuple(dict.fromkeys(unused))), ranked[:MAX_FIELDS], notes)
+
+
+def _field_meaning(group: Sequence[Candidate], meaning: Meaning | None, use: int) -> Meaning | None:
+    """A meaning speaks of the record's subject, who has one first name and one birth."""
+    if not all(candidate.is_own for candidate in group) or (use > 1 and meaning in BIRTHS):
+        return None
+    return Meaning.MIDDLE_NAME if meaning is Meaning.FIRST_NAME and use > 1 else meaning
 
 
 def _swapped_by_values(
@@ -206,12 +235,17 @@ def with_notes(mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: S
     """Add what should be said of the columns in use."""
     used = [candidate for group in groups for candidate in group]
     said = list(notes)
-    identifiers = (c for c in used if c.meaning is Meaning.IDENTIFIER or c.looks_like_id)
+    identifiers = (c for c in used if c.lead.meaning in SHARED_NUMBERS or len(c.lead.marks))
     if names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers)):
         said.append(
             f"Used as an identifier that both files share: {listed(names)}. "
             "Leave it out if each file has its own numbering."
         )
+    said += [
+        f"In “{c.lead.name}”, " + listed([f"{code} is taken as {_SEXES[sex]}" for code, sex in recodes]) + "."
+        for c in used
+        if (recodes := c.source().recodes)
+    ]
     said += [
         f"“{profile.name}” has numbers such as 1.23E+11, whose last digits a spreadsheet has dropped. "
         "Export the column as text if you can."

@@ -12,6 +12,7 @@ import numpy as np
 from ...arrays import Words
 from ...tables.table import Texts
 
+SHAPE_WEIGHT = 0.25
 MARKS = 512
 MARKED_CHARACTERS = 10
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -43,7 +44,9 @@ class Sketch:
 
     def likeness(self, other: "Sketch") -> float:
         """From 0, for nothing in common, to 1."""
-        return 0.75 * _affinity(self.trigrams, other.trigrams) + 0.25 * _affinity(self.shapes, other.shapes)
+        return (1 - SHAPE_WEIGHT) * _affinity(self.trigrams, other.trigrams) + SHAPE_WEIGHT * _affinity(
+            self.shapes, other.shapes
+        )
 
     def shared_words(self, other: "Sketch") -> float:
         return _affinity(self.words, other.words)

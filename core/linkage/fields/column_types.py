@@ -7,29 +7,24 @@ from functools import cache
 
 from ....resources import NAMES
 from .dates import is_possible, names_month, plausible_orders, read_date
-from .headings import Meaning, is_heading
+from .headings import is_heading
 from .kinds import Kind
 from .mapping import DateOrder
+from .meanings import KINDS, PERSON_NAMES, Meaning
 from .normalise import normalise
 from .spelling import are_sexes
 
-PERSON_NAMES = (
-    Meaning.FIRST_NAME,
-    Meaning.MIDDLE_NAME,
-    Meaning.LAST_NAME,
-    Meaning.BIRTH_NAME,
-    Meaning.FULL_NAME,
-)
+# How much of a sample must pass a test, from the least to the most demanding.
+SOME, HALF, MOST, MOST_BY_FAR, NEARLY_ALL = 0.3, 0.5, 0.6, 0.8, 0.9
+LEAST_DATES_IF_HEADED = 0.4
+DATES_TRIED, LONGEST_DATE, LONGEST_CODE = 50, 40, 40
+WORDS_OF_TEXT = 2.5  # On average. Codes and names have fewer.
+MOST_GAPS_OF_COUNTER = 10  # Numbers for each row.
 MOST_CATEGORIES = 12
+ROWS_PER_CODED_CATEGORY, LEAST_ROWS_OF_CATEGORIES = 10, 36
 MOST_WORDS_OF_NAME = 4
 MOST_COUNTER_PREFIXES = 5
 
-_KINDS = {
-    **dict.fromkeys((*PERSON_NAMES, Meaning.TOWN, Meaning.BIRTH_PLACE), Kind.NAME),
-    **dict.fromkeys((Meaning.ADDRESS, Meaning.EMAIL, Meaning.AUTHORS, Meaning.DESCRIPTION), Kind.TEXT),
-    **dict.fromkeys((Meaning.POSTCODE, Meaning.PHONE, Meaning.IDENTIFIER, Meaning.HOUSE_NUMBER), Kind.CODE),
-    **dict.fromkeys((Meaning.SEX, Meaning.MONTH, Meaning.DAY), Kind.CATEGORY),
-}
 _NAME_LISTS = {Meaning.FIRST_NAME: ("female", "male"), Meaning.LAST_NAME: ("surnames",)}
 _ADDRESS = re.compile(r"\d+[a-z]? [^\W\d]{2,}( [^\W\d]+)+|([^\W\d]+ )*[^\W\d]{6,} \d{1,3}[a-z]?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
@@ -56,11 +51,11 @@ def date_orders(sample: Sequence[str], meaning: Meaning | None) -> tuple[DateOrd
     if not is_expected:
         # Only a heading can tell a year, a day number or six digits from any other number.
         may_be_date = meaning in (None, Meaning.BOOKKEEPING, Meaning.DAY, Meaning.YEAR)
-        if not may_be_date or share(values[:: len(values) // 50 + 1], _is_date_like) < 0.6:
+        if not may_be_date or share(values[:: len(values) // DATES_TRIED + 1], _is_date_like) < MOST:
             return ()
     orders = plausible_orders(values)
     readings = [read_date(value, orders[0]) for value in values]
-    least_digits, least_share = (4, 0.4) if is_expected else (8, 0.6)
+    least_digits, least_share = (4, LEAST_DATES_IF_HEADED) if is_expected else (8, MOST)
     return (
         orders
         if share(readings, lambda text: len(text) >= least_digits and is_possible(text)) >= least_share
@@ -69,7 +64,7 @@ def date_orders(sample: Sequence[str], meaning: Meaning | None) -> tuple[DateOrd
 
 
 def _is_date_like(value: str) -> bool:
-    return bool(_NUMERIC_DATE.fullmatch(value)) or (len(value) <= 40 and names_month(value))
+    return bool(_NUMERIC_DATE.fullmatch(value)) or (len(value) <= LONGEST_DATE and names_month(value))
 
 
 def check_meaning(
@@ -79,50 +74,55 @@ def check_meaning(
     if meaning is Meaning.BOOKKEEPING or not sample:
         return meaning
     if is_date:
-        if share(sample, _is_year) > 0.9:
+        if share(sample, _is_year) > NEARLY_ALL:
             return Meaning.YEAR
         return meaning if meaning is Meaning.BIRTH_DATE else Meaning.DATE
     has_digits = share(sample, _DIGIT.search)
     is_belied = (
         meaning in (Meaning.BIRTH_DATE, Meaning.DATE)
-        or (meaning in PERSON_NAMES and has_digits > 0.5)
+        or (meaning in PERSON_NAMES and has_digits > HALF)
+        or (meaning is Meaning.NATIONAL_NUMBER and has_digits < HALF)
         or (
             meaning in (Meaning.DAY, Meaning.YEAR)
-            and share(sample, lambda v: v.isdecimal() and len(v) <= 4) < 0.6
+            and share(sample, lambda v: v.isdecimal() and len(v) <= 4) < MOST
         )
     )
-    if meaning is Meaning.ID and share(sample, _EMAIL.fullmatch) > 0.6:
+    if meaning is Meaning.ID and share(sample, _EMAIL.fullmatch) > MOST:
         return Meaning.EMAIL
     if meaning not in (None, Meaning.NAME) and not is_belied:
         return meaning
-    is_short = share(normalised, lambda value: value.count(" ") < MOST_WORDS_OF_NAME) > 0.8
-    if is_short and share(normalised, _is_full_name) > 0.3 > has_digits:
+    is_short = share(normalised, lambda value: value.count(" ") < MOST_WORDS_OF_NAME) > MOST_BY_FAR
+    if is_short and share(normalised, _is_full_name) > SOME > has_digits:
         return Meaning.FULL_NAME
     if meaning is Meaning.NAME:
         return meaning
     if are_sexes(Counter(sample).most_common(MOST_CATEGORIES)) and len(set(sample)) < 3 * MOST_CATEGORIES:
         return Meaning.SEX
-    if share(sample, _EMAIL.fullmatch) > 0.6:
+    if share(sample, _EMAIL.fullmatch) > MOST:
         return Meaning.EMAIL
-    if share(normalised, _ADDRESS.fullmatch) > 0.6:
+    if share(normalised, _ADDRESS.fullmatch) > MOST:
         return Meaning.ADDRESS
-    return Meaning.YEAR if share(sample, _is_year) > 0.9 else None
+    return Meaning.YEAR if share(sample, _is_year) > NEARLY_ALL else None
 
 
 def kind_of(meaning: Meaning | None, normalised: Sequence[str], words: float) -> Kind:
-    if meaning in _KINDS:
-        return _KINDS[meaning]
+    if meaning in KINDS:
+        return KINDS[meaning]
     characters, size = "".join(normalised).replace(" ", ""), len(normalised)
     counts = Counter(normalised)
-    if len(_DIGIT.findall(characters)) >= 0.3 * len(characters) and len(characters) <= 40 * size:
-        if len(counts) <= min(MOST_CATEGORIES, size / 10):
+    if len(_DIGIT.findall(characters)) >= SOME * len(characters) and len(characters) <= LONGEST_CODE * size:
+        if len(counts) <= min(MOST_CATEGORIES, size / ROWS_PER_CODED_CATEGORY):
             return Kind.CATEGORY
-        return Kind.CODE if words < 2.5 or characters.isdecimal() else Kind.TEXT
-    is_few = sum(count for _, count in counts.most_common(MOST_CATEGORIES)) >= 0.9 * size >= 36
+        return Kind.CODE if words < WORDS_OF_TEXT or characters.isdecimal() else Kind.TEXT
+    is_few = (
+        sum(count for _, count in counts.most_common(MOST_CATEGORIES))
+        >= NEARLY_ALL * size
+        >= LEAST_ROWS_OF_CATEGORIES
+    )
     is_abbreviation = len(characters) <= 2 * size and characters.isascii()
     if is_abbreviation or (is_few and words < 2):
         return Kind.CATEGORY
-    return Kind.NAME if words <= 2.5 else Kind.TEXT
+    return Kind.NAME if words <= WORDS_OF_TEXT else Kind.TEXT
 
 
 def is_counter(sample: Sequence[str], rows: int) -> bool:
@@ -130,7 +130,10 @@ def is_counter(sample: Sequence[str], rows: int) -> bool:
     found = [match for value in sample if (match := _SERIAL_NUMBER.fullmatch(value))]
     prefixes = dict(Counter(match[1] for match in found).most_common(MOST_COUNTER_PREFIXES))
     numbers = sorted(int(match[2]) for match in found if match[1] in prefixes)
-    return len(numbers) >= 0.9 * len(sample) > 0 and numbers[-1] - numbers[0] <= 10 * rows
+    return (
+        len(numbers) >= NEARLY_ALL * len(sample) > 0
+        and numbers[-1] - numbers[0] <= MOST_GAPS_OF_COUNTER * rows
+    )
 
 
 def share_of_names(sample: Sequence[str], meaning: Meaning) -> float:
@@ -149,5 +152,10 @@ def _is_full_name(normalised: str) -> bool:
 
 @cache
 def _common_names(meaning: Meaning) -> frozenset[str]:
-    texts = ((NAMES / f"{name}.csv").read_text("utf-8") for name in _NAME_LISTS[meaning])
-    return frozenset(line.partition(",")[0] for text in texts for line in text.lower().splitlines()[1:])
+    return frozenset().union(*map(common_names, _NAME_LISTS[meaning]))
+
+
+@cache
+def common_names(name_list: str) -> frozenset[str]:
+    lines = (NAMES / f"{name_list}.csv").read_text("utf-8").lower().splitlines()
+    return frozenset(line.partition(",")[0] for line in lines[1:])

@@ -10,6 +10,9 @@ from .normalise import normalise
 UNKNOWN = "x"
 YEARS = range(1200, 2200)
 LAST_SHORT_YEAR_OF_2000S = 29  # As in Excel.
+# An order is clear if so many times more dates fit only it: this share of those that it changes.
+CLEAR_LEAD, LEAST_DECIDING = 4, 0.05
+NEGLIGIBLE_SHARE = 0.02
 
 _MONTH_NAMES = (
     "january januar jänner janvier enero gennaio janeiro januari январь января",
@@ -144,5 +147,5 @@ def plausible_orders(values: Sequence[str]) -> tuple[DateOrder, ...]:
         return (DateOrder.YMD,)
     # A few typing errors must neither decide the order nor put it in doubt.
     only_best, only_rival = len(fits[best] - fits[rival]), len(fits[rival] - fits[best])
-    is_clear = only_best > 4 * only_rival and only_best >= 0.05 * differing
-    return (best,) if is_clear or differing <= 0.02 * len(values) else (best, rival)
+    is_clear = only_best > CLEAR_LEAD * only_rival and only_best >= LEAST_DECIDING * differing
+    return (best,) if is_clear or differing <= NEGLIGIBLE_SHARE * len(values) else (best, rival)

@@ -1,11 +1,14 @@
 """Changing a mapping by hand, while its list of columns left out stays true."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import date
 
 from .candidates import DATE_PARTS, Candidate, unused_name
-from .headings import Meaning, words_of
+from .headings import is_of_someone_else, words_of
 from .kinds import Kind
-from .mapping import NAME_KEY, FieldMapping, LeftOut, Mapping, Part, Source
+from .mapping import NAME_KEY, REMOVED, FieldMapping, LeftOut, Mapping, Part, Source
+from .meanings import KINDS, Meaning
 from .pairing import heading_likeness
 from .profile import Profile
 
@@ -15,10 +18,52 @@ def with_field(mapping: Mapping, index: int, field: FieldMapping | None) -> Mapp
     fields = (*mapping.fields[:index], *([field] if field else []), *mapping.fields[index + 1 :])
     before, after = _columns_used(mapping.fields), _columns_used(fields)
     left_out = [column for column in mapping.left_out if (column.side, column.column) not in after]
-    left_out += [LeftOut(side, name, "you took it out") for side, name in before if (side, name) not in after]
+    left_out += [LeftOut(side, name, REMOVED) for side, name in before if (side, name) not in after]
     dropped = [f"“{name}”" for side, name in before if (side, name) not in after]
     notes = tuple(note for note in mapping.notes if not any(name in note for name in dropped))
-    return Mapping(fields, tuple(sorted(left_out, key=lambda column: column.side)), notes)
+    left_out.sort(key=lambda column: column.side)
+    return replace(mapping, fields=fields, left_out=tuple(left_out), notes=notes)
+
+
+def traces_of(field: FieldMapping) -> frozenset[str]:
+    """What marks the same field in a later guess, of other files perhaps: its meaning, and its columns."""
+    columns = (
+        f"{side} {' '.join(words_of(' '.join(source.columns)))} {source.part}"
+        for side, source in enumerate(field.sources)
+        if source.columns
+    )
+    return frozenset([*columns, *([field.key] if field.key != NAME_KEY else [])])
+
+
+def without_fields(mapping: Mapping, traces: Collection[str]) -> Mapping:
+    for index, field in reversed(list(enumerate(mapping.fields))):
+        if not traces_of(field).isdisjoint(traces):
+            mapping = with_field(mapping, index, None)
+    return mapping
+
+
+def with_person_column(mapping: Mapping, files: int, side: int, name: str) -> Mapping:
+    names = tuple(name if each == side else mapping.person_column(each) for each in range(files))
+    return replace(mapping, person_columns=names)
+
+
+def with_meaning_of(
+    field: FieldMapping, meaning: Meaning | None, kind: Kind, keys: Sequence[str]
+) -> FieldMapping:
+    """`keys` are those of the other fields."""
+    key = field.key if meaning is field.meaning else _free_key(meaning, field.name, keys)
+    return replace(field, meaning=meaning, kind=kind, key=key)
+
+
+def with_part(source: Source, part: Part) -> Source:
+    return replace(source, part=part, year=date.today().year if part is Part.AGE else None)
+
+
+def _free_key(meaning: Meaning | None, name: str, keys: Sequence[str]) -> str:
+    if meaning in (Meaning.FIRST_NAME, Meaning.LAST_NAME) and keys.count(NAME_KEY) < 2:
+        return NAME_KEY
+    label = meaning.value if meaning else " ".join(words_of(name))
+    return next(key for copy in range(1, len(keys) + 2) if (key := f"{label} {copy}") not in keys)
 
 
 def new_field(mapping: Mapping, profiles: Sequence[Sequence[Profile]], side: int, name: str) -> FieldMapping:
@@ -35,14 +80,10 @@ def new_field(mapping: Mapping, profiles: Sequence[Sequence[Profile]], side: int
         }
         if any(scores.values()):
             sources[1 - side] = source_of([max(scores, key=scores.__getitem__)], profile.kind)
-    keys = [field.key for field in mapping.fields]
-    label = profile.meaning.value if profile.meaning else " ".join(words_of(name))
-    key = next(key for copy in range(1, len(keys) + 2) if (key := f"{label} {copy}") not in keys)
-    if profile.meaning in (Meaning.FIRST_NAME, Meaning.LAST_NAME) and keys.count(NAME_KEY) < 2:
-        key = NAME_KEY
-    return FieldMapping(
-        unused_name(name, [field.name for field in mapping.fields]), profile.kind, key, tuple(sources)
-    )
+    key = _free_key(profile.meaning, name, [field.key for field in mapping.fields])
+    is_meant = profile.meaning in KINDS and not is_of_someone_else(profile.heading)
+    name = unused_name(name, [field.name for field in mapping.fields])
+    return FieldMapping(name, profile.kind, key, tuple(sources), profile.meaning if is_meant else None)
 
 
 def source_of(profiles: Sequence[Profile], kind: Kind, part: Part = Part.WHOLE) -> Source:
@@ -59,5 +100,5 @@ def _columns_used(fields: Sequence[FieldMapping]) -> dict[tuple[int, str], None]
         (side, name)
         for field in fields
         for side, source in enumerate(field.sources)
-        for name in source.columns
+        for name in source.all_columns
     )

@@ -3,65 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
+from .meanings import SHARED_NUMBERS, Meaning
 from .normalise import normalise
-
-
-class Meaning(StrEnum):
-    """Fields are put in this order, so that the order of a file's columns cannot change the links."""
-
-    FIRST_NAME = "first name"
-    MIDDLE_NAME = "middle name"
-    LAST_NAME = "last name"
-    BIRTH_NAME = "birth name"
-    FULL_NAME = "full name"
-    NAME = "name"  # Of anything; the other columns and the values say of what.
-    TITLE = "title"
-    AUTHORS = "authors"
-    BRAND = "brand"
-    SEX = "sex"
-    BIRTH_DATE = "date of birth"
-    DATE = "date"
-    YEAR = "year"
-    MONTH = "month"
-    DAY = "day"
-    BIRTH_PLACE = "place of birth"
-    HOUSE_NUMBER = "house number"
-    ADDRESS = "address"
-    TOWN = "town"
-    POSTCODE = "postcode"
-    REGION = "region"
-    COUNTRY = "country"
-    PHONE = "phone"
-    EMAIL = "email"
-    IDENTIFIER = "identifier"  # Given by a third party, so the same in both files.
-    OCCUPATION = "occupation"
-    VENUE = "venue"
-    DESCRIPTION = "description"
-    PRICE = "price"
-    AGE = "age"
-    ID = "ID"  # Given by the file's keeper.
-    BOOKKEEPING = "bookkeeping"
-
 
 # Phrases are written without their spaces.
 _PHRASES = {
     Meaning.FIRST_NAME: """firstname firstnames first givenname givennames given forename forenames fname fn
         namefirst firstnm christianname vorname vornamen rufname prénom prénoms primernombre nombres
         nombredepila primeironome voornaam voornamen förnamn fornavn etunimi imię imiona jméno keresztnév
-        prenume adı ad имя όνομα 名 الاسمالأول""",
+        initials voorletters vname prenume adı ad имя όνομα 名 الاسمالأول""",
     Meaning.MIDDLE_NAME: """middlename middlenames middle mname midlname middleinitial secondname othernames
-        segundonombre zweitervorname patronymic отчество""",
+        segundonombre mi zweitervorname patronymic отчество""",
     Meaning.LAST_NAME: """namelast lastname last surname surnames familyname lname ln sname lastnm nachname
         zuname familienname nomdefamille apellido apellidos cognome sobrenome apelido achternaam efternamn
         efternavn etternavn sukunimi nazwisko příjmení priezvisko vezetéknév soyad soyadı фамилия επώνυμο 姓
-        اسمالعائلة""",
+        اسمالعائلة nname""",
     Meaning.BIRTH_NAME: """maidenname birthname birthsurname previoussurname geburtsname nomdenaissance
-        nomdejeunefille""",
+        nomdejeunefille maiden née maidensurname formername previousname surnameatbirth nameatbirth
+        mädchenname apellidodesoltera nomedesolteira cognomedanubile meisjesnaam geboortenaam flicknamn
+        pigenavn nazwiskorodowe rodnépříjmení kızlıksoyadı девичьяфамилия 旧姓""",
     Meaning.FULL_NAME: "fullname nombrecompleto nomecompleto nomcomplet vollständigername фио 姓名 氏名",
+    Meaning.SUFFIX: "suffix namesuffix sufx sfx generation",
     Meaning.NAME: "name names nom nombre nome naam namn navn nimi név nume nazwa 名前 名称 이름 الاسم",
     Meaning.TITLE: "title titel titre título titolo tytuł название",
     Meaning.AUTHORS: "author authors autor autoren autores auteur auteurs autori автор",
@@ -73,6 +38,7 @@ _PHRASES = {
         fechanacimiento nacimiento datadinascita datanascita datadenascimento nascimento geboortedatum
         födelsedatum fødselsdato syntymäaika dataurodzenia datumnarození doğumtarihi датарождения
         ημερομηνίαγέννησης 出生日期 生年月日 생년월일 تاريخالميلاد""",
+    Meaning.BIRTH_ORDER: "birthorder birthrank twinorder mehrlingsfolge rangdenaissance ordendenacimiento",
     Meaning.DATE: "date datum fecha dato tarih дата 日期 dod",
     Meaning.YEAR: """year yr yyyy yy yob by birthyear byear jahr geburtsjahr année año ano anno jaar
         geboortejaar år rok год 年""",
@@ -82,7 +48,7 @@ _PHRASES = {
     Meaning.BIRTH_PLACE: """birthplace placeofbirth pob birthcity birthtown cityofbirth geburtsort
         lieudenaissance lugardenacimiento luogodinascita geboorteplaats месторождения""",
     Meaning.HOUSE_NUMBER: """housenumber houseno housenum streetnumber streetno streetnum buildingnumber
-        hausnummer hausnr huisnummer numéroderue civico""",
+        hausnummer hausnr huisnr huisnummer numéroderue civico""",
     Meaning.ADDRESS: """address addr addressline street streetaddress road adresse anschrift strasse rue
         dirección domicilio calle indirizzo endereço morada rua adres straat adress osoite ulica ulice adresa
         адрес улица διεύθυνση 地址 住所 주소 العنوان""",
@@ -93,14 +59,18 @@ _PHRASES = {
         códigopostal postnummer postnr postinumero kodpocztowy psč postakodu индекс 邮编 郵便番号""",
     Meaning.REGION: """state county region province district bundesland kanton département provincia estado
         provincie область""",
-    Meaning.COUNTRY: "country land pays país paese страна",
+    Meaning.COUNTRY: """country land pays país paese страна nationality citizenship staatsangehörigkeit
+        nationalité nacionalidad nazionalità nationaliteit гражданство""",
     Meaning.PHONE: """phone telephone tel mobile cell cellphone telefon telefonnummer téléphone teléfono
-        telefone telefoon handy телефон 电话 電話番号""",
+        ph telefone telefoon handy телефон 电话 電話番号""",
     Meaning.EMAIL: "email emailaddress mail courriel correo correoelectrónico epost",
-    Meaning.IDENTIFIER: """ssn socsec socialsecurity nhs nino ninumber nationalinsurance nationalid passport
-        taxid medicare bsn personnummer cpr pesel dni nif cpf codicefiscale ahv nir
-        sozialversicherungsnummer versichertennummer isbn issn doi ean upc gtin barcode mpn modelno
-        modelnumber vin iban""",
+    Meaning.NATIONAL_NUMBER: """ssn socsec socialsecurity nhs nino ninumber nationalinsurance nationalid
+        nationalno nationalnumber nationalidentity personalidentity citizenid passport taxid medicare chi nhi
+        healthno healthnumber healthnum healthid healthcard healthinsurance insuranceno insurancenumber bsn
+        burgerservicenummer rijksregisternummer personnummer fødselsnummer henkilötunnus cpr pesel rodnéčíslo
+        dni nif nie curp cpf codicefiscale ahv nir sécuritésociale sozialversicherungsnummer svnr kvnr
+        versichertennummer versicherungsnummer krankenversichertennummer tckimlik снилс αμκα 身份证号""",
+    Meaning.IDENTIFIER: "isbn issn doi ean upc gtin barcode mpn modelno modelnumber vin iban",
     Meaning.OCCUPATION: "occupation job jobtitle profession beruf profesión beroep",
     Meaning.VENUE: "venue journal booktitle conference publisher",
     Meaning.DESCRIPTION: "description beschreibung descripción descrizione abstract",
@@ -108,13 +78,15 @@ _PHRASES = {
     Meaning.AGE: "age alter edad età leeftijd",
     Meaning.ID: """id ids uid uuid guid identifier identifiant identificador key pk ref reference no nr num
         number nummer número index idx row rownum rowid recid recordid record rec seq serial mrn sku cluster
-        unnamed kennung kundennummer patientennummer lfdnr номер 编号 番号""",
+        unnamed nhc ipp pid urn kennung kundennummer patientennummer lfdnr номер 编号 番号""",
     Meaning.BOOKKEEPING: """created updated modified edited entered imported exported extracted loaded
         timestamp lastupdate lastupdated lastmodified lastseen lastlogin lastvisit note notes comment
         comments remark remarks source batch bemerkung bemerkungen kommentar remarque observaciones""",
 }
 _MEANINGS = {normalise(phrase): meaning for meaning, text in _PHRASES.items() for phrase in text.split()}
-_WORDS_ALONE = frozenset(["by", "bm", "bd", "ad", "cap", "cp", "mob", "tag", "first", "last", "make", "land"])
+_WORDS_ALONE = frozenset(
+    ["by", "bm", "bd", "ad", "cap", "cp", "mob", "tag", "first", "last", "make", "land", "nee", "chi", "nie"]
+)
 _DECISIVE = (Meaning.YEAR, Meaning.MONTH, Meaning.DAY, Meaning.BOOKKEEPING)
 _VAGUE = (Meaning.NAME, Meaning.ID, Meaning.DATE)  # "street name" and "phone number" are not these.
 _INITIALS = {"y": Meaning.YEAR, "m": Meaning.MONTH, "d": Meaning.DAY}
@@ -124,6 +96,9 @@ _DATE_FORMAT = re.compile(r"\(?((dd|mm|yy(yy)?|tt|jj(jj)?|aaaa)[-/._]?){3}\)?", 
 _NUMBER_WORDS = ("number", "nummer", "numero", "num", "nr", "no")
 _NUMBERED = re.compile(r"(\D*?)[\W_]*\d+|[A-Za-z]")
 _COLUMN_WORDS = frozenset(["column", "col", "field", "var", "spalte", "feld", "colonne", "columna"])
+_OTHER_PEOPLE_WORDS = """mother father spouse partner kin guardian doctor gp employer parent husband wife nok
+    mutter vater mère père madre padre moeder vader"""
+OTHER_PEOPLE = frozenset(normalise(_OTHER_PEOPLE_WORDS).split())
 _LEAST_NUMBERED = 3
 _LONGEST_PHRASE_WORDS = 4
 _LEAST_LETTERS_IN_COMPOUND = 7
@@ -165,6 +140,10 @@ def is_number_of_something(heading: str) -> bool:
     return "".join(words).endswith(_NUMBER_WORDS) and "".join(words) not in _MEANINGS
 
 
+def is_of_someone_else(heading: str) -> bool:
+    return any(word.removesuffix("s") in OTHER_PEOPLE for word in words_of(heading))
+
+
 @cache
 def read_heading(heading: str) -> Heading:
     words = words_of(_DATE_FORMAT.sub(" ", heading))
@@ -187,9 +166,9 @@ def read_heading(heading: str) -> Heading:
     _, meaning, rest = max(found)
     if meaning in (Meaning.BIRTH_DATE, Meaning.DATE) and words[-1] in _INITIALS:  # As in "dob_y".
         return Heading(_INITIALS[words[-1]], tuple(words[:-1]))
-    if rest and words[-1] in _ID_ENDINGS and meaning not in (Meaning.IDENTIFIER, Meaning.EMAIL, Meaning.ID):
+    if rest and words[-1] in _ID_ENDINGS and meaning not in (*SHARED_NUMBERS, Meaning.EMAIL, Meaning.ID):
         return Heading(Meaning.ID, tuple(words[:-1]))
-    if "code" in rest and meaning not in (Meaning.POSTCODE, Meaning.SEX, Meaning.IDENTIFIER):
+    if "code" in rest and meaning not in (Meaning.POSTCODE, Meaning.SEX, *SHARED_NUMBERS):
         return Heading(None, tuple(words))
     return Heading(meaning, rest)
 
@@ -201,7 +180,7 @@ def _read_compound(word: str) -> Heading:
         return Heading(meaning, (word.replace(phrase, ""),))
     for ending in _NUMBER_WORDS:
         stem_meaning = _MEANINGS.get(word.removesuffix(ending))
-        if stem_meaning in (Meaning.PHONE, Meaning.IDENTIFIER, Meaning.POSTCODE):
+        if stem_meaning in (Meaning.PHONE, Meaning.POSTCODE, *SHARED_NUMBERS):
             return Heading(stem_meaning, (ending,))
     for ending in ("id", "nummer", "number", "nr"):
         if word.endswith(ending) and not word.endswith(("aid", "valid", "oid", "uid", "brid", "acid")):

@@ -8,21 +8,29 @@ import numpy as np
 from ...tables.problems import counted, listed, name_rows
 from ...tables.read import LoadedTable
 from ...tables.table import Column, Texts
-from .headings import Meaning, read_heading, words_of
+from .column_types import NEARLY_ALL
+from .headings import read_heading, words_of
 from .kinds import Kind
+from .meanings import Meaning
 from .profile import Profile
 
 ROW_NUMBERS = ""  # In place of a column's name: records are numbered from 1.
 GROUPS_NAMED = 5
+LEAST_ROWS_WITH_A_SLIP = 100  # In fewer, any column of numbers is nearly free of repeats.
 _WHOLE_DECIMAL = re.compile(r"-?\d+\.0")
 
 
 def guess_id(profiles: Sequence[Profile]) -> str:
-    """A column plainly headed as the ID is chosen even if it has repeats, so that they are reported."""
+    """A column plainly headed as the ID is chosen even if it has repeats, so that they are reported.
+
+    One whose repeats are a person's rows is a person number instead, unless it is a bare "id" with a few.
+    """
     ranked = []
     for place, profile in enumerate(profiles):
         words = words_of(profile.heading)
         is_sound = profile.distinct == profile.rows
+        if profile.follows_people and not (words == ["id"] and profile.is_unique):
+            continue
         if profile.meaning is Meaning.ID:
             is_plain = words == ["id"] or (not read_heading(profile.heading).rest and place == 0)
             is_index = words[:1] in ([], ["unnamed"], ["index"], ["row"])
@@ -35,7 +43,10 @@ def guess_id(profiles: Sequence[Profile]) -> str:
 
 def _is_unique_code(profile: Profile) -> bool:
     codes = sum(" " not in value and any(map(str.isdecimal, value)) for value in profile.sample)
-    return profile.is_unique and codes >= 0.9 * len(profile.sample) and profile.kind is not Kind.DATE
+    is_unique = (
+        profile.is_unique if profile.rows >= LEAST_ROWS_WITH_A_SLIP else profile.distinct == profile.rows
+    )
+    return is_unique and codes >= NEARLY_ALL * len(profile.sample) and profile.kind is not Kind.DATE
 
 
 def find_column(names: Sequence[str], wanted: str) -> str | None:

@@ -1,12 +1,15 @@
 """Which columns of each file make up each field."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
 
 from .kinds import Kind
+from .meanings import Meaning
 
 NAME_KEY = "name"  # First and last names share it, so that they can be compared crosswise.
+REMOVED = "you took it out"
+
+Recodes = tuple[tuple[str, str], ...]  # Each folded value, and what it becomes.
 
 
 class DateOrder(StrEnum):
@@ -25,6 +28,8 @@ class Part(StrEnum):
     NUMBER = "number"  # Of an address.
     STREET = "street"
     YEAR = "year"  # Of a date.
+    SUFFIX = "suffix"  # Of a name.
+    AGE = "age"  # The year of birth that an age gives.
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,21 @@ class Source:
 
     Several columns are joined with spaces; for a date they are its parts, in `date_order`.
     A date order of None is decided from the values. `blanks` are placeholders that count as blank.
+    `others` are columns with further values of the same person, such as a maiden name. An age is as in
+    `year` or, without one, on the date in a second column.
     """
 
     columns: tuple[str, ...] = ()
     part: Part = Part.WHOLE
     date_order: DateOrder | None = None
     blanks: tuple[str, ...] = ()
+    recodes: Recodes = ()
+    others: tuple[str, ...] = ()
+    year: int | None = None
+
+    @property
+    def all_columns(self) -> tuple[str, ...]:
+        return (*self.columns, *self.others)
 
 
 @dataclass(frozen=True)
@@ -49,6 +63,10 @@ class FieldMapping:
     kind: Kind
     key: str
     sources: tuple[Source, ...]
+    meaning: Meaning | None = None
+
+    def with_source(self, side: int, source: Source) -> "FieldMapping":
+        return replace(self, sources=(*self.sources[:side], source, *self.sources[side + 1 :]))
 
 
 @dataclass(frozen=True)
@@ -62,31 +80,18 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Mapping:
-    """`notes` name the guesses that deserve a second look."""
+    """`notes` name the guesses that deserve a second look.
+
+    `person_columns` has each file's column of person numbers, or an empty name if it has none.
+    """
 
     fields: tuple[FieldMapping, ...]
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
+    person_columns: tuple[str, ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    def person_column(self, side: int) -> str:
+        return self.person_columns[side] if self.person_columns else ""
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Mapping":
-        """Raises KeyError, TypeError or ValueError if `stored` did not come from `to_json`."""
-        return cls(
-            tuple(
-                FieldMapping(
-                    str(f["name"]), Kind(f["kind"]), str(f["key"]), tuple(map(_source, f["sources"]))
-                )
-                for f in stored["fields"]
-            ),
-            tuple(LeftOut(int(c["side"]), str(c["column"]), str(c["reason"])) for c in stored["left_out"]),
-            tuple(map(str, stored["notes"])),
-        )
-
-
-def _source(stored: dict[str, Any]) -> Source:
-    order = None if stored["date_order"] is None else DateOrder(stored["date_order"])
-    columns, blanks = (tuple(map(str, stored[key])) for key in ("columns", "blanks"))
-    return Source(columns, Part(stored["part"]), order, blanks)
+    def columns_used(self, side: int) -> list[str]:
+        return list(dict.fromkeys(name for field in self.fields for name in field.sources[side].all_columns))

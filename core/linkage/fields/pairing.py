@@ -4,33 +4,50 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from . import reshaping
 from .candidates import Candidate, combine, gather, make_mapping, own_name_parts, with_meaning
 from .column_similarity import possible_marks, shared_marks
-from .column_types import share
+from .column_types import NEARLY_ALL, share
 from .dates import read_date
-from .headings import Meaning, read_heading, words_of
+from .headings import OTHER_PEOPLE, read_heading, words_of
 from .kinds import Kind
 from .mapping import LeftOut, Mapping, Part
+from .meanings import BIRTHS, SHARED_NUMBERS, Meaning
+from .payload import is_about_people, take_out_payload
 from .profile import LEAST_ROWS_TO_JUDGE, Profile
+from .reshaping import Side
 
 SAME_HEADING, SAME_MEANING = 3.0, 1.65  # The least that each scores.
+RELATED_MEANING, NAME_FOR_TITLE, NO_HEADING = 1.2, 0.5, 0.3
+# What else adds to a score: a heading spelt alike, the same words beside the meaning, and the same place.
+SPELLING, SAME_QUALIFIER, SAME_PLACE = 0.4, 0.8, 0.1
+LEAST_SPELT_ALIKE = 0.8
+# How alike the values must be with a similar heading, with none, and against unrelated ones.
+LEAST_IF_HEADED, LEAST_IF_UNNAMED, LEAST_IF_UNRELATED = 0.2, 0.35, 0.5
+LEAST_SHARED_YEARS, LEAST_SHARED_VALUES, LEAST_SHARED_CODES, LEAST_INSIDE = 0.3, 0.15, 0.1, 0.25
+WORDS_WITH_MIDDLE_NAME = 2.25
 LEAST_SHARED_IDENTIFIERS = 0.1
 TIMES_CHANCE = 10
+LEAST_WORDS_OF_TWO = 1.4  # On average, in a column that holds two surnames.
 MOST_COLUMNS_COMPARED = 10_000  # Pairs of columns. Beyond it only headings are compared.
 _DATES = {Meaning.BIRTH_DATE, Meaning.DATE}
+_YEARS = (Meaning.BIRTH_YEAR, Meaning.YEAR)
 _NAMES = {Meaning.FULL_NAME, Meaning.NAME}
 _TITLES = {Meaning.NAME, Meaning.TITLE}
-_OTHER_PEOPLE = frozenset(
-    ["mother", "father", "spouse", "partner", "kin", "guardian", "doctor", "gp", "employer"]
-)
 _PLACES = (Meaning.TOWN, Meaning.REGION, Meaning.POSTCODE)
-
-Side = list[Candidate]
 
 
 def guess_one(profiles: Sequence[Profile], id_column: str) -> Mapping:
     """The fields that a custodian proposes to a partner whose file is not at hand."""
     candidates, left_out = gather(profiles, id_column, 0)
+    if is_about_people(candidates):
+        left_out += take_out_payload(candidates, 0)
+        reshaping.attach_other_values(candidates)
+        reshaping.join_surnames(candidates)
+        reshaping.offer_suffix(candidates)
+        reshaping.age_as_birth(candidates, Meaning.BIRTH_YEAR)
+        if any(map(reshaping.is_last_four, candidates)):
+            reshaping.cut_numbers(candidates)
     left_out += [
         LeftOut(0, c.lead.name, "it looks like an ID; add it if the other file has the same numbers")
         for c in candidates
@@ -41,6 +58,12 @@ def guess_one(profiles: Sequence[Profile], id_column: str) -> Mapping:
 
 def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
     (a, left_a), (b, left_b) = (gather(profiles[side], id_columns[side], side) for side in (0, 1))
+    are_people = is_about_people(a) and is_about_people(b)
+    if are_people:
+        is_headed = [any(profile.heading for profile in side) for side in profiles]
+        left_a += take_out_payload(a, 0, is_headed == [False, True])
+        left_b += take_out_payload(b, 1, is_headed == [True, False])
+        _meet_people(a, b)
     for one, other in ((a, b), (b, a)):
         _meet_full_name(one, other)
         _meet_year(one, other)
@@ -50,7 +73,9 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
         if reason := _why_useless(x, y):
             reasons[x] = reasons[y] = reason
             continue
-        pairs.append(_settle_date_order(x, y))
+        pairs.append(
+            _as_national_numbers(x, y) if are_people and _are_numbers(x, y) else _settle_date_order(x, y)
+        )
         a.remove(x)
         b.remove(y)
         if _is_doubtful(x, y):
@@ -59,7 +84,7 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
         LeftOut(side, profile.name, reasons.get(candidate, "the other file has no column like it"))
         for side, candidates in enumerate((a, b))
         for candidate in candidates
-        for profile in candidate.profiles
+        for profile in (*candidate.profiles, *candidate.others)
     ]
     return make_mapping(pairs, sorted([*left_a, *left_b, *unpaired], key=lambda column: column.side), notes)
 
@@ -73,23 +98,53 @@ def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) ->
     similarity = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
     if meaning and len(meanings) == 1:
         rest = read_heading(heading).rest
-        if _OTHER_PEOPLE.intersection(rest) != _OTHER_PEOPLE.intersection(other.qualifier.split()):
+        if OTHER_PEOPLE.intersection(rest) != OTHER_PEOPLE.intersection(other.qualifier.split()):
             return 0
-        return SAME_MEANING + 0.4 * similarity + 0.8 * (" ".join(rest) == other.qualifier)
+        return SAME_MEANING + SPELLING * similarity + SAME_QUALIFIER * (" ".join(rest) == other.qualifier)
     if meanings in (_DATES, _NAMES):
-        return 1.2 + 0.4 * similarity
+        return RELATED_MEANING + SPELLING * similarity
     if meanings == _TITLES and other.kind is not Kind.CATEGORY:
-        return 0.5
+        return NAME_FOR_TITLE
     is_inside = min(len(ours), len(theirs)) >= 4 and (ours in theirs or theirs in ours)
-    return similarity if None in meanings and (similarity >= 0.8 or is_inside) else 0
+    return similarity if None in meanings and (similarity >= LEAST_SPELT_ALIKE or is_inside) else 0
 
 
 def _is_doubtful(x: Candidate, y: Candidate) -> bool:
     by_heading = heading_likeness(x.heading, x.meaning, y)
-    is_vague = x.meaning in (Meaning.DATE, Meaning.IDENTIFIER) or bool(
+    is_vague = x.meaning in (Meaning.DATE, *SHARED_NUMBERS) or bool(
         x.qualifier and y.qualifier not in ("", x.qualifier)
     )
     return bool(x.heading and y.heading) and by_heading < (SAME_HEADING if is_vague else SAME_MEANING)
+
+
+def _meet_people(a: Side, b: Side) -> None:
+    can_split = reshaping.can_split_name(a) and reshaping.can_split_name(b)
+    is_cut = any(map(reshaping.is_last_four, (*a, *b)))
+    for side, other in ((a, b), (b, a)):
+        if can_split and len(own_name_parts(side, with_middle=False)) < 2:
+            reshaping.split_name(side, next(c for c in with_meaning(side, Meaning.FULL_NAME) if c.is_own))
+        reshaping.attach_other_values(side)
+        reshaping.offer_suffix(side)
+        if is_cut:
+            reshaping.cut_numbers(side)
+        if with_meaning(other, *BIRTHS):
+            reshaping.age_as_birth(side, Meaning.BIRTH_YEAR)
+    for side, other in ((a, b), (b, a)):
+        theirs = reshaping.surnames(other)
+        if len(theirs) == 1 and theirs[0].part is Part.WHOLE and theirs[0].lead.words > LEAST_WORDS_OF_TWO:
+            reshaping.join_surnames(side)
+
+
+def _are_numbers(x: Candidate, y: Candidate) -> bool:
+    """Whether codes of unknown meaning are one person's each, unlike a household's telephone."""
+    return all(
+        c.meaning is Meaning.NATIONAL_NUMBER or (c.looks_like_id and c.lead.follows_people is not False)
+        for c in (x, y)
+    )
+
+
+def _as_national_numbers(x: Candidate, y: Candidate) -> tuple[Candidate, Candidate]:
+    return replace(x, meaning=Meaning.NATIONAL_NUMBER), replace(y, meaning=Meaning.NATIONAL_NUMBER)
 
 
 def _meet_full_name(parted: Side, whole: Side) -> None:
@@ -97,7 +152,7 @@ def _meet_full_name(parted: Side, whole: Side) -> None:
     if not full or len(own_name_parts(whole, False)) == 2 or with_meaning(parted, Meaning.FULL_NAME):
         return
     name = min(full, key=lambda candidate: (candidate.meaning is Meaning.NAME, len(candidate.qualifier)))
-    parts = own_name_parts(parted, with_middle=name.lead.words > 2.25)
+    parts = own_name_parts(parted, with_middle=name.lead.words > WORDS_WITH_MIDDLE_NAME)
     if len(parts) >= 2:
         combine(parted, parts, Meaning.FULL_NAME, Kind.NAME)
         combine(whole, [name], Meaning.FULL_NAME, Kind.NAME)
@@ -108,9 +163,9 @@ def _meet_full_name(parted: Side, whole: Side) -> None:
 
 def _meet_year(dated: Side, other: Side) -> None:
     """A file that has only the year meets the year of the other's date."""
-    years, dates = with_meaning(other, Meaning.YEAR), with_meaning(dated, Meaning.BIRTH_DATE, Meaning.DATE)
-    if years and dates and not with_meaning(dated, Meaning.YEAR) and not with_meaning(other, *_DATES):
-        dated[dated.index(dates[0])] = replace(dates[0], meaning=Meaning.YEAR, part=Part.YEAR)
+    years, dates = with_meaning(other, *_YEARS), with_meaning(dated, Meaning.BIRTH_DATE, Meaning.DATE)
+    if years and dates and not with_meaning(dated, *_YEARS) and not with_meaning(other, *_DATES):
+        dated[dated.index(dates[0])] = replace(dates[0], meaning=years[0].meaning, part=Part.YEAR)
         other[other.index(years[0])] = replace(years[0], kind=Kind.DATE)
 
 
@@ -121,7 +176,7 @@ def _meet_addresses(a: Side, b: Side) -> None:
         return
 
     def is_inside(piece: Candidate, others: Side) -> bool:
-        return sum(piece.lead.sketch.found_in(other.lead.sketch) for other in others) > 0.25
+        return sum(piece.lead.sketch.found_in(other.lead.sketch) for other in others) > LEAST_INSIDE
 
     kept = []
     for own, others, side, other_side in zip(pieces, pieces[::-1], (a, b), (b, a), strict=True):
@@ -144,7 +199,7 @@ def _best_pairs(a: Side, b: Side) -> list[tuple[Candidate, Candidate]]:
             if (y := by_label.pop((x.meaning, x.qualifier) if x.meaning else x.lead.name, None))
         ]
     scored = [
-        (score + 0.1 * ((len(a) == len(b) and i == j) or x.lead.name == y.lead.name), -i, -j)
+        (score + SAME_PLACE * ((len(a) == len(b) and i == j) or x.lead.name == y.lead.name), -i, -j)
         for i, x in enumerate(a)
         for j, y in enumerate(b)
         if (score := _score(x, y))
@@ -164,25 +219,25 @@ def _score(x: Candidate, y: Candidate) -> float:
     if x.kind is y.kind is Kind.DATE and by_heading < SAME_HEADING:
         # Any two columns of dates look alike, so their years must overlap.
         by_years = x.lead.sketch.shared_words(y.lead.sketch)
-        is_birth = x.meaning is y.meaning is Meaning.BIRTH_DATE
-        return by_heading + by_years if is_birth or by_years >= 0.3 else 0
+        is_birth = x.meaning is y.meaning and x.meaning in BIRTHS
+        return by_heading + by_years if is_birth or by_years >= LEAST_SHARED_YEARS else 0
     if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < SAME_HEADING:
         return 0
-    by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else 0.5
+    by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else LEAST_IF_UNRELATED
     if is_whole and _share_beyond_chance(x.lead, y.lead):
         return by_heading + 1
     if by_heading >= SAME_MEANING and not is_unnamed:
         return by_heading + by_values
-    if Kind.TEXT in (x.kind, y.kind) and is_whole and by_values >= 0.5:
+    if Kind.TEXT in (x.kind, y.kind) and is_whole and by_values >= LEAST_IF_UNRELATED:
         # All prose in one language has much the same trigrams, but not the same words.
-        by_values = 0.5 + x.lead.sketch.shared_words(y.lead.sketch) / 2
+        by_values = LEAST_IF_UNRELATED + x.lead.sketch.shared_words(y.lead.sketch) / 2
     if by_heading:
-        return (0.3 if is_unnamed else by_heading) + by_values if by_values >= 0.2 else 0
+        return (NO_HEADING if is_unnamed else by_heading) + by_values if by_values >= LEAST_IF_HEADED else 0
     if not is_whole:
         return 0
     if is_unnamed:
-        return by_values if by_values >= 0.35 else 0
-    return by_values if by_values >= 0.5 and _values_overrule_headings(x, y) else 0
+        return by_values if by_values >= LEAST_IF_UNNAMED else 0
+    return by_values if by_values >= LEAST_IF_UNRELATED and _values_overrule_headings(x, y) else 0
 
 
 def _values_overrule_headings(x: Candidate, y: Candidate) -> bool:
@@ -192,9 +247,12 @@ def _values_overrule_headings(x: Candidate, y: Candidate) -> bool:
         return False
     if min(x.lead.distinct, y.lead.distinct) < (LEAST_ROWS_TO_JUDGE if x.kind is Kind.CODE else 3):
         return False
-    if share(x.lead.sample, lambda value: value.isdecimal() and len(value) < 4) > 0.9:
+    if share(x.lead.sample, lambda value: value.isdecimal() and len(value) < 4) > NEARLY_ALL:
         return False
-    return max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks)) >= 0.15
+    return (
+        max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks))
+        >= LEAST_SHARED_VALUES
+    )
 
 
 def _share_beyond_chance(x: Profile, y: Profile) -> bool:
@@ -213,8 +271,13 @@ def _why_useless(x: Candidate, y: Candidate) -> str:
         )
         return "" if is_shared else "it looks like an ID, and the two files have different ones"
     is_judged = min(x.lead.filled, y.lead.filled) >= LEAST_ROWS_TO_JUDGE
-    if is_judged and Kind.CATEGORY in (x.kind, y.kind) and x.lead.sketch.shared_words(y.lead.sketch) < 0.1:
-        return "the two files use different codes for it; recode one to use it"
+    is_judged &= x.meaning is not Meaning.SUFFIX  # Its cleaning gives it one set of codes.
+    if (
+        is_judged
+        and Kind.CATEGORY in (x.kind, y.kind)
+        and x.lead.sketch.shared_words(y.lead.sketch) < LEAST_SHARED_CODES
+    ):
+        return "the two files use different codes for it; add it as a field and recode one to use it"
     return ""
 
 

@@ -16,6 +16,7 @@ DEFAULT_DATES = frozenset(
     ["19000101", "18991230", "18991231", "18000101", "17530101", "19700101", "19010101"]
 )
 LONGEST = 24
+MOST_SOUGHT = 1000  # Only among so many of a column's commonest values.
 _FILLER = re.compile(r"[0\W]{4,}|[9\W]{5,}|9999-12-31|0001-01-01")
 
 

@@ -1,30 +1,38 @@
 """What each column holds, judged from its heading and a sample of its values."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from itertools import permutations
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ...arrays import Integers, Words
-from ...tables.table import Column, Table, Texts
+from ...tables.table import Column, Texts
 from . import placeholders
 from .column_similarity import Sketch, marks_of
-from .column_types import check_meaning, date_orders, is_counter, kind_of, share, share_of_names
+from .column_types import (
+    HALF,
+    NEARLY_ALL,
+    check_meaning,
+    date_orders,
+    is_counter,
+    kind_of,
+    share,
+)
 from .dates import read_date
-from .headings import Meaning, is_number_of_something, read_heading, telling_headings, words_of
+from .headings import is_number_of_something, read_heading, words_of
 from .kinds import Kind
-from .mapping import DateOrder
+from .mapping import DateOrder, Recodes
+from .meanings import SHARED_NUMBERS, Meaning
 from .normalise import normalise
 from .spelling import is_rounded, plain_code, plain_number, sex_of
 
-SAMPLE_VALUES, LEAST_SAMPLE_VALUES, SAMPLE_CELLS = 1000, 60, 30_000
 SAMPLED_CHARACTERS = 120
-COMMON_VALUES = 1000
-LEAST_NAMES_TO_OVERRULE_HEADING = 20
 NEARLY_UNIQUE = 0.9
 LEAST_ROWS_TO_JUDGE = 20
 MOST_DISTINCT_SHARE_OF_ATTRIBUTE = 0.3
+LEAST_DISTINCT_SHARE_OF_NUMBER = 0.02
+LEAST_DIGITS_OF_NUMBER = 7  # A code with so many can be an identifier even where rows repeat it.
+DEFAULTS_SOUGHT, LEAST_DEFAULT_ROWS, TIMES_USUAL = 5, 5, 20
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,8 @@ class Profile:
     `heading` is empty if the file has none that says anything. `length` is the median, in characters.
     `date_orders` has more than one entry if the values
     leave the order open. A counter is a run of numbers, as row numbers and most IDs are. Only a column of
-    codes that could be an identifier in another file too has `marks`.
+    codes that could be an identifier in another file too has `marks`. `follows_people` says whether rows
+    that share a code are one person's, and is None if nothing shows it. `recodes` turn codes into sexes.
     """
 
     name: str
@@ -62,6 +71,9 @@ class Profile:
     sample: tuple[str, ...] = field(repr=False)
     sketch: Sketch = field(repr=False)
     marks: Words = field(repr=False)
+    follows_people: bool | None = None
+    recodes: Recodes = ()
+    keeps_heading: bool = False  # As a field's name, though its meaning says more.
 
     @property
     def blanks(self) -> tuple[str, ...]:
@@ -73,14 +85,7 @@ class Profile:
         return self.distinct >= NEARLY_UNIQUE * self.rows
 
 
-def profile_table(table: Table, has_header: bool = True) -> tuple[Profile, ...]:
-    size = min(max(SAMPLE_CELLS // max(len(table.columns), 1), LEAST_SAMPLE_VALUES), SAMPLE_VALUES)
-    headings = telling_headings(table.names) if has_header else [""] * len(table.columns)
-    profiles = [_profile(*pair, size) for pair in zip(table.columns, headings, strict=True)]
-    return tuple(_settle_names(_settle_date_parts(_settle_placeholders(profiles))))
-
-
-def _profile(column: Column, heading: str, size: int) -> Profile:
+def profile_column(column: Column, heading: str, size: int) -> Profile:
     counts = np.bincount(column.codes, minlength=len(column.values))
     counts[np.diff(column.values.offsets) == 0] = 0
     found = _find_placeholders(column, counts)
@@ -114,13 +119,17 @@ def _profile(column: Column, heading: str, size: int) -> Profile:
         normalised = [plain_code(value.replace(" ", "")) for value in normalised]
     is_unique = distinct >= NEARLY_UNIQUE * len(column) > 0
     counts_off = is_unique and not orders and is_counter(sample, len(column))
-    is_link = share(sample, lambda value: value.startswith(("http://", "https://"))) > 0.9
+    is_link = share(sample, lambda value: value.startswith(("http://", "https://"))) > NEARLY_ALL
     may_be_shared = (kind is Kind.CODE or is_link) and not counts_off and words_of(heading) != ["id"]
     marks = np.zeros(0, np.uint64)
+    is_long = (
+        share(sample, lambda value: sum(map(str.isdecimal, value)) >= LEAST_DIGITS_OF_NUMBER) > NEARLY_ALL
+    )
+    is_long &= share(sample, lambda value: "." in value) < HALF
     if (
         may_be_shared
-        and meaning in (None, Meaning.ID, Meaning.IDENTIFIER)
-        and distinct >= NEARLY_UNIQUE * filled
+        and meaning in (None, Meaning.ID, *SHARED_NUMBERS)
+        and distinct >= (LEAST_DISTINCT_SHARE_OF_NUMBER if is_long else NEARLY_UNIQUE) * filled
     ):
         is_plain = is_link or sample == as_typed
         marks = marks_of(column.values if is_plain else Texts.of(map(plain_number, column.values.tolist())))
@@ -151,7 +160,7 @@ def _commonest(counts: Integers, most: int) -> list[int]:
 
 def _find_placeholders(column: Column, counts: Integers) -> dict[int, str]:
     short = counts * (np.diff(column.values.offsets) <= placeholders.LONGEST)
-    values = {code: column.values[code] for code in _commonest(short, COMMON_VALUES)}
+    values = {code: column.values[code] for code in _commonest(short, placeholders.MOST_SOUGHT)}
     return {
         code: value
         for code, value in values.items()
@@ -161,8 +170,10 @@ def _find_placeholders(column: Column, counts: Integers) -> dict[int, str]:
 
 def _find_default_dates(column: Column, counts: Integers, order: DateOrder) -> dict[int, str]:
     """A date such as 1900-01-01 is a placeholder only if far more rows have it than have other dates."""
-    least = max(5, 20 * float(np.median(counts[counts > 0])))
-    values = {code: column.values[code] for code in _commonest(counts, 5) if counts[code] >= least}
+    least = max(LEAST_DEFAULT_ROWS, TIMES_USUAL * float(np.median(counts[counts > 0])))
+    values = {
+        code: column.values[code] for code in _commonest(counts, DEFAULTS_SOUGHT) if counts[code] >= least
+    }
     return {
         code: text for code, text in values.items() if read_date(text, order) in placeholders.DEFAULT_DATES
     }
@@ -176,69 +187,3 @@ def _tally(column: Column, found: dict[int, str]) -> tuple[Placeholder, ...]:
     return tuple(
         Placeholder(text, count, placeholders.is_certain(text)) for text, count in sorted(rows.items())
     )
-
-
-def _settle_placeholders(profiles: list[Profile]) -> list[Profile]:
-    """NULL among dates or numbers is a blank. Among names it is one only if no name could be so common."""
-
-    def settle(profile: Profile, placeholder: Placeholder) -> Placeholder:
-        if placeholder.is_blank or placeholder.text == "-1":
-            return placeholder
-        if profile.kind in (Kind.DATE, Kind.CODE) or profile.meaning in (
-            Meaning.SEX,
-            Meaning.DAY,
-            Meaning.MONTH,
-        ):
-            return replace(placeholder, is_blank=True)
-        is_common = placeholder.rows >= max(20, 0.02 * profile.rows)
-        is_real_category = profile.kind is Kind.CATEGORY and placeholder.text not in ("null", "nan")
-        return replace(placeholder, is_blank=is_common and not is_real_category)
-
-    settled = []
-    for profile in profiles:
-        found = tuple(settle(profile, placeholder) for placeholder in profile.placeholders)
-        newly = [new for old, new in zip(profile.placeholders, found, strict=True) if new != old]
-        filled, distinct = profile.filled - sum(p.rows for p in newly), profile.distinct - len(newly)
-        settled.append(replace(profile, placeholders=found, filled=filled, distinct=distinct))
-    return settled
-
-
-def _settle_date_parts(profiles: list[Profile]) -> list[Profile]:
-    """Beside a column of years, unnamed columns of 1 to 12 and of 1 to 31 are months and days."""
-    for at in [at for at, profile in enumerate(profiles) if profile.meaning is Meaning.YEAR]:
-        for near in range(max(at - 2, 0), min(at + 3, len(profiles))):
-            numbers = sorted(int(value) for value in profiles[near].sample if value.isdecimal())
-            if profiles[near].meaning is None and len(numbers) >= max(20, 0.9 * len(profiles[near].sample)):
-                low, high = numbers[len(numbers) // 10], numbers[len(numbers) * 9 // 10]
-                if 1 <= low <= 6 and (10 <= high <= 12 or 24 <= high <= 31):
-                    meaning = Meaning.MONTH if high <= 12 else Meaning.DAY
-                    profiles[near] = replace(profiles[near], meaning=meaning, kind=Kind.CATEGORY)
-    return profiles
-
-
-def _settle_names(profiles: list[Profile]) -> list[Profile]:
-    """A plain "Name" beside a first name is the surname, and the other way round. Otherwise values decide."""
-    for meaning, other in permutations((Meaning.FIRST_NAME, Meaning.LAST_NAME)):
-        meanings = [profile.meaning for profile in profiles]
-        if meaning in meanings:
-            continue
-        vague = {at: p for at, p in enumerate(profiles) if p.meaning in (None, Meaning.NAME) and p.filled}
-        plain = [
-            at
-            for at, p in enumerate(profiles)
-            if read_heading(p.heading) == (Meaning.NAME, ())
-            and (at in vague or (p.meaning is Meaning.FULL_NAME and p.words < 2))
-        ]
-        shares = {
-            at: share_of_names(p.sample[:300], meaning) * p.filled / p.rows
-            for at, p in vague.items()
-            if p.kind is Kind.NAME and (not p.heading or p.distinct >= LEAST_NAMES_TO_OVERRULE_HEADING)
-        }
-        if plain and other in meanings:
-            chosen = plain[0]
-        elif max(shares.values(), default=0) > 0.35:
-            chosen = max(shares, key=shares.__getitem__)
-        else:
-            continue
-        profiles[chosen] = replace(profiles[chosen], meaning=meaning, kind=Kind.NAME)
-    return profiles

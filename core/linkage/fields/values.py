@@ -1,7 +1,9 @@
 """Turning columns into the values that are encoded. Work is done once for each distinct value."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,23 +12,28 @@ from ...errors import VeilmatchError
 from ...tables.problems import counted, listed, name_rows
 from ...tables.table import Column, Texts
 from . import placeholders
+from .cleaning import cleaned
 from .dates import is_possible, join_date, plausible_orders, read_date, year_first
 from .kinds import Kind
-from .mapping import DateOrder, Part, Source
+from .mapping import DateOrder, FieldMapping, Part, Source
+from .meanings import Meaning
 from .spelling import are_sexes, plain_code, plain_number, sex_of, take_part
 
 DATES_JUDGED = 2000
 EXAMPLES = 3
 MOST_SPELLINGS_OF_SEX = 200
+MOST_RECODED = 300
+_AGE = re.compile(r"(1[01]\d|\d\d?)(?:[.,]\d+)? ?(?:[yj]\w*\.?|a[nñ]\w*)?", re.IGNORECASE)
 _NUMBER_ENDS = [character.encode()[-1] for character in "0123456789$€£¥"]
 
 
 @dataclass(frozen=True, eq=False)
 class FieldValues:
-    """`notes` count what was odd, and name no value."""
+    """`notes` count what was odd, and name no value. `others` hold further values of the same rows."""
 
     column: Column
     notes: tuple[str, ...] = ()
+    others: tuple[Column, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,22 +46,29 @@ class Summary:
     needs_order: bool = False
 
 
-def field_values(
-    name: str, kind: Kind, source: Source, columns: Sequence[Column], row_numbers: Rows
-) -> FieldValues:
-    """`columns` are the source's, in its order."""
-    if not columns:
+def field_values(field: FieldMapping, side: int, columns: Sequence[Column], row_numbers: Rows) -> FieldValues:
+    """`columns` are all of the source's, in its order."""
+    name, source = field.name, field.sources[side]
+    own, others = columns[: len(source.columns)], columns[len(source.columns) :]
+    if not own:
         blank = Column(name, np.zeros(len(row_numbers), np.int32), Texts.of([""]))
         return FieldValues(blank, (f"no column supplies the field “{name}”, so it is blank in every record",))
-    cleaned = [_clean(column, source.blanks) for column in columns]
+    if source.part is Part.AGE:
+        # Someone whose birthday is still to come was born a year earlier.
+        latest, earlier = (replace(_birth_years(own, source, less), name=name) for less in (0, 1))
+        return FieldValues(latest, others=(earlier,))
+    made = _values(field, source, own, row_numbers)
+    whole = replace(source, part=Part.WHOLE)
+    return replace(made, others=tuple(_values(field, whole, [other], row_numbers).column for other in others))
+
+
+def _values(field: FieldMapping, source: Source, columns: Sequence[Column], row_numbers: Rows) -> FieldValues:
+    parts = [_clean(column, source.blanks) for column in columns]
     label = listed([f"“{column.name}”" for column in columns])
+    blanked = sum(map(_blanked, columns, parts))
     notes = []
-    if blanked := sum(
-        int(old.is_filled().sum() - new.is_filled().sum()) for old, new in zip(columns, cleaned, strict=True)
-    ):
-        notes.append(f"{counted(blanked, 'placeholder')} in {label} taken as blank")
-    if kind is Kind.DATE or source.part is Part.YEAR:
-        values = _dates(cleaned, source, label)
+    if field.kind is Kind.DATE or source.part is Part.YEAR:
+        values = _dates(parts, source, label)
         is_impossible = np.array([bool(text) and not is_possible(text) for text in values.values.tolist()])
         if rows := row_numbers[is_impossible[values.codes]].tolist():
             notes.append(
@@ -63,23 +77,58 @@ def field_values(
         if source.part is Part.YEAR:
             values = _rewrite(values, lambda text: text[:4].strip("x"))
     else:
-        values = (
-            _join(cleaned, lambda *parts: " ".join(filter(None, parts))) if len(cleaned) > 1 else cleaned[0]
-        )
+        values = _join(parts, lambda *texts: " ".join(filter(None, texts))) if len(parts) > 1 else parts[0]
         if source.part is not Part.WHOLE:
             values = _rewrite(values, lambda text: take_part(text, source.part))
-        values = _respell(values, kind)
-    return FieldValues(Column(name, values.codes, values.values), tuple(notes))
+        if recodes := dict(source.recodes):
+            values = _rewrite(values, lambda text: recodes.get(placeholders.fold(text), text))
+        values = _respell(values, field.kind)
+    clean = cleaned(values, field.meaning)
+    blanked += _blanked(values, clean) * (source.part is not Part.SUFFIX)
+    if blanked:
+        notes.insert(0, f"{counted(blanked, 'placeholder')} in {label} taken as blank")
+    return FieldValues(Column(field.name, clean.codes, clean.values), tuple(notes))
 
 
-def summarise(kind: Kind, source: Source, columns: Sequence[Column], row_numbers: Rows) -> Summary:
+def _blanked(old: Column, new: Column) -> int:
+    return 0 if new is old else int(np.count_nonzero(old.is_filled()) - np.count_nonzero(new.is_filled()))
+
+
+def _birth_years(columns: Sequence[Column], source: Source, less: int) -> Column:
+    def born(age: str, when: str) -> str:
+        years = _AGE.fullmatch(age)
+        return str(int(when[:4]) - int(years[1]) - less) if years and when[:4].isdecimal() else ""
+
+    ages = _clean(columns[0], source.blanks)
+    if len(columns) == 1:
+        return _rewrite(ages, lambda age: born(age, str(source.year or "")))
+    # The year is the same whichever of day and month comes first.
+    return _join([ages, _dates(columns[1:2], replace(source, part=Part.YEAR), "")], born)
+
+
+def common_values(source: Source, columns: Sequence[Column]) -> list[tuple[str, int]]:
+    """The values that can be recoded, commonest first, each with its number of rows."""
+    parts = [_clean(column, source.blanks) for column in columns]
+    column = _join(parts, lambda *texts: " ".join(filter(None, texts))) if len(parts) > 1 else parts[0]
+    counts = np.bincount(column.codes)
+    rows: Counter[str] = Counter()
+    spelled: dict[str, str] = {}
+    for code in np.argsort(-counts, kind="stable")[:MOST_RECODED].tolist():
+        if (text := column.values[code]) and counts[code]:
+            rows[spelled.setdefault(placeholders.fold(text), text)] += int(counts[code])
+    return rows.most_common()
+
+
+def summarise(field: FieldMapping, side: int, columns: Sequence[Column], row_numbers: Rows) -> Summary:
+    kind, source = field.kind, field.sources[side]
     try:
-        made = field_values("", kind, source, columns, row_numbers)
+        made = field_values(field, side, columns, row_numbers)
     except VeilmatchError:
         return Summary(float(columns[0].is_filled().mean()), (), (), needs_order=True)
     is_filled = made.column.is_filled()
     # A code is compared without its leading zeros, but would look misread if shown so.
     is_plain_code = kind is Kind.CODE and len(columns) == 1 and source.part is Part.WHOLE
+    is_plain_code &= field.meaning is not Meaning.LAST_FOUR
     shown = columns[0] if is_plain_code else made.column
     examples = dict.fromkeys(shown[row] for row in np.flatnonzero(is_filled)[:50].tolist())
     return Summary(float(is_filled.mean()), tuple(examples)[:EXAMPLES], made.notes if columns else ())

@@ -45,8 +45,13 @@ def _source(letter: str, source: Source) -> Facts:
 def _fields(linkage: Linkage) -> list[Block]:
     scheme = linkage.scheme
     summary = f"Encoded as {describe_style(scheme)}: {sum(scheme.filter_bits):,} bits a record."
-    rows = [(field.name, field.kind, f"{field.bits:,}", str(field.hashes)) for field in scheme.fields]
-    return [summary, Grid(("Field", "Kind", "Bits (L)", "Hashes (F)"), rows)] if rows else [summary]
+    rows = [
+        (field.name, field.meaning or "", field.kind, f"{field.bits:,}", str(field.hashes))
+        for field in scheme.fields
+    ]
+    return (
+        [summary, Grid(("Field", "Meaning", "Kind", "Bits (L)", "Hashes (F)"), rows)] if rows else [summary]
+    )
 
 
 def _weights(linkage: Linkage) -> list[Block]:

@@ -1,7 +1,7 @@
 """Making and writing columns of text a whole array at a time."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,6 @@ from ...files import atomic_write
 from ...tables.table import Column, Table, Texts
 from ...tables.write import Cell, write_spreadsheet
 
-BYTES_PER_STEP = 1 << 18
 _SPECIAL = ',"\r\n'
 _NEEDS_QUOTES = re.compile(f"[{_SPECIAL}]")
 
@@ -39,9 +38,13 @@ def write_table(path: Path, table: Table, for_spreadsheet: bool, numeric: Collec
         cells = (_cells(column, column.name in numeric) for column in table.columns)
         write_spreadsheet(path, table.names, zip(*cells, strict=True))
         return
+    from .csv_rows import csv_rows  # Only workers load numba.
+
     with atomic_write(path) as file:
         file.write(",".join(map(_quoted, table.names)).encode() + b"\n")
-        file.writelines(_csv_rows(table))
+        file.writelines(
+            csv_rows([_quoted_texts(c.values) for c in table.columns], [c.codes for c in table.columns])
+        )
 
 
 def _cells(column: Column, is_numeric: bool) -> list[Cell]:
@@ -50,25 +53,6 @@ def _cells(column: Column, is_numeric: bool) -> list[Cell]:
 
 def _quoted(value: str) -> str:
     return '"' + value.replace('"', '""') + '"' if _NEEDS_QUOTES.search(value) else value
-
-
-def _csv_rows(table: Table) -> Iterator[bytes]:
-    """Gather each cell's bytes, and one more that becomes its separator, from a pool of all values."""
-    values = [_quoted_texts(column.values) for column in table.columns]
-    pool = np.concatenate([*(texts.data for texts in values), np.zeros(1, np.uint8)])
-    bases = np.cumsum([0, *(len(texts.data) for texts in values[:-1])])
-    separators = np.frombuffer(b"," * (len(values) - 1) + b"\n", np.uint8)
-    usual_row_bytes = sum(1 + len(texts.data) // max(len(texts), 1) for texts in values)
-    step = max(BYTES_PER_STEP // usual_row_bytes, 1)
-    for first in range(0, len(table), step):
-        codes = [column.codes[first : first + step] for column in table.columns]
-        starts = np.column_stack([texts.offsets[own] for texts, own in zip(values, codes, strict=True)])
-        stops = np.column_stack([texts.offsets[own + 1] for texts, own in zip(values, codes, strict=True)])
-        lengths = (stops + 1 - starts).ravel()
-        ends = lengths.cumsum()
-        text = pool[np.repeat((starts + bases).ravel() - (ends - lengths), lengths) + np.arange(ends[-1])]
-        text[ends - 1] = np.tile(separators, len(starts))
-        yield text.tobytes()
 
 
 def _quoted_texts(texts: Texts) -> Texts:

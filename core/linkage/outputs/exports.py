@@ -15,17 +15,19 @@ from ..exchange.results import Resolved, write_result
 from ..exchange.source import Source
 from .columns import counting_column, flag_column, number_column, write_table
 from .linkage import Linkage
+from .people import people_table
 from .summary import write_summary
 
 NUMERIC = ("distance", "score", "probability")
 
 
 class Export(StrEnum):
+    PEOPLE = "people"
     PAIRS = "pairs"
     PAIRS_WITH_VALUES = "pairs-with-values"  # Needs both tables.
     IDS_A = "ids-a"
     IDS_B = "ids-b"
-    TABLE_A = "table-a"  # The whole table, with a link ID column.
+    TABLE_A = "table-a"  # The whole table, with link IDs and person IDs.
     TABLE_B = "table-b"
     RESULT_A = "result-a"  # To send back to the custodian of an encoded file. Always CSV.
     RESULT_B = "result-b"
@@ -46,16 +48,18 @@ def write_output(linkage: Linkage, output: Output) -> None:
     side = int(output.export in (Export.IDS_B, Export.TABLE_B, Export.RESULT_B))
     source, path, for_spreadsheet = linkage.sources[side], output.path, output.for_spreadsheet
     match output.export:
+        case Export.PEOPLE:
+            write_table(path, people_table(linkage), for_spreadsheet)
         case Export.PAIRS:
-            write_table(path, _pairs(linkage), for_spreadsheet, NUMERIC)
+            write_table(path, pairs_table(linkage), for_spreadsheet, NUMERIC)
         case Export.PAIRS_WITH_VALUES:
             write_table(path, _pairs_with_values(linkage), for_spreadsheet, NUMERIC)
         case Export.IDS_A | Export.IDS_B:
-            ids = replace(source.ids.take(linkage.linked_rows(side)), name="id")
+            ids = replace(source.ids.take(linkage.shared_rows(side)), name="id")
             write_table(path, Table((ids,)), for_spreadsheet)
         case Export.TABLE_A | Export.TABLE_B:
             table = _with_link_ids(_table(source), linkage.rows[side].tolist(), linkage.link_ids)
-            write_table(path, table, for_spreadsheet)
+            write_table(path, _with_column(table, linkage.person_ids(side)), for_spreadsheet)
         case Export.RESULT_A | Export.RESULT_B:
             _write_result(path, linkage, side)
         case Export.AUDIT:
@@ -66,10 +70,13 @@ def write_output(linkage: Linkage, output: Output) -> None:
             write_summary(path, linkage)
 
 
-def resolved_table(resolved: Resolved, own: Source | None) -> Table:
-    """`id,link_id` or, given the custodian's `own` table, that table with a link ID column."""
+def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = False) -> Table:
+    """`id,link_id,person_id` for each link or for every row; or the custodian's `own` table with both IDs."""
+    if own is None and every_row:
+        linked = _with_link_ids(Table((resolved.every_id,)), resolved.rows.tolist(), resolved.link_ids)
+        return _with_column(linked, resolved.person_ids)
     if own is None:
-        return Table((resolved.ids, resolved.link_ids))
+        return Table((resolved.ids, resolved.link_ids, resolved.person_ids.take(resolved.rows)))
     table, name = _table(own), own.path.name
     if not resolved.id_column and own.sha256 != resolved.table_sha256:
         raise VeilmatchError(
@@ -91,21 +98,25 @@ def resolved_table(resolved: Resolved, own: Source | None) -> Table:
             f"{name} lacks {rows.count(-1):,} of the {len(rows):,} linked IDs. Choose the table that was "
             "encoded, or export the list of IDs instead."
         )
-    return _with_link_ids(table, rows, resolved.link_ids)
+    person_of = dict(zip(resolved.every_id.tolist(), resolved.person_ids.tolist(), strict=True))
+    people = Column.of("person_id", (person_of.get(value, "") for value in row_of))
+    return _with_column(_with_link_ids(table, rows, resolved.link_ids), people)
 
 
-def _pairs(linkage: Linkage) -> Table:
-    result, kept = linkage.result, linkage.kept
+def pairs_table(linkage: Linkage) -> Table:
+    """A pair of rows has the score of the link between their people."""
+    result, kept = linkage.result, linkage.row_links.link
     return Table(
         (
             replace(linkage.a.ids.take(linkage.rows[0]), name="id_a"),
             replace(linkage.b.ids.take(linkage.rows[1]), name="id_b"),
-            number_column("distance", result.links.distance[kept], 4),
+            number_column("distance", linkage.row_links.distance, 4),
             number_column("score", result.links.score[kept], 2 if result.is_learned else 4),
             *([number_column("probability", result.probability[kept], 4)] if result.is_learned else []),
             flag_column("tied", result.links.tied[kept]),
             flag_column("reviewed", np.isin(kept, list(linkage.selection.accepted))),
             linkage.link_ids,
+            linkage.person_ids(0, linkage.rows[0]),
         )
     )
 
@@ -116,7 +127,8 @@ def _pairs_with_values(linkage: Linkage) -> Table:
         for prefix, source, rows in zip("AB", linkage.sources, linkage.rows, strict=True)
         for column in _table(source).columns
     )
-    return Table((*_pairs(linkage).columns, *values))
+    *pairs, person_ids = pairs_table(linkage).columns
+    return Table((*pairs, *values, person_ids))
 
 
 def _with_link_ids(table: Table, rows: Iterable[int], link_ids: Column) -> Table:
@@ -126,9 +138,14 @@ def _with_link_ids(table: Table, rows: Iterable[int], link_ids: Column) -> Table
         by_row[row].append(link_id)
     codes = np.zeros(len(table), np.int32)
     codes[list(by_row)] = np.arange(1, len(by_row) + 1)
-    names = (f"link_id_{number}" if number > 1 else "link_id" for number in count(1))
-    name = next(name for name in names if name not in table.names)
-    return Table((*table.columns, Column(name, codes, Texts.of(["", *map(" ".join, by_row.values())]))))
+    return _with_column(table, Column("link_id", codes, Texts.of(["", *map(" ".join, by_row.values())])))
+
+
+def _with_column(table: Table, column: Column) -> Table:
+    names = (f"{column.name}_{number}" if number > 1 else column.name for number in count(1))
+    return Table(
+        (*table.columns, replace(column, name=next(name for name in names if name not in table.names)))
+    )
 
 
 def _write_result(path: Path, linkage: Linkage, side: int) -> None:
@@ -136,7 +153,7 @@ def _write_result(path: Path, linkage: Linkage, side: int) -> None:
     if source.encoding_id is None:
         raise VeilmatchError(f"{source.path.name} is not an encoded file. Export its matched IDs instead.")
     if source.fingerprint:
-        write_result(path, source.encoding_id, source.ids.take(linkage.rows[side]), linkage.link_ids)
+        write_result(path, source, linkage.rows[side], linkage.link_ids, linkage.person_keys[side])
         return
     order = np.argsort(linkage.rows[side], kind="stable")
     rows = Table((source.ids.take(linkage.rows[side][order]), linkage.link_ids.take(order)))

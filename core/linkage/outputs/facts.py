@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...tables.problems import counted
 from ..scoring.evaluation import Evaluation
 from .linkage import Linkage
 
@@ -10,8 +11,16 @@ Lines = list[tuple[str, str]]
 
 def outcome_facts(linkage: Linkage) -> Lines:
     result, selection = linkage.result, linkage.selection
-    estimate = result.estimate(selection)
-    facts = [("Links", f"{estimate.links:,} ({result.options.matching})")]
+    estimate, headcount = result.estimate_rows(selection), linkage.headcount
+    facts = [("People in both files", f"{headcount.shared:,}")]
+    for letter, source, people in zip("AB", linkage.sources, headcount.people, strict=True):
+        facts.append((f"People in {letter}", f"{people:,}, in {counted(len(source.ids), 'row')}"))
+    if result.is_learned and (by_people := result.estimate(selection)).links != estimate.links:
+        facts += [
+            ("People wrongly joined (estimate)", f"about {by_people.false_links:,.0f}"),
+            ("People missed (estimate)", f"about {by_people.missed_links:,.0f}"),
+        ]
+    facts.append(("Links", f"{estimate.links:,} ({result.options.matching})"))
     for side, source in enumerate(linkage.sources):
         linked, records = len(linkage.linked_rows(side)), len(source.ids)
         facts.append(
@@ -22,6 +31,8 @@ def outcome_facts(linkage: Linkage) -> Lines:
             ("False links (estimate)", f"about {estimate.false_links:,.0f}"),
             ("Missed links (estimate)", f"about {estimate.missed_links:,.0f}"),
         ]
+    if result.exact_agreements is not None:
+        facts.append(("Pairs that agree exactly", f"{result.exact_agreements:,}"))
     how = linkage.balance or "set by hand"
     cutoff = (
         f"score {selection.cutoff:z.2f} ({how})"

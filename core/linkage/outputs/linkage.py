@@ -5,16 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Integers, Rows
+from ...arrays import Integers, Rows, Words
 from ...tables.table import Column
 from ..encoding.scheme import Scheme
 from ..exchange.source import Source
 from ..exchange.tokens import link_id_column
+from ..grouping.across import Headcount, count_people, join_people
+from ..grouping.ids import link_ids, person_ids, person_keys
 from ..options import Balance
 from ..scoring.evaluation import Evaluation
-from ..scoring.result import LinkResult, Selection
+from ..scoring.result import LinkResult, RowLinks, Selection
 from ..tuning.survey import Survey
-from .columns import counting_column
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,17 +45,45 @@ class Linkage:
         return self.result.kept(self.selection)
 
     @cached_property
+    def row_links(self) -> RowLinks:
+        return self.result.kept_rows(self.selection)
+
+    @property
     def rows(self) -> tuple[Rows, Rows]:
-        return self.result.links.rows_a[self.kept], self.result.links.rows_b[self.kept]
+        return self.row_links.rows_a, self.row_links.rows_b
 
     @cached_property
     def link_ids(self) -> Column:
         if self.a.encoding_id and self.b.encoding_id:
             tokens = self.a.ids.take(self.rows[0]), self.b.ids.take(self.rows[1])
             return link_id_column(*tokens, (self.a.encoding_id, self.b.encoding_id))
-        # A link keeps its number whatever the cut-off, so exports made at different times agree.
-        return counting_column("link_id", len(self.result.links)).take(self.kept)
+        return link_ids(self._row_keys[0][self.rows[0]], self._row_keys[1][self.rows[1]])
+
+    @cached_property
+    def people(self) -> list[Rows]:
+        """For each file, the number of each row's person."""
+        return join_people(self.result, self.selection)
+
+    @cached_property
+    def person_keys(self) -> list[Words]:
+        return person_keys(self._row_keys, self.people)
+
+    def person_ids(self, side: int, rows: Rows | slice = slice(None)) -> Column:
+        return person_ids(self.person_keys[side][rows])
+
+    @cached_property
+    def headcount(self) -> Headcount:
+        return count_people(self.result, self.people)
 
     def linked_rows(self, side: int) -> Integers:
-        """The rows of A (0) or B (1) that have a partner, in order."""
+        """The rows of A (0) or B (1) that are in a link, in order."""
         return np.flatnonzero(np.bincount(self.rows[side]))
+
+    def shared_rows(self, side: int) -> Integers:
+        """The rows whose person has a link, in order."""
+        people = self.people[side]
+        return np.flatnonzero(np.isin(people, people[self.rows[side]]))
+
+    @cached_property
+    def _row_keys(self) -> list[Words]:
+        return [source.row_keys(place) for place, source in enumerate(self.sources)]

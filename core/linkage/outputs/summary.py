@@ -5,10 +5,13 @@ import math
 from dataclasses import asdict
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from ...files import atomic_write
 from ...reports import program_version
+from ...stored import recast
+from ..exchange.formats import v2
 from ..exchange.source import Source
 from .linkage import Linkage
 
@@ -17,13 +20,15 @@ FORMAT = "veilmatch link-report 1"
 
 def write_summary(path: Path, linkage: Linkage) -> None:
     result, selection = linkage.result, linkage.selection
-    options, tuning, estimate = result.options, result.tuning, result.estimate(selection)
+    options, tuning, estimate = result.options, result.tuning, result.estimate_rows(selection)
     summary: dict[str, object] = {
         "format": FORMAT,
         "version": program_version(),
-        "a": _source(linkage.a, len(linkage.linked_rows(0))),
-        "b": _source(linkage.b, len(linkage.linked_rows(1))),
-        "settings": asdict(linkage.scheme),
+        "a": _source(linkage.a, linkage.headcount.people[0], len(linkage.linked_rows(0))),
+        "b": _source(linkage.b, linkage.headcount.people[1], len(linkage.linked_rows(1))),
+        "people": linkage.headcount.total,
+        "shared_people": linkage.headcount.shared,
+        "settings": msgspec.to_builtins(recast(linkage.scheme, v2.Settings)),
         "rule": options.rule,
         "matching": options.matching,
         "seed": options.seed,
@@ -47,6 +52,10 @@ def write_summary(path: Path, linkage: Linkage) -> None:
     if estimate.false_links is not None and estimate.missed_links is not None:
         summary["estimated_false_links"] = round(estimate.false_links, 1)
         summary["estimated_missed_links"] = round(estimate.missed_links, 1)
+        by_people = result.estimate(selection)
+        summary["estimated_false_people"] = round(by_people.false_links or 0, 1)
+        summary["estimated_missed_people"] = round(by_people.missed_links or 0, 1)
+        summary["exact_agreements"] = result.exact_agreements
         summary["weights"] = [asdict(weight) for weight in result.weights]
     if linkage.evaluation:
         summary["evaluation"] = asdict(linkage.evaluation)
@@ -54,11 +63,12 @@ def write_summary(path: Path, linkage: Linkage) -> None:
         file.write(json.dumps(summary, indent=2, default=lambda number: number.item()).encode() + b"\n")
 
 
-def _source(source: Source, linked: int) -> dict[str, object]:
+def _source(source: Source, people: int, linked: int) -> dict[str, object]:
     facts = {
         "file": source.path.name,
         "sha256": source.sha256,
         "records": len(source.ids),
+        "people": people,
         "linked_records": linked,
         "encoding_id": source.encoding_id,
         "secret_fingerprint": source.fingerprint,

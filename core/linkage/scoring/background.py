@@ -10,6 +10,7 @@ from ...arrays import Floats, Rows, Words
 from ..search.plan import pack, unpack
 from ..tuning.sampling import random_rows
 from .frequencies import NO_VALUE, Frequencies
+from .sides import Sides
 
 RANDOM_PAIRS = 120_000
 SHARING_PAIRS = 120_000  # Over all fields.
@@ -17,26 +18,31 @@ _STREAM = 100
 
 
 def sample_strangers(
-    frequencies: Frequencies, left_out: Words, seed: int, scale: float = 1
+    sides: Sides, frequencies: Frequencies, left_out: Words, seed: int
 ) -> tuple[Words, Floats]:
-    """Pairs outside the sorted `left_out`, and how many pairs of A × B each stands for."""
-    values_a, values_b = frequencies.values_a, frequencies.values_b
+    """Pairs of people outside the sorted `left_out`, and how many pairs each stands for."""
+    values_a, values_b = (
+        frequencies.values_a.take(sides.a.firsts, axis=1),
+        frequencies.values_b.take(sides.b.firsts, axis=1),
+    )
     fields, rows_a, rows_b = len(values_a), values_a.shape[1], values_b.shape[1]
-    count = min(int(scale * RANDOM_PAIRS), 4 * rows_a * rows_b)
+    count = min(RANDOM_PAIRS, 4 * rows_a * rows_b)
     drawn = [pack(random_rows(count, rows_a, seed, _STREAM), random_rows(count, rows_b, seed, _STREAM + 1))]
     rates = []
     for left, right in zip(values_a, values_b, strict=True):
-        sharing, rate = _sharing_pairs(left, right, int(scale * SHARING_PAIRS / fields), seed)
+        sharing, rate = _sharing_pairs(left, right, SHARING_PAIRS // fields, seed)
         drawn.append(sharing)
         rates.append(rate)
     pairs = np.sort(np.concatenate(drawn))
+    if sides.is_one_file:
+        pairs = pairs[np.less(*unpack(pairs))]
     if len(left_out):
         pairs = pairs[left_out.take(np.searchsorted(left_out, pairs), mode="clip") != pairs]
     in_a, in_b = unpack(pairs)
     expected_draws = np.full(len(pairs), count / (rows_a * rows_b))
-    for left, right, holders, rate in zip(values_a, values_b, frequencies.counts_b, rates, strict=True):
+    for left, right, rate in zip(values_a, values_b, rates, strict=True):
         shares = np.flatnonzero((left[in_a] == right[in_b]) & (left[in_a] != NO_VALUE))
-        expected_draws[shares] += rate / holders[in_b[shares]]
+        expected_draws[shares] += rate / np.bincount(right + 1)[right[in_b[shares]] + 1]
     return pairs, 1 / expected_draws
 
 

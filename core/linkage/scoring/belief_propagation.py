@@ -14,6 +14,7 @@ MOST_POINTS = 200.0
 SWEEPS = 4
 LEAST_REPEAT = 1e-7
 FIRST_OVERLAP = 0.1
+PRIOR_PAIRS, LEAST_FREE = 0.5, 0.005
 STRETCH = 1.2
 
 
@@ -61,11 +62,11 @@ def _linked_records(rows: Rows, probability: Floats) -> float:
 
 
 def estimate_prior(graph: Graph, probability: Floats, least_repeats: tuple[float, float] = (0, 0)) -> Prior:
-    pairs = float(probability.sum()) + 0.5
+    pairs = float(probability.sum()) + PRIOR_PAIRS
     odds, repeats = pairs, []
     for rows, size, least in zip(graph[:2], graph[2:], least_repeats, strict=True):
-        linked = _linked_records(rows, probability) + 0.5
-        free = max(size - linked, 0) + 1 + size / 200
+        linked = _linked_records(rows, probability) + PRIOR_PAIRS
+        free = max(size - linked, 0) + 1 + LEAST_FREE * size
         repeats.append(float(np.clip((pairs - linked) * free / linked**2, max(least, LEAST_REPEAT), 1)))
         odds /= free + repeats[-1] * linked
     return Prior(odds, *repeats)

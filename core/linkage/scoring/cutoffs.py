@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...arrays import Floats, Rows, Singles
-from ..options import Balance, Matching
+from ...arrays import Floats, Singles
+from ..options import Balance
 from ..tuning.choosing import Tuning
 from ..tuning.lsh import collision_probability
 from .result import probability_of
@@ -11,6 +11,7 @@ from .result import probability_of
 # β of the F-measure: how much more recall counts than precision.
 RECALL_WEIGHTS = {Balance.FEWER_FALSE: 1 / 3, Balance.BALANCED: 1.0, Balance.FEWER_MISSED: 3.0}
 LEAST_PROBABILITY = {Balance.FEWER_FALSE: 0.85, Balance.BALANCED: 0.4, Balance.FEWER_MISSED: 0.08}
+LEAST_CHANCE_FOUND = 0.02
 TAIL_WIDTH = 0.05
 SLOWEST_DECAY = 0.7
 
@@ -27,21 +28,14 @@ def choose_cutoffs(score: Singles, expected_true: float) -> dict[Balance, float]
     return cutoffs
 
 
-def expected_true_links(
-    rows: tuple[Rows, Rows], probability: Floats, distance: Floats, tuning: Tuning, matching: Matching
-) -> float:
+def expected_true_links(probability: Floats, distance: Floats, tuning: Tuning) -> float:
     """The true links among these pairs, with those that blocking missed and those beyond ϑ."""
     if not probability.sum():
         return 0.0
     found = collision_probability(np.minimum(distance, tuning.threshold), tuning.k, tuning.groups)
-    within = probability / np.maximum(found, 0.02)
+    within = probability / np.maximum(found, LEAST_CHANCE_FOUND)
     # True pairs thin out towards ϑ, and are taken to go on thinning at the same rate.
     steps = np.maximum(tuning.threshold - distance, 0) // TAIL_WIDTH
     last, before = within[steps == 0].sum(), within[steps == 1].sum()
     decay = min(last / (before + 1), SLOWEST_DECAY)
-    retrieved = probability.sum() / (within.sum() + last * decay / (1 - decay))
-    once = {Matching.ONE_TO_ONE: rows, Matching.ONE_TO_MANY: rows[1:], Matching.ALL: ()}[matching]
-    linkable = min(
-        (np.minimum(np.bincount(r, probability), 1).sum() for r in once), default=probability.sum()
-    )
-    return float(linkable / retrieved)
+    return float(within.sum() + last * decay / (1 - decay))

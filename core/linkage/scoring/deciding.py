@@ -1,107 +1,208 @@
-"""From the retrieved pairs to scored links."""
+"""From the retrieved pairs of records to scored links between people."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Rows, Words
+from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
+from ..encoding.encoded import Records
 from ..encoding.scheme import Scheme, Style
-from ..options import Balance, LinkOptions, Matching, Rule
-from ..search.plan import Metric, unpack
+from ..options import Balance, LinkOptions, Matching
+from ..search.plan import Metric, distinct, pack, unpack
 from ..tuning.blanks import lenient_metric
 from ..tuning.choosing import Tuning
 from ..tuning.sampling import distances
+from . import checks
 from .cutoffs import choose_cutoffs, expected_true_links
 from .explanation import CLOSE_PERCENT, PARTLY_PERCENT, filter_names
-from .fitting import learn
+from .fitting import Model, fit
+from .frequencies import Frequencies, count_values
 from .matching import choose_links, find_rivals
-from .result import BLANK, NO_RIVAL, Decided, FieldWeight, Links, probability_of
-from .similarity import Similarities, compare_fields
-from .weights import weigh_fields
+from .patterns import NO_LEVEL, describe
+from .result import BLANK, NO_RIVAL, Decided, FieldWeight, Links, RowLinks, probability_of
+from .row_links import link_rows
+from .sides import Side, Sides, by_owner
+from .similarity import compare_fields
 from .whole_record import learn_whole_record
 
 LOWEST_SCORE = -10.0  # Links less likely than one in a thousand are not kept.
 SCORE_STEP = 1 / 256  # Rounding hides the last digits, in which machines may differ.
-SURE_SCORE = 3.0
-REPEATED_PEOPLE = (
-    "Some people seem to appear more than once in a file, and only their best pair is linked. "
-    "To link every pair, allow any number of partners (--matching all)."
-)
 TIE_POINTS, TIE_SIMILARITY = 2.0, 0.01
 
 
-def decide(a: Words, b: Words, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning) -> Decided:
-    """`pairs` are those within ϑ, in ascending order."""
-    if options.rule is Rule.JACCARD:
-        return _by_distance(a, b, scheme, pairs, options, tuning)
-    return _by_weights(a, b, scheme, pairs, options, tuning)
+class _Possible(NamedTuple):
+    """The pairs of people that have any chance. `score` counts their rivals, and `points` does not."""
+
+    pairs: Words
+    points: Floats
+    score: Floats
+    field_points: Singles
+    percent: Bytes
+    swapped: Bools
+    model: Model | None
 
 
-def _by_distance(
-    a: Words, b: Words, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning
+def decide_by_distance(
+    a: Words,
+    b: Words,
+    scheme: Scheme,
+    people: tuple[Rows, Rows],
+    pairs: Words,
+    options: LinkOptions,
+    tuning: Tuning,
 ) -> Decided:
+    """The paper's rule. `pairs` are the rows within ϑ, in ascending order."""
     rows_a, rows_b = unpack(pairs)
     similarity = 1 - distances(a, b, pairs, Metric(scheme.word_bounds, 1))
-    chosen = choose_links(rows_a, rows_b, similarity, options.matching)
-    rivals = find_rivals(rows_a, rows_b, similarity, chosen, TIE_SIMILARITY, options.matching)
-    fields = compare_fields(a, b, scheme, pairs[chosen])
+    linked = choose_links(rows_a, rows_b, similarity, options.matching)
+    # Chains of close pairs would make crowds, so a person joins only their closest.
+    joining = choose_links(people[0][rows_a], people[1][rows_b], similarity, Matching.ONE_TO_ONE)
+    rivals = np.full(len(pairs), NO_RIVAL)
+    rivals[linked] = find_rivals(rows_a, rows_b, similarity, linked, TIE_SIMILARITY, options.matching)
+    chosen = np.union1d(linked, joining)
+    chosen = chosen[np.argsort(-similarity[chosen], kind="stable")]
+    alone = [Side.of(filters, np.arange(len(filters), dtype=np.int32)) for filters in (a, b)]
+    fields = compare_fields(Sides(alone[0], alone[1], scheme.layout, np.empty(0, np.uint64)), pairs[chosen])
     score = similarity[chosen].astype(np.float32)
-    no_points = np.zeros(fields.percent.shape, np.float16)
     links = Links(
         rows_a[chosen],
         rows_b[chosen],
         1 - score,
         score,
-        rivals != NO_RIVAL,
-        *fields,
-        no_points,
-        _rows_of(rivals, rows_a, rows_b),
+        rivals[chosen] != NO_RIVAL,
+        fields.percent,
+        fields.swapped,
+        np.zeros(fields.percent.shape, np.float16),
+        _rows_of(rivals[chosen], rows_a, rows_b),
+        np.isin(chosen, joining),
     )
-    return Decided(links, dict.fromkeys(Balance, float(score.min(initial=1 - tuning.threshold))))
+    own = np.flatnonzero(np.isin(chosen, linked)).astype(np.int32)
+    row_links = RowLinks(own, links.rows_a[own], links.rows_b[own], links.distance[own])
+    return Decided(links, row_links, dict.fromkeys(Balance, float(score.min(initial=1 - tuning.threshold))))
 
 
-def _by_weights(
-    a: Words, b: Words, scheme: Scheme, pairs: Words, options: LinkOptions, tuning: Tuning
+def decide_by_weights(
+    sides: Sides, records: tuple[Records, Records], retrieved: Words, options: LinkOptions, tuning: Tuning
 ) -> Decided:
-    learned = None
-    if scheme.style is Style.RECORD:
-        pairs, points, odds = learn_whole_record(a, b, scheme, pairs, options.seed)
-    else:
-        learned = learn(a, b, scheme, pairs, options.seed)
-        pairs, points, odds = learned.pairs, learned.points, learned.odds
-    possible = np.flatnonzero(odds >= 2**LOWEST_SCORE)
-    pairs, points, score = pairs[possible], _rounded(points[possible]), _rounded(np.log2(odds[possible]))
-    rows = rows_a, rows_b = unpack(pairs)
-    distance = distances(a, b, pairs, Metric(scheme.word_bounds, 1))
-    chosen = choose_links(rows_a, rows_b, score, options.matching)
-    rivals = find_rivals(rows_a, rows_b, points, chosen, TIE_POINTS, options.matching)
-    if learned:
-        patterns = learned.patterns.take(possible[chosen])
-        fields = Similarities(patterns.percent, patterns.swapped)
-        evidence = weigh_fields(patterns, learned.weights).astype(np.float16)
-    else:
-        fields, evidence = (
-            compare_fields(a, b, scheme, pairs[chosen]),
-            points[chosen, None].astype(np.float16),
-        )
-    links = Links(
-        rows_a[chosen],
-        rows_b[chosen],
-        distance[chosen].astype(np.float32),
-        score[chosen].astype(np.float32),
-        rivals != NO_RIVAL,
-        *fields,
-        evidence,
-        _rows_of(rivals, *rows),
+    """`retrieved` are the records within ϑ. Only the links between rows depend on the matching."""
+    scheme, frequencies = sides.scheme, count_values(sides)
+    pairs = distinct(
+        pack(*(own.owners[found] for own, found in zip(records, unpack(retrieved), strict=True)))
     )
-    searched = distances(a, b, pairs, lenient_metric(a, b, scheme))
-    expected = expected_true_links(rows, probability_of(score), searched, tuning, options.matching)
-    most = {Matching.ONE_TO_ONE: min(len(a), len(b)), Matching.ONE_TO_MANY: len(b)}
-    expected = min(expected, most.get(options.matching, expected))
+    with ThreadPoolExecutor(1) as beside:
+        counting = beside.submit(checks.count_agreements, sides, frequencies)
+        possible, agreements = _possible(sides, frequencies, pairs, options.seed), counting.result()
+    people = unpack(possible.pairs)
+    firsts = choose_links(*people, possible.score, Matching.ONE_TO_ONE)
+    score = _with_further_links(sides, frequencies, possible, firsts)
+    chosen = np.flatnonzero(score >= LOWEST_SCORE)
+    chosen = chosen[np.argsort(-score[chosen], kind="stable")]
+
+    rivals = np.full(len(score), NO_RIVAL)
+    merit = np.where(score >= 0, -np.inf, possible.points)  # Someone who is linked too is no rival.
+    merit[firsts] = possible.points[firsts]
+    rivals[firsts] = find_rivals(*people, merit, firsts, TIE_POINTS, Matching.ONE_TO_ONE)
+    distance, closest = sides.closest(possible.pairs[chosen], Metric(scheme.word_bounds, 1))
+    row_links, *rows = link_rows(sides, records, possible.pairs[chosen], closest, options.matching)
+    links = Links(
+        rows[0],
+        rows[1],
+        distance.astype(np.float32),
+        score[chosen].astype(np.float32),
+        rivals[chosen] != NO_RIVAL,
+        possible.percent[chosen],
+        possible.swapped[chosen],
+        possible.field_points[chosen].astype(np.float16),
+        _rows_of(rivals[chosen], *(_first_rows(own)[p] for own, p in zip(records, people, strict=True))),
+        np.ones(len(chosen), bool),
+    )
+
+    probability = probability_of(possible.score)
+    searched, _ = sides.closest(possible.pairs, lenient_metric(sides.a.filters, sides.b.filters, scheme))
+    smaller = min(sides.a.size, sides.b.size)
+    further = float(probability_of(np.delete(score, firsts)).sum())
+    expected = min(expected_true_links(probability, searched, tuning), smaller + further)
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
-    notices = _notices(links, count, expected, min(len(a), len(b)))
-    if np.count_nonzero(score >= SURE_SCORE) > max(1.05 * count, count + 5):
-        notices += (REPEATED_PEOPLE,)
-    return Decided(links, cutoffs, expected, _field_weights(links, count, scheme), notices)
+
+    notices = checks.disagreeing_fields(links, count, filter_names(scheme))
+    if denied := agreements.unexplained(possible.pairs, probability):
+        notices.insert(0, checks.contradiction(agreements))
+    else:
+        notices += checks.quality_notices(links, count, expected, smaller, agreements)
+    notices = [
+        checks.nobody_notice(sides, frequencies, agreements) if n == checks.NOBODY else n for n in notices
+    ]
+    if possible.model and not possible.model.converged:
+        notices.append(checks.NOT_CONVERGED)
+    weights = _field_weights(links, count, scheme)
+    return Decided(
+        links, row_links, cutoffs, expected + denied, weights, tuple(notices), len(agreements.pairs)
+    )
+
+
+def _possible(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> _Possible:
+    model = None
+    if sides.scheme.style is Style.RECORD:
+        pairs, points, odds = learn_whole_record(sides, pairs, seed)
+        field_points = points[:, None].astype(np.float32)
+        percent, swapped, _ = compare_fields(sides, pairs)
+    else:
+        model, pairs, patterns = fit(sides, frequencies, pairs, seed)
+        scored = model.score(patterns)
+        points, field_points = scored.points, scored.field_points
+        percent, swapped = patterns.percent, patterns.swapped
+        odds = scored.odds(model.against_strangers(sides, pairs, points))
+    kept = np.flatnonzero(odds >= 2**LOWEST_SCORE)
+    return _Possible(
+        pairs[kept],
+        _rounded(points[kept]),
+        _rounded(np.log2(odds[kept])),
+        field_points[kept],
+        percent[kept],
+        swapped[kept],
+        model,
+    )
+
+
+def _with_further_links(
+    sides: Sides, frequencies: Frequencies, possible: _Possible, firsts: Integers
+) -> Floats:
+    """The scores, once each person has their first link.
+
+    A further link makes two people of one file the same, so it must be right together with the first,
+    and those two must not be kin.
+    """
+    people, probability = unpack(possible.pairs), probability_of(possible.score)
+    further = np.delete(np.arange(len(probability)), firsts)
+    together, share = probability[further], np.ones(len(further))
+    for side, (own, other) in enumerate((people, people[::-1])):
+        first_link = np.full(own.max(initial=0) + 1, -1)
+        first_link[own[firsts]] = firsts
+        first = first_link[own[further]]
+        taken = np.flatnonzero((first >= 0) & (possible.score[first] >= possible.score[further]))
+        first = first[taken]
+        together[taken] -= 1 - probability[first]
+        if possible.model:
+            file = sides.a if side else sides.b
+            counts = frequencies.counts_a if side else frequencies.counts_b
+            within = replace(sides, a=file, b=file), frequencies._replace(counts_a=counts, counts_b=counts)
+            patterns = describe(*within, pack(other[first], other[further[taken]]))
+            # The links' own scores count the kin that the other fields show.
+            is_seen = (possible.field_points[first] != 0) & (possible.field_points[further[taken]] != 0)
+            patterns.level[is_seen] = NO_LEVEL
+            share[taken] /= 1 + possible.model.score(patterns).conflict
+    together = np.clip(together * share, 2 ** (LOWEST_SCORE - 1), 1 - 1e-12)
+    score = possible.score.copy()
+    score[further] = np.minimum(_rounded(np.log2(together / (1 - together))), score[further] - SCORE_STEP)
+    return score
+
+
+def _first_rows(records: Records) -> Rows:
+    starts, rows = by_owner(records.owners[records.of_row])
+    return rows[starts[:-1]]
 
 
 def _rows_of(rivals: Integers, rows_a: Rows, rows_b: Rows) -> Rows:
@@ -130,24 +231,3 @@ def _field_weights(links: Links, count: int, scheme: Scheme) -> tuple[FieldWeigh
             )
         )
     return tuple(weights)
-
-
-def _notices(links: Links, count: int, expected_true: float, smaller_file: int) -> tuple[str, ...]:
-    right = float(probability_of(links.score[:count]).sum())
-    if right < max(0.7, smaller_file / 2000) and count - right >= 0.1 * count:
-        return (
-            "These files seem to share nobody, or next to nobody. If you expected links, check that the "
-            "fields are paired correctly.",
-        )
-    notices = []
-    if count - right > 0.1 * count:
-        notices.append(
-            "Many links are uncertain, because these fields do not tell people apart well. Add a field, "
-            "such as a date of birth, or review the doubtful pairs."
-        )
-    if expected_true - right > 0.15 * expected_true:
-        notices.append(
-            "Many partners are likely missed, because their records differ too much or hold too little. "
-            "Add a field, allow a larger difference (ϑ), or choose fewer missed links."
-        )
-    return tuple(notices)

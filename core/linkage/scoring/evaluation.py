@@ -23,9 +23,9 @@ class Evaluation:
 
 def evaluate(result: LinkResult, selection: Selection, true_a: Rows, true_b: Rows) -> Evaluation:
     """`true_a[i]` and `true_b[i]` are the row numbers of a true pair."""
-    kept = result.kept(selection)
+    kept = result.kept_rows(selection)
     truth = distinct(pack(true_a, true_b))
-    found = pack(result.links.rows_a[kept], result.links.rows_b[kept])
+    found = pack(kept.rows_a, kept.rows_b)
     right = len(np.intersect1d(found, truth, assume_unique=True))
     return Evaluation(
         true_pairs=len(truth),

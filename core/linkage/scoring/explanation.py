@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ..encoding.scheme import Scheme, Style
-from .result import BLANK, LinkResult
+from .result import BLANK, SHORT_FORM, LinkResult
 
 WHOLE_RECORD = "Whole record"
 CLOSE_PERCENT, PARTLY_PERCENT = 50, 25
@@ -12,6 +12,7 @@ CLOSE_PERCENT, PARTLY_PERCENT = 50, 25
 
 class Agreement(StrEnum):
     SAME = "same"
+    SHORT = "short form"
     CLOSE = "close"
     PARTLY = "partly alike"
     DIFFERENT = "different"
@@ -29,7 +30,7 @@ class FieldEvidence:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`other_points` is the rest of the score: how unlikely a match is to begin with, and rival partners."""
+    """`other_points` is the rest of the score: the starting odds, rival partners and kin."""
 
     fields: tuple[FieldEvidence, ...]
     other_points: float | None
@@ -61,6 +62,8 @@ def _agreement(percent: int) -> Agreement:
         return Agreement.BLANK
     if percent == 100:
         return Agreement.SAME
+    if percent == SHORT_FORM:
+        return Agreement.SHORT
     if percent >= CLOSE_PERCENT:
         return Agreement.CLOSE
     return Agreement.PARTLY if percent >= PARTLY_PERCENT else Agreement.DIFFERENT

@@ -1,80 +1,182 @@
-"""Expectation-maximisation: guess which pairs are true, estimate the weights from the guess, and repeat."""
+"""Expectation-maximisation: guess which pairs are true, estimate the model from the guess, and repeat."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Words
-from ..encoding.scheme import Scheme
+from ...arrays import Floats, Singles, Words
+from ..fields.meanings import ORDINALS, PERSON_NAMES
 from ..search.plan import unpack
 from .background import RANDOM_PAIRS, sample_strangers
-from .belief_propagation import Graph, compete, estimate_prior, first_prior, probability_from, sharpened
-from .frequencies import count_values
-from .neighbours import LEAST_CLEAN_SHARE, is_clean, rank_neighbours, sample_neighbours, share_of_clean
+from .belief_propagation import (
+    MOST_POINTS,
+    PRIOR_PAIRS,
+    Graph,
+    Prior,
+    compete,
+    estimate_prior,
+    first_prior,
+    sharpened,
+)
+from .frequencies import Frequencies
+from .kin import Kin
 from .pattern_counts import Tally, tally
-from .patterns import Patterns, describe
-from .relatives import share_of_true
-from .weights import Weights, estimate_weights, weigh
+from .patterns import CLOSE, DIFFERENT_LEVELS, NO_LEVEL, Patterns, describe
+from .priors import FIRM, MOST_DIFFERENT, Meanings
+from .sides import Sides
+from .weights import Weights, estimate_weights, weigh, weigh_fields
 
-MOST_ROUNDS = 25
-SETTLED = 0.0005  # The share of the links that may still change in a round.
+MOST_ROUNDS = 60
+SETTLED = 0.0005  # The share of the links that may still change in a round,
+SETTLED_PAIRS = 0.02  # and so many besides.
 HOPELESS_ODDS = 2.0**-16
 FEW_PAIRS = 60_000
+# A field is taken to be misread if it differs in this share of the pairs that agree in all else,
+MISREAD_SHARE = 0.8
+LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of the smaller file.
+MOST_PAIRS_JUDGED = 100_000
+LEAST_NAMED = 0.5  # With fewer names than this in a file, the links must rest on other fields.
 
 
-class Learned(NamedTuple):
-    """The pairs that have any chance, with their own points and their odds once rivals are counted."""
+class Scored(NamedTuple):
+    """By pair. `kin` has a column for each sort, with the odds that it is that rather than one person."""
 
+    points: Floats
+    field_points: Singles
+    kin: Floats
+    conflict: Floats  # Those odds together with the vetoes.
+    other_odds: Floats  # And with the doubt where no name is compared.
+
+    def odds(self, against_strangers: Floats) -> Floats:
+        return against_strangers / (1 + against_strangers * self.other_odds)
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    weights: Weights
+    kin: Kin
+    prior: Prior
+    converged: bool = False
+
+    def score(self, patterns: Patterns) -> Scored:
+        points, field_points = weigh_fields(patterns, self.weights)
+        kin = self.kin.odds(patterns, field_points, points, self.weights)
+        others = kin.sum(axis=1) + self.kin.veto_odds(patterns, field_points, self.weights)
+        return Scored(points, field_points, kin, others, others + self.kin.nameless_odds(patterns))
+
+    def against_strangers(self, sides: Sides, pairs: Words, points: Floats) -> Floats:
+        """The odds that each pair is one person. Across files, pairs compete for their people."""
+        if sides.is_one_file:
+            return self.prior.odds * np.exp2(np.minimum(points, MOST_POINTS))
+        return compete(Graph(*unpack(pairs), sides.a.size, sides.b.size), points, self.prior)
+
+
+class Fitted(NamedTuple):
+    """The model, and the pairs that have any chance under it."""
+
+    model: Model
     pairs: Words
     patterns: Patterns
-    weights: Weights
-    points: Floats
-    odds: Floats
 
 
-def learn(a: Words, b: Words, scheme: Scheme, retrieved: Words, seed: int) -> Learned:
-    frequencies = count_values(a, b, scheme)
-    with ThreadPoolExecutor(1) as beside:  # The other workers are idle by now.
-        sampling = beside.map(
-            sample_neighbours, (a, b), repeat(scheme), map(frequencies.within, (0, 1)), repeat(seed)
-        )
-        pairs, patterns = retrieved, describe(a, b, scheme, frequencies, retrieved)
-        sampled, counts = sample_strangers(frequencies, retrieved, seed)
-        distant = tally(describe(a, b, scheme, frequencies, sampled), counts)
-        samples = list(sampling)
-    estimate = partial(estimate_weights, scheme=scheme, pairs_seen=min(RANDOM_PAIRS, len(a) * len(b)))
+def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitted:
+    """`pairs` are all that may be true, in ascending order. Within one file each is given once."""
+    size_a, size_b = sides.a.size, sides.b.size
+    with ThreadPoolExecutor(1) as beside:  # The other workers are as a rule idle by now.
+        sampling = beside.submit(_distant_strangers, sides, frequencies, pairs, seed)
+        patterns, distant = describe(sides, frequencies, pairs), sampling.result()
+    estimate = partial(estimate_weights, scheme=sides.scheme, pairs_seen=min(RANDOM_PAIRS, size_a * size_b))
 
     # The first weights take every pair for strangers whose fields are independent.
     nothing = Tally._make(map(np.zeros_like, distant))
     everyone = distant.plus(tally(patterns, np.ones(len(pairs)), with_given=False))._replace(
         given=nothing.given
     )
-    weights = estimate(nothing, everyone, nothing)
-    prior = first_prior(len(a), len(b))
+    meanings: Meanings = [field.meaning for field in sides.scheme.fields]
+    weights, prior = estimate(nothing, everyone, meanings), first_prior(size_a, size_b)
     if len(pairs) > FEW_PAIRS:
         points = weigh(patterns, weights)
         hopeful = points >= min(np.log2(HOPELESS_ODDS / prior.odds), np.sort(points)[-FEW_PAIRS])
         distant = distant.plus(tally(patterns, 1.0 * ~hopeful))
         pairs, patterns = pairs[hopeful], patterns.take(np.flatnonzero(hopeful))
+    if not sides.is_one_file:
+        meanings = _trusted_meanings(sides, frequencies, patterns, weights)
 
-    neighbours = rank_neighbours(samples, weights, max(len(a), len(b)))
-    within = neighbours.without_duplicates(LEAST_CLEAN_SHARE)
-    weights = estimate(nothing, everyone, within)
-    graph, probability = Graph(*unpack(pairs), len(a), len(b)), np.zeros(len(pairs))
-    for done in range(1, MOST_ROUNDS + 1):
-        points = weigh(patterns, weights)
-        odds = compete(graph, points, prior)
-        before, probability = probability, probability_from(odds)
-        if done == MOST_ROUNDS or np.abs(probability - before).sum() <= SETTLED * probability.sum():
-            break
-        if done == 1:
-            clean_share = share_of_clean(probability[is_clean(patterns)].sum(), probability.sum())
-            within = neighbours.without_duplicates(clean_share)
-        prior = estimate_prior(graph, probability)
-        matches = tally(patterns, sharpened(probability), with_given=False)
-        weights = estimate(matches, distant.plus(tally(patterns, 1 - probability)), within)
-    share = share_of_true(patterns, probability, scheme)
-    return Learned(pairs, patterns, weights, points, odds * share / (1 + odds * (1 - share)))
+    model = Model(
+        estimate(nothing, everyone, meanings),
+        Kin.usual(meanings, [field.kind for field in sides.scheme.fields]),
+        prior,
+    )
+    graph, probability = Graph(*unpack(pairs), size_a, size_b), np.zeros(len(pairs))
+    for _ in range(MOST_ROUNDS):
+        scored = model.score(patterns)
+        odds = scored.odds(model.against_strangers(sides, pairs, scored.points))
+        before, probability = probability, odds / (1 + odds)
+        if np.abs(probability - before).sum() <= SETTLED * probability.sum() + SETTLED_PAIRS:
+            return Fitted(replace(model, converged=True), pairs, patterns)
+        examples = _within_bounds(probability, patterns, meanings)
+        strangers = np.maximum(1 - probability * (1 + scored.other_odds), 0)
+        sharper = sharpened(1 - strangers) / np.maximum(1 - strangers, 1e-12)
+        matches = tally(patterns, examples * sharper, with_given=False)
+        weights = estimate(matches, distant.plus(tally(patterns, strangers)), meanings)
+        model = Model(
+            weights,
+            model.kin.learned(sides, patterns, scored.kin, probability, examples.sum(), weights),
+            _prior_within(examples, size_a) if sides.is_one_file else estimate_prior(graph, examples),
+        )
+    return Fitted(model, pairs, patterns)
+
+
+def _distant_strangers(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Tally:
+    sampled, counts = sample_strangers(sides, frequencies, pairs, seed)
+    return tally(describe(sides, frequencies, sampled), counts)
+
+
+def _prior_within(probability: Floats, people: int) -> Prior:
+    return Prior((float(probability.sum()) + PRIOR_PAIRS) / (people**2 / 2), 1.0, 1.0)
+
+
+def _within_bounds(probability: Floats, patterns: Patterns, meanings: Meanings) -> Floats:
+    """The pairs as examples of true ones. Those that differ in a firm field stay a minority."""
+    for field, meaning in enumerate(meanings):
+        if meaning in FIRM:
+            level = patterns.level[:, field]
+            differs = level < DIFFERENT_LEVELS
+            differing, agreeing = probability @ differs, probability @ (~differs & (level != NO_LEVEL))
+            if differing > (allowed := agreeing * MOST_DIFFERENT / (1 - MOST_DIFFERENT)):
+                probability = np.where(differs, probability * allowed / differing, probability)
+    return probability
+
+
+def _trusted_meanings(
+    sides: Sides, frequencies: Frequencies, patterns: Patterns, weights: Weights
+) -> Meanings:
+    """A field that one file has wrong or empty throughout must not veto every link. Some name must decide."""
+    meanings = [field.meaning for field in sides.scheme.fields]
+    names = [field for field, meaning in enumerate(meanings) if meaning in PERSON_NAMES]
+    sampled = (
+        own[names, :: own.shape[1] // MOST_PAIRS_JUDGED + 1]
+        for own in (frequencies.counts_a, frequencies.counts_b)
+    )
+    if min(counts.any(axis=0).mean() for counts in sampled) < LEAST_NAMED:
+        meanings = [None if meaning in PERSON_NAMES else meaning for meaning in meanings]
+    step = len(patterns.level) // MOST_PAIRS_JUDGED + 1
+    nearly = patterns.take(step * np.flatnonzero((patterns.level[::step] < CLOSE).sum(axis=1) <= 1))
+    points, field_points = weigh_fields(nearly, weights)
+    smaller, larger = sorted((sides.a.size, sides.b.size))
+    for field, level in enumerate(nearly.level.T):
+        agrees_otherwise = (nearly.level < CLOSE).sum(axis=1) == (level < CLOSE)
+        is_plain = (
+            agrees_otherwise & (points - field_points[:, field] > 2 * np.log2(larger)) & (level != NO_LEVEL)
+        )
+        differing = np.count_nonzero(is_plain & (level < CLOSE))
+        if (
+            names != [field]
+            and meanings[field] not in ORDINALS
+            and differing > max(MISREAD_SHARE * np.count_nonzero(is_plain), LEAST_MISREAD * smaller / step)
+        ):
+            meanings[field] = None
+    return meanings

@@ -1,18 +1,23 @@
-"""How common each value is. Equal values have equal filters, so they can be counted without the secret."""
+"""How many people hold each value. Equal values have equal filters, so no secret is needed to count them."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats, Integers, Rows, Words
 from ...compiled import kernel
+from ..encoding.encoded import MIXER
 from ..encoding.numbering import number_distinct
 from ..encoding.scheme import Scheme
 from ..fields.kinds import Kind
-from ..search.plan import KEY_MULTIPLIER
+from ..fields.meanings import Meaning
+from .sides import Side, Sides
 
 NO_VALUE = -1
 LEAST_UNSEEN = 0.05
+UNSEEN_NUMBERS = 0.001  # A national number is one person's, however many rows repeat it.
 PRIOR_VALUES = 50  # A handful of rows cannot show that a name or a date is rare.
 
 
@@ -27,46 +32,87 @@ class Frequencies(NamedTuple):
     counts_a: Rows
     counts_b: Rows
     most: Rows  # By field: the highest count.
-    filled: Floats  # By field: the records of both files that are not blank.
+    filled: Floats  # By field: the people of the files who have a value.
     unseen: Floats  # By field: how many more holders to expect of a value that was seen once (Good-Turing).
 
-    def within(self, side: int) -> "Frequencies":
-        """As if file A (0) or B (1) were linked with itself."""
-        values, counts = (self.values_b, self.counts_b) if side else (self.values_a, self.counts_a)
-        return self._replace(values_a=values, values_b=values, counts_a=counts, counts_b=counts)
 
-
-def count_values(a: Words, b: Words, scheme: Scheme) -> Frequencies:
+def number_values(files: list[Words], scheme: Scheme) -> list[Rows]:
+    """For each file's filters, a row per field with the number of each value, or NO_VALUE."""
     bounds = np.array(scheme.word_bounds, np.int64)
-    digests = np.concatenate([_digests(a, bounds), _digests(b, bounds)], axis=1)
-    values = np.stack([np.where(field == 0, NO_VALUE, number_distinct(field)[0]) for field in digests])
-    sides = np.ascontiguousarray(values[:, : len(a)]), np.ascontiguousarray(values[:, len(a) :])
-    counts_a, counts_b = (np.stack([_holders(field) for field in side]) for side in sides)
-    once, twice = ((counts_a == n).sum(axis=1) + (counts_b == n).sum(axis=1) for n in (1, 2))
-    most = np.maximum(counts_a.max(axis=1), counts_b.max(axis=1))
-    filled = np.maximum((values != NO_VALUE).sum(axis=1), 1.0)
+    with ThreadPoolExecutor(len(files)) as threads:
+        digests = np.concatenate(list(threads.map(_digests, files, repeat(bounds))), axis=1)
+        values = np.stack(list(threads.map(_numbered, digests)))
+    ends = np.cumsum([len(filters) for filters in files])
+    return [np.ascontiguousarray(own) for own in np.split(values, ends[:-1], axis=1)]
+
+
+def _numbered(digests: Words) -> Rows:
+    return np.where(digests == 0, NO_VALUE, number_distinct(digests)[0])
+
+
+def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
+    """`values` saves numbering them again."""
+    files = [sides.a] if sides.is_one_file else [sides.a, sides.b]
+    values = values or number_values([side.filters for side in files], sides.scheme)
+    counted = [_count(own, side) for own, side in zip(values, files, strict=True)]
+    counts = [own for own, _ in counted]
+    filled, once, twice = np.sum([totals for _, totals in counted], axis=0)
+    filled = np.maximum(filled, 1.0)
     unseen = np.clip((twice + 1) / (once + 1), LEAST_UNSEEN, 1)
-    unseen *= filled / (
-        filled + [PRIOR_VALUES * (field.kind is not Kind.CATEGORY) for field in scheme.fields]
+    fields = sides.scheme.fields if len(sides.scheme.fields) == len(filled) else ()
+    is_open = np.array([field.kind is not Kind.CATEGORY for field in fields] or [True])
+    unseen *= filled / (filled + PRIOR_VALUES * is_open)
+    unseen[[place for place, field in enumerate(fields) if field.meaning is Meaning.NATIONAL_NUMBER]] = (
+        UNSEEN_NUMBERS
     )
-    return Frequencies(*sides, counts_a, counts_b, most, filled, unseen)
+    most = np.max([own.max(axis=1) for own in counts], axis=0)
+    return Frequencies(values[0], values[-1], counts[0], counts[-1], most, filled, unseen)
 
 
-def _holders(values: Rows) -> Rows:
-    counts = np.bincount(values + 1).astype(np.int32)
-    counts[0] = 0
-    return counts[values + 1]
+def _count(values: Rows, side: Side) -> tuple[Rows, Integers]:
+    """Each record's holders; and by field, the people with any value, a lone one and one held twice."""
+    counts, totals = np.empty_like(values), np.empty((3, len(values)), np.int64)
+    for field, own in enumerate(values):
+        holders, filled = _holders(own, own.max() + 2, side.starts, side.members)
+        counts[field] = holders[own]
+        totals[:, field] = filled, np.count_nonzero(holders == 1), 2 * np.count_nonzero(holders == 2)
+    return counts, totals
+
+
+@kernel
+def _holders(values: Rows, size: int, starts: Rows, members: Rows) -> tuple[Rows, int]:
+    """The last count is that of NO_VALUE, and stays zero."""
+    holders, filled = np.zeros(size, np.int32), 0
+    last_holder = np.full(size, -1, np.int32)
+    for person in range(len(starts) - 1):
+        has_value = False
+        for place in range(starts[person], starts[person + 1]):
+            value = values[members[place]]
+            if value != NO_VALUE and last_holder[value] != person:
+                holders[value] += 1
+                last_holder[value], has_value = person, True
+        filled += has_value
+    return holders, filled
 
 
 @kernel
 def _digests(filters: Words, bounds: Integers) -> Words:
-    """One word for each filter, which is zero for a blank."""
+    """The `digests` of each field's filter."""
     digests = np.empty((len(bounds) - 1, len(filters)), np.uint64)
     for row in range(len(filters)):
         for field in range(len(bounds) - 1):
             digest = np.uint64(0)
             for word in range(bounds[field], bounds[field + 1]):
-                digest = (digest ^ filters[row, word]) * np.uint64(KEY_MULTIPLIER)
+                digest = (digest ^ filters[row, word]) * np.uint64(MIXER)
                 digest ^= digest >> np.uint64(29)
             digests[field, row] = digest
     return digests
+
+
+def joint_values(values: Rows) -> Words:
+    """One word for each column of values, which is equal where they all are."""
+    mixed = np.zeros(values.shape[1], np.uint64)
+    for field in values:
+        mixed = (mixed ^ field.astype(np.uint32)) * np.uint64(MIXER)
+        mixed ^= mixed >> np.uint64(29)
+    return mixed

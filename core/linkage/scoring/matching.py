@@ -51,3 +51,13 @@ def _take_free(rows_a: Rows, rows_b: Rows, a_links_once: bool) -> Bools:
             is_linked[i] = taken_b[rows_b[i]] = True
             taken_a[rows_a[i]] = a_links_once
     return is_linked
+
+
+@kernel
+def take_disjoint(one: Rows, other: Rows) -> Bools:
+    """Of pairs within one file, each in turn whose two members are still free."""
+    is_taken, is_chosen = np.zeros(max(one.max(), other.max()) + 1, np.bool_), np.zeros(len(one), np.bool_)
+    for i in range(len(one)):
+        if not (is_taken[one[i]] or is_taken[other[i]]):
+            is_chosen[i] = is_taken[one[i]] = is_taken[other[i]] = True
+    return is_chosen

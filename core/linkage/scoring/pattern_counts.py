@@ -34,7 +34,6 @@ class Tally(NamedTuple):
     commonness: Floats  # By field, band of levels and class.
     swaps: Floats  # By field.
     inexact: Floats  # By the number of fields that are filled and not the same.
-    conditions: Floats  # By condition.
     given: Floats  # By condition, field and level.
     variance: Floats  # The sampling variance of `given`.
 
@@ -49,12 +48,12 @@ def tally(patterns: Patterns, counts: Floats, with_given: bool = True) -> Tally:
 @kernel
 def _tally(
     level: Bytes, commonness: Bytes, swapped: Bools, counts: Floats, with_given: bool
-) -> tuple[Floats, Floats, Floats, Floats, Floats, Floats, Floats]:
+) -> tuple[Floats, Floats, Floats, Floats, Floats, Floats]:
     fields = level.shape[1]
     levels, classes = np.zeros((fields, LEVELS + 1)), np.zeros((fields, BANDS, COMMONNESS_CLASSES))
-    swaps, inexact, conditions = np.zeros(fields), np.zeros(fields + 1), np.zeros(fields * (STATES + fields))
-    given = np.zeros((len(conditions), fields, LEVELS + 1))
-    variance, met = np.zeros_like(given), np.empty(len(conditions), np.int64)
+    swaps, inexact, conditions = np.zeros(fields), np.zeros(fields + 1), fields * (STATES + fields)
+    given = np.zeros((conditions, fields, LEVELS + 1))
+    variance, met = np.zeros_like(given), np.empty(conditions, np.int64)
     for i in range(len(level)):
         count = counts[i]
         if count < NEGLIGIBLE:
@@ -76,9 +75,8 @@ def _tally(
                     met[met_count] = fields * (STATES + first) + field
                     met_count += 1
         inexact[differing] += count
-        for place in range(met_count):
-            conditions[met[place]] += count
-            for field in range(fields if with_given else 0):
+        for place in range(met_count if with_given else 0):
+            for field in range(fields):
                 given[met[place], field, level[i, field]] += count
                 variance[met[place], field, level[i, field]] += count * max(count, 1)
-    return levels, classes, swaps, inexact, conditions, given, variance
+    return levels, classes, swaps, inexact, given, variance

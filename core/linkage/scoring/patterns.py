@@ -6,19 +6,23 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
 from ...compiled import kernel
-from ..encoding.scheme import Scheme
 from ..encoding.swaps import crosswise_fields
 from ..search.plan import unpack
 from .frequencies import Frequencies
-from .result import BLANK
+from .result import BLANK, SHORT_FORM
+from .sides import Sides
 from .similarity import SAME, compare_fields
 
 LEVEL_STARTS = (0, 15, 30, 42, 53, 64, 78, 90, SAME)  # In percent.
-LEVELS = len(LEVEL_STARTS)
-CLOSE, EXACT, NO_LEVEL = 5, LEVELS - 1, LEVELS
-BAND_OF_LEVEL = np.array([0, 0, 1, 1, 2, 2, 2, 2, 3, 3])  # Different, partly alike, close, and the rest.
-BANDS = 4
+LEVELS = len(LEVEL_STARTS) + 1
+DIFFERENT_LEVELS = 3  # The values at these first levels have nothing to do with each other.
+CLOSE, SHORT, EXACT, NO_LEVEL = 5, LEVELS - 2, LEVELS - 1, LEVELS
+BAND_OF_LEVEL = np.array(
+    [0, 0, 1, 1, 2, 2, 2, 2, 3, 4, 4]
+)  # Different, partly alike, close, short, the rest.
+BANDS = 5
 COMMONNESS_STEPS = 5
+SPARE_HOLDERS = 8.0  # Keeps the steps apart where no value is common.
 COMMONNESS_CLASSES = COMMONNESS_STEPS**2
 
 
@@ -35,36 +39,45 @@ class Patterns(NamedTuple):
         return Patterns._make(array.take(indices, axis=0) for array in self)
 
 
-def describe(a: Words, b: Words, scheme: Scheme, frequencies: Frequencies, pairs: Words) -> Patterns:
-    percent, swapped = compare_fields(a, b, scheme, pairs)
+def describe(sides: Sides, frequencies: Frequencies, pairs: Words) -> Patterns:
+    percent, swapped, best = compare_fields(sides, pairs)
     level_of = (np.searchsorted(LEVEL_STARTS, np.arange(BLANK + 1), side="right") - 1).astype(np.uint8)
-    level_of[BLANK] = NO_LEVEL
+    level_of[[SHORT_FORM, SAME, BLANK]] = SHORT, EXACT, NO_LEVEL
     opposite = np.arange(percent.shape[1])
-    for first, second in crosswise_fields(scheme):
+    for first, second in crosswise_fields(sides.scheme):
         opposite[[first, second]] = second, first
     _, _, counts_a, counts_b, most, filled, unseen = frequencies
     powers = np.arange(1, COMMONNESS_STEPS) / COMMONNESS_STEPS
-    steps = np.round((most[:, None] + 8.0) ** powers, 6).astype(float)
-    counts = counts_a, counts_b
-    commonness, share = _commonness(unpack(pairs), swapped, opposite, counts, steps, filled, unseen)
+    steps = np.round((most[:, None] + SPARE_HOLDERS) ** powers, 6).astype(float)
+    in_a, in_b = unpack(pairs)
+    runs, members = (sides.a.starts[in_a], sides.b.starts[in_b]), (sides.a.members, sides.b.members)
+    commonness, share = _commonness(
+        runs, members, best, swapped, opposite, (counts_a, counts_b), steps, filled, unseen, sides.is_one_file
+    )
     return Patterns(percent, swapped, level_of[percent], commonness, share)
 
 
 @kernel
 def _commonness(
-    rows: tuple[Rows, Rows],
+    runs: tuple[Rows, Rows],
+    members: tuple[Rows, Rows],
+    best: Bytes,
     swapped: Bools,
     opposite: Integers,
     counts: tuple[Rows, Rows],
     steps: Floats,
     filled: Floats,
     unseen: Floats,
+    is_one_file: bool,
 ) -> tuple[Bytes, Singles]:
     commonness, share = np.empty(swapped.shape, np.uint8), np.empty(swapped.shape, np.float32)
+    firsts = members[0][runs[0]], members[1][runs[1]]
     for field in range(swapped.shape[1]):
         for i in range(len(swapped)):
             other = opposite[field] if swapped[i, field] else field
-            in_a, in_b = counts[0][field, rows[0][i]], counts[1][other, rows[1][i]]
+            x, y = best[i, field, 0], best[i, field, 1]
+            in_a = counts[0][field, members[0][runs[0][i] + x] if x else firsts[0][i]]
+            in_b = counts[1][other, members[1][runs[1][i] + y] if y else firsts[1][i]]
             if other != field:  # The value is rare in the wrong field, however common it is.
                 in_a = in_b = max(in_a, in_b)
             rarer = commoner = 0
@@ -72,5 +85,7 @@ def _commonness(
                 rarer += min(in_a, in_b) > steps[field, step]
                 commoner += max(in_a, in_b) > steps[field, step]
             commonness[i, field] = rarer * COMMONNESS_STEPS + commoner
-            share[i, field] = (max(in_a + in_b - 2, 0) + unseen[field]) / filled[field]
+            share[i, field] = (max((in_a if is_one_file else in_a + in_b) - 2, 0) + unseen[field]) / filled[
+                field
+            ]
     return commonness, share

@@ -13,13 +13,18 @@ from ..options import Balance, LinkOptions
 from ..tuning.choosing import Tuning
 
 BLANK = 255
+SHORT_FORM = 77  # In place of a percentage: one value is a nickname, an initial or a part of the other.
 NO_RIVAL = -1
+DOUBTFUL_SIMILARITY = 0.05
 DOUBTFUL_BETWEEN = (0.05, 0.95)
+LEAST_CHANCE_OF_KIN, LEAST_POINTS_OF_KIN = 0.005, 15  # An unlikely pair with so many points may be relatives.
 
 
 @dataclass(frozen=True, eq=False)
 class Links:
-    """Possible links, best first and reaching below the cut-off. A link is known by its index here.
+    """Possible links between people, best first and reaching below the cut-off. A link is known by its index.
+
+    `rows_a` and `rows_b` are the two people's closest rows.
 
     With learned weights a score is log2 of the odds that the link is right: 0 is even odds, and
     each point doubles them. Under the paper's rule it is the Jaccard similarity.
@@ -34,10 +39,24 @@ class Links:
     similarity: Bytes  # In percent, or BLANK.
     swapped: Bools
     evidence: NDArray[np.float16]  # The points each filter adds to the score; zero under the paper's rule.
-    rivals: Rows | None = None  # For a tied link, the rows in A and B of the pair it shut out; else NO_RIVAL.
+    rivals: Rows  # For a tied link, the rows in A and B of the pair it shut out; else NO_RIVAL.
+    joins: Bools  # Whether it makes its two people one. Only under the paper's rule may it not.
 
     def __len__(self) -> int:
         return len(self.score)
+
+
+@dataclass(frozen=True, eq=False)
+class RowLinks:
+    """The pairs of rows that each link gives under the matching, in the order of the links."""
+
+    link: Rows
+    rows_a: Rows
+    rows_b: Rows
+    distance: Singles
+
+    def take(self, places: Bools) -> "RowLinks":
+        return RowLinks(self.link[places], self.rows_a[places], self.rows_b[places], self.distance[places])
 
 
 @dataclass(frozen=True)
@@ -74,10 +93,12 @@ class Decided(NamedTuple):
     """The part of a LinkResult that comes from scoring the retrieved pairs."""
 
     links: Links
+    row_links: RowLinks
     cutoffs: dict[Balance, float]
     expected_true: float | None = None
     weights: tuple[FieldWeight, ...] = ()
     notices: tuple[str, ...] = ()
+    exact_agreements: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +110,28 @@ class LinkResult:
     comparisons: int  # Every distance computed in the search, repeats included.
     retrieved: int  # Distinct pairs within ϑ.
     search_seconds: float
+    people: tuple[Rows, ...]  # For each file, each row's person within it.
     links: Links
+    row_links: RowLinks
     cutoffs: dict[Balance, float]
     expected_true: float | None = None  # How many right links there are to find; None under the paper's rule.
     weights: tuple[FieldWeight, ...] = ()
     notices: tuple[str, ...] = ()
+    exact_agreements: int | None = None  # Pairs of people who agree exactly, counted without the model.
+
+    @cached_property
+    def people_counts(self) -> tuple[int, ...]:
+        return tuple(int(people.max(initial=-1)) + 1 for people in self.people)
+
+    @cached_property
+    def linked_people(self) -> tuple[Rows, Rows]:
+        return self.people[0][self.links.rows_a], self.people[1][self.links.rows_b]
+
+    @cached_property
+    def is_entangled(self) -> Bools:
+        """Whether a link has a person in common with another."""
+        in_a, in_b = (np.bincount(own, self.links.joins)[own] > 1 for own in self.linked_people)
+        return np.asarray(in_a | in_b)
 
     @property
     def is_learned(self) -> bool:
@@ -120,33 +158,59 @@ class LinkResult:
         is_kept[list(selection.rejected)] = False
         return np.flatnonzero(is_kept)
 
+    def kept_rows(self, selection: Selection) -> RowLinks:
+        is_kept = np.zeros(len(self.links), bool)
+        is_kept[self.kept(selection)] = True
+        return self.row_links.take(is_kept[self.row_links.link])
+
     def estimate(self, selection: Selection) -> Estimate:
-        """Takes microseconds. A reviewer's decisions count as certain."""
+        """In links between people. Takes microseconds. A reviewer's decisions count as certain."""
+        return self._estimate(selection, *self._by_people)
+
+    def estimate_rows(self, selection: Selection) -> Estimate:
+        """In links between rows."""
+        return self._estimate(selection, *self._by_rows)
+
+    def _estimate(
+        self, selection: Selection, sizes: Integers, so_far: Integers, right_so_far: Floats
+    ) -> Estimate:
         above = self.count_above(selection.cutoff)
-        decided = selection.accepted | selection.rejected
-        undecided = above - sum(index < above for index in decided)
-        links = undecided + len(selection.accepted)
+        decided = np.array(sorted(selection.accepted | selection.rejected), np.int64)
+        undecided = so_far[above] - sizes[decided[decided < above]].sum()
+        links = int(undecided + sizes[list(selection.accepted)].sum())
         if self.expected_true is None:
             return Estimate(links, None, None)
-        right = self._right_so_far[above] - sum(self.probability[i] for i in decided if i < above)
-        missed = self.expected_true - right - sum(self.probability[index] for index in decided)
+        settled = self.probability[decided] * sizes[decided]
+        right = right_so_far[above] - settled[decided < above].sum()
+        # The links that were not found are taken to be as large as those that were.
+        usual_size = (right_so_far[-1] + 1) / (self._by_people[2][-1] + 1)
+        missed = self.expected_true * usual_size - right - settled.sum()
         return Estimate(links, max(float(undecided - right), 0), max(float(missed), 0))
 
     def doubtful(self, cutoff: float, most: int = 2000) -> Integers:
-        """The indices of the links worth a look, nearest the cut-off first: ties and uncertain ones."""
+        """The indices of the links worth a look, nearest the cut-off first: ties, uncertain ones and kin."""
         is_doubtful = self.links.tied.copy()
         if self.is_learned:
             low, high = DOUBTFUL_BETWEEN
             is_doubtful &= self.probability > low
             is_doubtful |= (self.probability > low) & (self.probability < high)
+            unlikely = np.flatnonzero((self.probability > LEAST_CHANCE_OF_KIN) & (self.probability <= low))
+            is_doubtful[unlikely] = self.links.evidence[unlikely].sum(axis=1) > LEAST_POINTS_OF_KIN
         else:
-            is_doubtful |= self.links.score < cutoff + 0.05
+            is_doubtful |= self.links.score < cutoff + DOUBTFUL_SIMILARITY
         indices = np.flatnonzero(is_doubtful)
         return indices[np.argsort(np.abs(self.links.score[indices] - cutoff), kind="stable")[:most]]
 
     @cached_property
-    def _right_so_far(self) -> Floats:
-        return np.concatenate([[0], self.probability.cumsum()])
+    def _by_people(self) -> tuple[Integers, Integers, Floats]:
+        return self._running_totals(np.ones(len(self.links), np.int64))
+
+    @cached_property
+    def _by_rows(self) -> tuple[Integers, Integers, Floats]:
+        return self._running_totals(np.bincount(self.row_links.link, minlength=len(self.links)))
+
+    def _running_totals(self, sizes: Integers) -> tuple[Integers, Integers, Floats]:
+        return sizes, np.insert(sizes.cumsum(), 0, 0), np.insert((sizes * self.probability).cumsum(), 0, 0)
 
 
 def probability_of(score: Singles | Floats) -> Floats:

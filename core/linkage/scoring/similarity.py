@@ -1,4 +1,4 @@
-"""How alike each field of a pair is."""
+"""How alike each field of two people is, on the best pair of their values."""
 
 from typing import NamedTuple
 
@@ -6,34 +6,62 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats, Integers, Words
 from ...compiled import kernel
+from ..encoding.encoded import MIXER
 from ..encoding.scheme import WORD_BITS, Scheme, Style
 from ..encoding.swaps import crosswise_fields
 from ..fields.kinds import Kind
+from ..fields.meanings import Meaning
 from ..search.vectors import count_bits, prefetch
-from .result import BLANK
+from .result import BLANK, SHORT_FORM
+from .sides import MOST_RECORDS, Side, Sides
 
 SAME = 100
 LEAST_CROSSWISE = 60  # One of two swapped fields must be this alike,
 CROSSWISE_GAIN = 40  # and together they must be this much more alike than as they stand.
 LOOK_AHEAD = 8
+SIEVE_BITS = 20
+# One value may be a part of the other: one of two surnames, or the year of a date.
+HAVE_PARTS = (Meaning.FIRST_NAME, Meaning.MIDDLE_NAME, Meaning.LAST_NAME, Meaning.BIRTH_DATE)
+HAVE_SHORT_FORMS = (Meaning.FIRST_NAME,)
 
 
 class Similarities(NamedTuple):
-    """A row per pair and a column per filter. Only equal filters reach 100 percent."""
+    """A row per pair and a column per filter. Only equal filters reach 100 percent.
+
+    `best` says which of each person's records, counted from 0, gave the value: its last axis is the side.
+    """
 
     percent: Bytes
     swapped: Bools
+    best: Bytes
 
 
-def compare_fields(a: Words, b: Words, scheme: Scheme, pairs: Words) -> Similarities:
+class _Rules(NamedTuple):
+    bounds: Integers
+    hashes_applied: Floats  # By field and the number of bits set.
+    crosswise: Integers
+    dates: Integers
+    has_parts: Bools
+    has_short_forms: Bools
+    short_forms: Words
+    may_be_short: Bools  # By the first bits of a short form, which saves most searches.
+
+
+def compare_fields(sides: Sides, pairs: Words) -> Similarities:
     """Dice similarity of the tokens, estimated from the bits so that chance overlap counts for nothing."""
+    scheme = sides.scheme
     bits = np.array(scheme.filter_bits)[:, None]
     bits_set = np.minimum(np.arange(bits.max() + WORD_BITS), bits - 0.5)
     hashes_applied = np.round(-bits * np.log1p(-bits_set / bits), 6)
     crosswise = np.array(crosswise_fields(scheme), np.int64).reshape(-1, 2)
     dates = np.array(mirrored_dates(scheme), np.int64)
     bounds = np.array(scheme.word_bounds, np.int64)
-    return Similarities(*_compare(a, b, pairs, bounds, hashes_applied, crosswise, dates))
+    meanings = [None] if scheme.style is Style.RECORD else [field.meaning for field in scheme.fields]
+    parts, short = (np.array([m in among for m in meanings]) for among in (HAVE_PARTS, HAVE_SHORT_FORMS))
+    may_be_short = np.zeros(1 << SIEVE_BITS, np.bool_)
+    may_be_short[sides.short_forms >> np.uint64(WORD_BITS - SIEVE_BITS)] = True
+    rules = _Rules(bounds, hashes_applied, crosswise, dates, parts, short, sides.short_forms, may_be_short)
+    return Similarities(*_compare(sides.a, sides.b, pairs, rules))
 
 
 def mirrored_dates(scheme: Scheme) -> list[int]:
@@ -49,45 +77,80 @@ def mirrored_dates(scheme: Scheme) -> list[int]:
 
 
 @kernel
-def _compare(
-    a: Words,
-    b: Words,
-    pairs: Words,
-    bounds: Integers,
-    hashes_applied: Floats,
-    crosswise: Integers,
-    dates: Integers,
-) -> tuple[Bytes, Bools]:
-    percent = np.empty((len(pairs), len(bounds) - 1), np.uint8)
-    swapped = np.zeros(percent.shape, np.bool_)
+def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[Bytes, Bools, Bytes]:
+    (a, starts_a, members_a), (b, starts_b, members_b) = side_a, side_b
+    bounds, hashes_applied, crosswise, dates, has_parts, has_short_forms, short_forms, may_be_short = rules
+    fields = len(bounds) - 1
+    best_percent = np.full((len(pairs), fields), BLANK, np.uint8)
+    best_swapped, best = np.zeros(best_percent.shape, np.bool_), np.zeros((len(pairs), fields, 2), np.uint8)
+    percent, swapped = np.empty(fields, np.int64), np.empty(fields, np.bool_)
+    # Read in one sweep, these do not each wait on memory.
+    run_b, size_b, coming = (
+        np.empty(len(pairs), np.int32),
+        np.empty(len(pairs), np.int32),
+        np.empty(len(pairs), np.int32),
+    )
+    for i in range(len(pairs)):
+        person = np.int64(np.uint32(pairs[i]))
+        run_b[i], size_b[i] = starts_b[person], min(starts_b[person + 1] - starts_b[person], MOST_RECORDS)
+        coming[i] = members_b[run_b[i]]
     b_at = np.int64(b.ctypes.data)
     for i in range(len(pairs)):
-        coming = np.int64(np.uint32(pairs[min(i + LOOK_AHEAD, len(pairs) - 1)]))
+        ahead = np.int64(coming[min(i + LOOK_AHEAD, len(pairs) - 1)])
         for word in range(0, b.shape[1], 8):
-            prefetch(b_at + 8 * (b.shape[1] * coming + word))
-        rows = int(np.int64(pairs[i] >> np.uint64(32))), int(np.int64(np.uint32(pairs[i])))
-        for field in range(len(bounds) - 1):
-            percent[i, field] = _percent(a, b, rows, field, field, bounds, hashes_applied)
-        for swap in range(len(crosswise)):
-            first, second = crosswise[swap, 0], crosswise[swap, 1]
-            straight = percent[i, first] % BLANK + percent[i, second] % BLANK
-            if straight + CROSSWISE_GAIN > 2 * SAME:
-                continue
-            one = _percent(a, b, rows, first, second, bounds, hashes_applied)
-            other = _percent(a, b, rows, second, first, bounds, hashes_applied)
-            best, total = max(one % BLANK, other % BLANK), one % BLANK + other % BLANK
-            if best >= LEAST_CROSSWISE and total >= straight + CROSSWISE_GAIN:
-                percent[i, first], percent[i, second] = one, other
-                swapped[i, first] = swapped[i, second] = True
-        for field in dates:
-            if percent[i, field] < SAME and _is_mirrored(a, b, rows, bounds[field], bounds[field + 1]):
-                percent[i, field], swapped[i, field] = SAME, True
-    return percent, swapped
+            prefetch(b_at + 8 * (b.shape[1] * ahead + word))
+        in_a = np.int64(pairs[i] >> np.uint64(32))
+        for x in range(min(starts_a[in_a + 1] - starts_a[in_a], MOST_RECORDS)):
+            for y in range(size_b[i]):
+                rows = (
+                    int(np.int64(members_a[starts_a[in_a] + x])),
+                    int(np.int64(members_b[run_b[i] + y] if y else coming[i])),
+                )
+                for field in range(fields):
+                    own = _percent(a, b, rows, field, field, bounds, hashes_applied, has_parts[field])
+                    if own < SHORT_FORM and has_short_forms[field]:
+                        key = _joint_digest(a, b, rows, bounds[field], bounds[field + 1])
+                        if (
+                            may_be_short[key >> np.uint64(WORD_BITS - SIEVE_BITS)]
+                            and short_forms[np.searchsorted(short_forms[:-1], key)] == key
+                        ):
+                            own = SHORT_FORM
+                    percent[field], swapped[field] = own, False
+                for swap in range(len(crosswise)):
+                    first, second = crosswise[swap, 0], crosswise[swap, 1]
+                    straight = percent[first] % BLANK + percent[second] % BLANK
+                    if straight + CROSSWISE_GAIN > 2 * SAME:
+                        continue
+                    one = _percent(a, b, rows, first, second, bounds, hashes_applied, has_parts[first])
+                    other = _percent(a, b, rows, second, first, bounds, hashes_applied, has_parts[second])
+                    most, total = max(one % BLANK, other % BLANK), one % BLANK + other % BLANK
+                    if most >= LEAST_CROSSWISE and total >= straight + CROSSWISE_GAIN:
+                        percent[first], percent[second] = one, other
+                        swapped[first] = swapped[second] = True
+                for field in dates:
+                    if percent[field] < SAME and _is_mirrored(a, b, rows, bounds[field], bounds[field + 1]):
+                        percent[field], swapped[field] = SAME, True
+                for field in range(fields):
+                    so_far = 2 * best_percent[i, field] - best_swapped[i, field]
+                    if (
+                        best_percent[i, field] == BLANK
+                        or so_far < 2 * percent[field] - swapped[field] <= 2 * SAME
+                    ):
+                        best_percent[i, field], best_swapped[i, field] = percent[field], swapped[field]
+                        best[i, field, 0], best[i, field, 1] = x, y
+    return best_percent, best_swapped, best
 
 
 @kernel
 def _percent(
-    a: Words, b: Words, rows: tuple[int, int], in_a: int, in_b: int, bounds: Integers, hashes_applied: Floats
+    a: Words,
+    b: Words,
+    rows: tuple[int, int],
+    in_a: int,
+    in_b: int,
+    bounds: Integers,
+    hashes_applied: Floats,
+    has_parts: bool,
 ) -> int:
     left = right = either = 0
     for word in range(bounds[in_a + 1] - bounds[in_a]):
@@ -101,7 +164,22 @@ def _percent(
     if left == either and right == either:
         return SAME
     both = hashes_applied[in_a, left] + hashes_applied[in_a, right]
-    return min(max(int(2 * SAME * (both - hashes_applied[in_a, either]) / both), 0), SAME - 1)
+    percent = min(max(int(2 * SAME * (both - hashes_applied[in_a, either]) / both), 0), SAME - 1)
+    if has_parts and percent <= SHORT_FORM and max(left, right) == either:
+        return SHORT_FORM
+    return percent - (percent == SHORT_FORM)
+
+
+@kernel
+def _joint_digest(a: Words, b: Words, rows: tuple[int, int], start: int, stop: int) -> np.uint64:
+    one = other = np.uint64(0)
+    for word in range(start, stop):
+        one, other = (
+            (one ^ a[rows[0], word]) * np.uint64(MIXER),
+            (other ^ b[rows[1], word]) * np.uint64(MIXER),
+        )
+        one, other = one ^ one >> np.uint64(29), other ^ other >> np.uint64(29)
+    return one + other
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Fellegi-Sunter weights: log2 of m/u, the chance of a pattern among true pairs over that among strangers."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,16 @@ from ...compiled import kernel
 from ..encoding.scheme import Scheme
 from ..encoding.swaps import crosswise_fields
 from .pattern_counts import LEAST_ALIKE, STATES, Tally
-from .patterns import BAND_OF_LEVEL, CLOSE, COMMONNESS_STEPS, EXACT, LEVELS, NO_LEVEL, Patterns
+from .patterns import BAND_OF_LEVEL, CLOSE, COMMONNESS_STEPS, EXACT, LEVELS, NO_LEVEL, SHORT, Patterns
+from .priors import Meanings, may_depend, usual_levels, with_least_differences
 
-# What is believed of true pairs before any is seen, and how many pairs that belief is worth.
-USUAL_LEVELS = np.array([0.03, 0.015, 0.015, 0.02, 0.03, 0.05, 0.06, 0.02, 0.76])
 USUAL_SWAPS = 0.01
-PRIOR_PAIRS = 20.0
+PRIOR_PAIRS = 20.0  # What is believed of true pairs before any is seen is worth so many of them.
 COMMONNESS_PRIOR_PAIRS = 30.0
+UNSEEN_PAIRS, LEAST_PAIRS_SEEN = 0.3, 100  # A level that no stranger showed is rare, not absent.
+LEAST_CLASS_SHARE = 0.002
 MOST_INEXACT_POINTS = 4.0
 STANDARD_ERRORS = 1.5  # Fields count as dependent only as far as the sample shows beyond this much noise.
-MATCH_DAMPING = 0.1  # Keeps a few true pairs that pass for strangers from making every field look dependent.
 
 
 class Weights(NamedTuple):
@@ -32,39 +33,47 @@ class Weights(NamedTuple):
 
 
 def estimate_weights(
-    matches: Tally, strangers: Tally, neighbours: Tally, scheme: Scheme, pairs_seen: int
+    matches: Tally, strangers: Tally, meanings: Meanings, scheme: Scheme, pairs_seen: int
 ) -> Weights:
-    """`strangers` are pairs across the files, and `neighbours` pairs within one."""
-    chance = _level_shares(strangers) + 0.3 / (
-        pairs_seen + 100
-    )  # A level that was not seen is rare, not absent.
-    matching = _shares(matches.levels[:, :LEVELS] + PRIOR_PAIRS * USUAL_LEVELS)
+    chance = _level_shares(strangers) + UNSEEN_PAIRS / (pairs_seen + LEAST_PAIRS_SEEN)
+    matching = _shares(matches.levels[:, :LEVELS] + PRIOR_PAIRS * usual_levels(meanings))
+    matching = with_least_differences(matching, chance, meanings)
     for field in range(len(matching)):
-        matching[field, :EXACT] = _rising(matching[field, :EXACT], chance[field, :EXACT])
+        matching[field, :SHORT] = _rising(matching[field, :SHORT], chance[field, :SHORT])
 
-    by_chance = _shares(_shares(strangers.commonness + 1e-9) + 0.002)
+    by_chance = _shares(_shares(strangers.commonness + 1e-9) + LEAST_CLASS_SHARE)
     commonness = _shares(matches.commonness + COMMONNESS_PRIOR_PAIRS * by_chance) / by_chance
 
     swap = (matches.swaps + PRIOR_PAIRS * USUAL_SWAPS) / (matches.inexact.sum() + PRIOR_PAIRS)
     swap = np.minimum(swap / (1 - swap), 1)
     for pair in crosswise_fields(scheme):
         swap[list(pair)] **= 0.5  # The two fields share one swap.
-    dependence = np.maximum(
-        _dependence(strangers, MATCH_DAMPING * matches.conditions[:, None, None]), _dependence(neighbours, 0)
-    )
+    dependence = _dependence(strangers) * may_depend(meanings)[:, :, None]
     return Weights(matching, chance, commonness, dependence, swap, _inexact_points(matches))
 
 
 def weigh(patterns: Patterns, weights: Weights) -> Floats:
     """Each pair's points."""
-    return _weigh(*patterns[1:], weights, np.empty((0, 0), np.float32))
+    return _in_halves(patterns, weights, np.empty((0, 0), np.float32))
 
 
-def weigh_fields(patterns: Patterns, weights: Weights) -> Singles:
-    """The points of each field of each pair."""
-    points = np.zeros(patterns.level.shape, np.float32)
-    _weigh(*patterns[1:], weights, points)
-    return points
+def weigh_fields(patterns: Patterns, weights: Weights) -> tuple[Floats, Singles]:
+    """Each pair's points, and those of each of its fields."""
+    by_field = np.zeros(patterns.level.shape, np.float32)
+    return _in_halves(patterns, weights, by_field), by_field
+
+
+def _in_halves(patterns: Patterns, weights: Weights, by_field: Singles) -> Floats:
+    """The other workers are as a rule idle during a fit."""
+    _, swapped, level, commonness, share = patterns
+
+    def weigh_half(half: slice) -> Floats:
+        return _weigh(swapped[half], level[half], commonness[half], share[half], weights, by_field[half])
+
+    with ThreadPoolExecutor(2) as threads:
+        return np.concatenate(
+            list(threads.map(weigh_half, (slice(len(level) // 2), slice(len(level) // 2, None))))
+        )
 
 
 def _shares(counts: Floats) -> Floats:
@@ -87,7 +96,7 @@ def _level_shares(counted: Tally) -> Floats:
     return _shares(counted.levels[:, :LEVELS] + 1e-9)
 
 
-def _dependence(strangers: Tally, damping: Floats | float) -> Floats:
+def _dependence(strangers: Tally) -> Floats:
     given = strangers.given[..., :LEVELS]
     filled = given.sum(axis=-1, keepdims=True)
     excess = (
@@ -95,7 +104,7 @@ def _dependence(strangers: Tally, damping: Floats | float) -> Floats:
         - filled * _level_shares(strangers)
         - STANDARD_ERRORS * np.sqrt(strangers.variance[..., :LEVELS])
     )
-    return np.asarray(np.maximum(excess, 0) / (filled + PRIOR_PAIRS + damping))
+    return np.asarray(np.maximum(excess, 0) / (filled + PRIOR_PAIRS))
 
 
 def _inexact_points(matches: Tally) -> Floats:

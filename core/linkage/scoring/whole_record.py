@@ -9,17 +9,20 @@ from contextlib import suppress
 import numpy as np
 
 from ...arrays import Floats, Integers, Words
-from ..encoding.scheme import Scheme
 from ..search import fast
 from ..search.plan import Blocks, Metric, TooManyPairs, unpack
 from ..tuning.sampling import distances, shuffled_rows
 from .belief_propagation import Graph, compete, estimate_prior, first_prior, probability_from
+from .sides import Sides
 
 BINS = 100
 MIDPOINTS = (np.arange(BINS) + 0.5) / BINS
 ROUNDS = 25
 PRIOR_PAIRS = 10.0
 CLEAN_DISTANCE = 0.15
+USUAL_FILL, USUAL_DISTANCE, USUAL_SPREAD = 0.35, 0.2, 0.18  # The last two are those of true pairs.
+STRANGERS_BLUR, MATCHES_BLUR, TREND_BLUR = 0.005, 0.02, 0.03
+SLOPE_BINS, FLATTEST_SLOPE = 5, 0.99
 WITHIN_COMPARISONS = 400_000_000
 MOST_WITHIN_PAIRS = 4_000_000
 PAIRS_PER_RECORD = 8  # Beyond the closest so many, a pair has no chance.
@@ -30,11 +33,11 @@ CLEAR_MAJORITY = 1.5  # True pairs can be counted where they outnumber strangers
 PRIOR_NEIGHBOURS, CROWDING_POWER = 3, 0.9
 
 
-def learn_whole_record(
-    a: Words, b: Words, scheme: Scheme, retrieved: Words, seed: int
-) -> tuple[Words, Floats, Floats]:
-    """The pairs that have any chance, their own points, and their odds once rivals are counted."""
-    distance = distances(a, b, retrieved, Metric(scheme.word_bounds, 1))
+def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words, Floats, Floats]:
+    """The pairs of people that have any chance, their own points, and their odds once rivals are counted."""
+    scheme = sides.scheme
+    a, b = (s.filters if s.size == len(s.filters) else s.filters[s.firsts] for s in (sides.a, sides.b))
+    distance, _ = sides.closest(retrieved, Metric(scheme.word_bounds, 1))
     so_far = np.bincount(_bins(distance), minlength=BINS).cumsum()
     last = int(
         min(np.searchsorted(so_far, PAIRS_PER_RECORD * (len(a) + len(b))), _bins(distance).max(initial=0))
@@ -43,8 +46,8 @@ def learn_whole_record(
     bins, graph = _bins(distance), Graph(*unpack(pairs), len(a), len(b))
 
     # Two copies of one record differ by their noise, which is about this far at the usual fill.
-    noise = 2 * scheme.noise / (0.35 + scheme.noise)
-    is_clean, usual = MIDPOINTS - noise < CLEAN_DISTANCE, _bell(0.2 + noise, 0.18)
+    noise = 2 * scheme.noise / (USUAL_FILL + scheme.noise)
+    is_clean, usual = MIDPOINTS - noise < CLEAN_DISTANCE, _bell(USUAL_DISTANCE + noise, USUAL_SPREAD)
     in_a, in_b = (_within(side, Metric(scheme.word_bounds, (last + 1) / BINS), seed) for side in (a, b))
     within = (in_a + in_b) * len(a) * len(b) / 2
     # A record has several partners at least as often as the other file plainly repeats a person.
@@ -103,7 +106,9 @@ def _smoothed(counts: Floats, spread: float) -> Floats:
 def _strangers(counts: Floats, last: int, clean_duplicates: float) -> Floats:
     """The strangers in each interval, from counts that end at `last` and may include duplicates."""
     steps = np.arange(BINS)
-    counts = _smoothed(np.where(steps <= last, counts, counts[max(last - 1, 0) : last + 1].max()), 0.005)
+    counts = _smoothed(
+        np.where(steps <= last, counts, counts[max(last - 1, 0) : last + 1].max()), STRANGERS_BLUR
+    )
     slowest, fastest = SLOWEST_THINNING ** steps[: last + 1], FASTEST_THINNING**steps
     most = np.minimum.accumulate((counts[: last + 1] * slowest)[::-1])[::-1] / slowest
     counts[: last + 1] = np.maximum(most, counts[: last + 1] - DUPLICATE_DENSITY * clean_duplicates)
@@ -116,10 +121,10 @@ def _points(matches: Floats, strangers: Floats) -> Floats:
     spread = np.sqrt(np.average((MIDPOINTS - middle) ** 2, weights=matches))
     # The true pairs' tail cannot be seen among the strangers. A fitted bell carries it in, or else
     # the slope at the last place where they could be counted.
-    matching = (_smoothed(matches, 0.02) + matches.sum() * _bell(middle, spread)) / 2
-    trend = _smoothed(matches, 0.03) + 1e-12
+    matching = (_smoothed(matches, MATCHES_BLUR) + matches.sum() * _bell(middle, spread)) / 2
+    trend = _smoothed(matches, TREND_BLUR) + 1e-12
     for edge in np.flatnonzero(trend >= CLEAR_MAJORITY * strangers)[-1:]:
-        slope = min((trend[edge] / trend[max(edge - 5, 0)]) ** (1 / 5), 0.99)
+        slope = min((trend[edge] / trend[max(edge - SLOPE_BINS, 0)]) ** (1 / SLOPE_BINS), FLATTEST_SLOPE)
         matching[edge:] = np.maximum(matching[edge:], trend[edge] * slope ** np.arange(BINS - edge))
     points, start = np.log2((matching / matches.sum() + 1e-12) / strangers), int(middle * BINS)
     points[start:] = np.minimum.accumulate(points[start:])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Bools, Integers, Rows, Words
-from ..encoding.scheme import WORD_BITS, Encoded
+from ..encoding.scheme import WORD_BITS, Scheme
 from ..encoding.swaps import with_names_swapped
 from ..options import LinkOptions, Rule
 from ..search.plan import FULL_WEIGHT, Metric, Pass, SearchPlan, distinct, pack, unpack
@@ -13,20 +13,19 @@ from .survey import Survey
 
 
 def plan_search(
-    a: Encoded, b: Encoded, survey: Survey, options: LinkOptions, tuning: Tuning
+    a: Words, b: Words, scheme: Scheme, survey: Survey, options: LinkOptions, tuning: Tuning
 ) -> tuple[SearchPlan, Words]:
     """The plan, and the filters of B that it refers to. A copy with names swapped may follow them."""
-    scheme = a.scheme
     metric = Metric(scheme.word_bounds, tuning.threshold)
     if options.rule is Rule.LEARNED:
         weight = BLANK_WEIGHT if survey.has_blanks else FULL_WEIGHT
         metric = metric._replace(blank_weight=weight, least_union=survey.least_union)
-    patterns = blank_patterns(a.filters, scheme), blank_patterns(b.filters, scheme)
+    patterns = blank_patterns(a, scheme), blank_patterns(b, scheme)
     # Wholly blank records match nothing, but would all share a block.
     rows_a, rows_b = (_rows(side != (1 << len(scheme.filter_bits)) - 1) for side in patterns)
     every_bit = _bits(words_kept(scheme, 0))
 
-    filters_b = b.filters
+    filters_b = b
     passes = [Pass(rows_a, rows_b, every_bit, tuning.k, tuning.groups, options.seed)]
     for extra in extra_passes(survey, options, tuning.threshold, tuning.k, tuning.groups):
         rows, bits = [rows_a, rows_b], every_bit
@@ -34,7 +33,7 @@ def plan_search(
             rows[extra.gap.side] = _rows(patterns[extra.gap.side] == extra.gap.blank_fields)
             bits = _bits(words_kept(scheme, extra.gap.blank_fields))
         else:
-            filters_b = np.concatenate([b.filters, with_names_swapped(b.filters, scheme)])
+            filters_b = np.concatenate([b, with_names_swapped(b, scheme)])
             rows[1] = rows_b + np.int32(len(b))
         passes.append(Pass(rows[0], rows[1], bits, extra.k, extra.groups, options.seed + len(passes)))
     return SearchPlan(metric, tuple(passes), max_pairs(survey)), filters_b

@@ -53,8 +53,8 @@ def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
     return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, len(a) <= len(b))
 
 
-def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near:
-    """Compare these rows of the smaller file with all of the other."""
+def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
+    """Compare these records of the smaller file with all of the other, whose people are `owners`."""
     probes, others = (a[rows], b) if bulk.probes_from_a else (b[rows], a)
     turned = [with_names_swapped(probes, scheme)] if swapped_names(scheme) else []
     both = np.concatenate([probes, *turned])
@@ -64,9 +64,9 @@ def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows) -> Near:
         pairs = fast.compare_blocks(both, others, blocks, metric, max(MAX_NEAR_PAIRS, 2 * len(others)))
     except TooManyPairs:
         # A crowd of identical rows. Fewer probes measure it just as well, and one always fits.
-        return probe(a, b, scheme, bulk, rows[: len(rows) // 2])
+        return probe(a, b, scheme, bulk, rows[: len(rows) // 2], owners)
     lenient = distances(both, others, pairs, metric)
-    nearest = _two_nearest(pairs, lenient, len(both), bulk.near)
+    nearest = _two_nearest(pack(unpack(pairs)[0], owners[unpack(pairs)[1]]), lenient, len(both), bulk.near)
     if_swapped = nearest[len(rows) :, 0] if turned else np.ones(len(rows))
     is_straight = unpack(pairs)[0] < len(rows)
     plain = distances(both, others, pairs[is_straight], Metric(scheme.word_bounds, 1))
@@ -129,7 +129,10 @@ def _first_groups(a: Words, b: Words, scheme: Scheme, bulk: Bulk) -> Floats:
 
 
 def _two_nearest(pairs: Words, pair_distances: Floats, probes: int, beyond: float) -> Floats:
-    owners, _ = unpack(pairs)
+    """A person's second record is no runner-up, so each pair counts once, at its least distance."""
+    closest_first = np.argsort(pair_distances, kind="stable")
+    pairs, first = np.unique(pairs[closest_first], return_index=True)
+    owners, pair_distances = unpack(pairs)[0], pair_distances[closest_first[first]]
     order = np.lexsort((pair_distances, owners))
     owners = owners[order]
     place = np.arange(len(owners)) - np.searchsorted(owners, owners)

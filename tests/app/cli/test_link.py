@@ -25,7 +25,7 @@ def test_link_writes_matches_and_reports(veilmatch, people):
     said = veilmatch("link a.csv b.csv --out new/out --truth truth.csv")
     rows, summary = veilmatch.rows("new/out/matches.csv"), report("new/out")
     found, true = veilmatch.pairs("new/out/matches.csv"), veilmatch.pairs("truth.csv")
-    assert sorted(os.listdir("new/out")) == ["matches.csv", "report.html", "report.json"]  # noqa: PTH208
+    assert sorted(os.listdir("new/out")) == ["matches.csv", "people.csv", "report.html", "report.json"]  # noqa: PTH208
     assert list(rows[0])[:3] == ["id_a", "id_b", "distance"]
     assert summary["matches"] == len(rows) == len(found)
     assert summary["evaluation"]["f1"] == 2 * len(found & true) / (len(found) + len(true)) > 0.98

@@ -153,7 +153,8 @@ def test_a_custodian_gets_their_own_table_with_link_ids(veilmatch, people, optio
     command = "resolve bob/for_b.csv --ids bob/ids.csv --out linked.xlsx --table"
     veilmatch(f"{command} b.csv")
     linked = read_table(Path("linked.xlsx"))
-    assert linked.names == (*people.b.names, "link_id") and linked["id"].tolist() == people.b["id"].tolist()
+    assert linked.names == (*people.b.names, "link_id", "person_id")
+    assert linked["id"].tolist() == people.b["id"].tolist()
     ids = map(str, range(1, 301)) if options else linked["id"].tolist()
     exported = {pair for pair in zip(ids, linked["link_id"].tolist(), strict=True) if pair[1]}
     assert exported == {(row["id"], row["link_id"]) for row in veilmatch.rows("bob/links.csv")} != set()

@@ -113,13 +113,13 @@ def test_problems_stop_next_until_they_are_put_right(open_pages, pick, prompts, 
 
 def test_fields_are_shown_with_completeness_and_what_was_left_out(open_pages):
     _, _, page = open_pages(A, B)
-    assert [(line.name.text(), line.kind.currentText()) for line in page.rows] == [
-        ("first name", "Name"),
-        ("surname", "Name"),
-        ("dob", "Date"),
+    assert [(line.name.text(), line.meaning.currentText()) for line in page.rows] == [
+        ("first name", "First name"),
+        ("surname", "Surname"),
+        ("dob", "Date of birth"),
     ]
     assert [line.cells[0].filled.text() for line in page.rows] == ["100%", "75%", "75%"]
-    assert "“ward”" in page.left_out.text() and "“Raum”" in page.left_out.text()
+    assert "“ward”" in page.roles[0].left_out.text() and "“Raum”" in page.roles[1].left_out.text()
     assert "1 impossible date in “dob” kept as typed, in row 3" in page.remarks.text("values")
     assert page.blocker() is None
 
@@ -140,14 +140,14 @@ def test_fields_can_be_joined_removed_added_and_guessed_again(open_pages, choose
     model, _, page = open_pages(A, B)
     guessed = model.mapping
     page.rows[1].remove.click()
-    assert "“surname” (you took it out)" in page.left_out.text()
+    assert "“surname” (you took it out)" in page.roles[0].left_out.text()
     choose(page.rows[0].cells[0].menu, "Join with", "surname")
     assert model.mapping.fields[0].sources[0].columns == ("first name", "surname")
-    assert "surname" not in page.left_out.text()
+    assert "surname" not in page.roles[0].left_out.text()
     choose(page.add_menu, "ward")
     assert "Choose a column of b.csv for “ward”" in page.messages.text("problems") and page.blocker()
     choose(page.rows[2].cells[1].menu, "Raum")
-    pick(page.rows[2].kind, "Code")
+    pick(page.rows[2].meaning, "Other code")
     page.rows[2].name.setText("dob")
     page.rows[2].name.editingFinished.emit()
     assert (model.mapping.fields[2].name, model.mapping.fields[2].kind) == ("dob 2", Kind.CODE)
@@ -175,4 +175,4 @@ def test_a_partners_fields_are_fixed_and_a_missing_one_is_pointed_out(open_pages
     model, _, page = open_pages(A, scheme=Scheme(fields))
     assert [field.sources[0].columns for field in model.mapping.fields] == [("first name", "surname"), ()]
     assert "“zip”" in page.messages.text("unfilled") and page.blocker() is None
-    assert not any([page.rows[0].kind.isEnabled(), page.rows[0].remove.isVisible(), page.add.isVisible()])
+    assert not any([page.rows[0].meaning.isEnabled(), page.rows[0].remove.isVisible(), page.add.isVisible()])

@@ -83,7 +83,7 @@ def test_a_fault_gets_a_dialog_and_a_log_with_no_personal_value(context, view, p
     assert failure.args == [UNEXPECTED]
     assert str(context.faults.log) in prompts.told[0]
     assert "ValueError" in log
-    assert "workers/pool/worker.py" in log
+    assert "pool/worker.py" in log
     assert surname not in log + prompts.told[0]
     assert os.path.dirname(__file__) not in log  # noqa: PTH120
 

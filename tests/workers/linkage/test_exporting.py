@@ -14,7 +14,14 @@ from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.options import Balance, LinkOptions, Matching
 from veilmatch.core.linkage.outputs.exports import Export, Output
 from veilmatch.core.linkage.outputs.linkage import Linkage
-from veilmatch.core.linkage.scoring.result import NO_RIVAL, FieldWeight, LinkResult, Links, Selection
+from veilmatch.core.linkage.scoring.result import (
+    NO_RIVAL,
+    FieldWeight,
+    LinkResult,
+    Links,
+    RowLinks,
+    Selection,
+)
 from veilmatch.core.linkage.tuning.choosing import Tuning
 from veilmatch.core.tables import Column, Table, open_rows
 from veilmatch.workers.linkage.exporting import ExportRequest, export
@@ -33,7 +40,9 @@ LINKS = Links(
     np.array([False, False, True, False]),
     *(np.zeros((4, 1), kind) for kind in (np.uint8, bool, np.float16)),
     np.full((4, 2), NO_RIVAL, np.int32),
+    np.ones(4, bool),
 )
+ROW_LINKS = RowLinks(np.arange(4, dtype=np.int32), LINKS.rows_a, LINKS.rows_b, LINKS.distance)
 LINKAGE = Linkage(
     source("a.csv", ["-123", "007", "=1+1"], ["Ashgrove", "Birchall", "@Cedar"]),
     source("b.csv", ["x,1", 'y"2', "z3", "w4"], ["Cedar", "Ashgrove", "Cedars", "Burchell"]),
@@ -41,7 +50,7 @@ LINKAGE = Linkage(
     LinkResult(
         LinkOptions(matching=Matching.ONE_TO_MANY),
         Tuning(0.6, 0.1, 3, 35, 0.9, 1, 1, 0, 12, 4),
-        *(3, 4, 12, 4, 0.5, LINKS),
+        *(3, 4, 12, 4, 0.5, (np.arange(3, dtype=np.int32), np.arange(4, dtype=np.int32)), LINKS, ROW_LINKS),
         {Balance.FEWER_FALSE: 3, Balance.BALANCED: 0, Balance.FEWER_MISSED: -3},
         3.2,
         (FieldWeight("<b>surname", 6, -3, 4, 0.5, 0),),
@@ -66,26 +75,68 @@ def rows(path):
 
 
 def test_pairs_for_programs_keep_ids_exact(write):
-    assert rows(write(Export.PAIRS)) == [
-        ["id_a", "id_b", "distance", "score", "probability", "tied", "reviewed", "link_id"],
-        ["=1+1", "x,1", "0.0000", "9.00", "0.9981", "no", "no", "1"],
-        ["-123", 'y"2', "0.1250", "4.00", "0.9412", "no", "no", "2"],
-        ["=1+1", "z3", "0.2500", "1.00", "0.6667", "yes", "no", "3"],
+    header, *pairs = rows(write(Export.PAIRS))
+    assert header == [
+        "id_a",
+        "id_b",
+        "distance",
+        "score",
+        "probability",
+        "tied",
+        "reviewed",
+        "link_id",
+        "person_id",
     ]
+    assert [pair[:-2] for pair in pairs] == [
+        ["=1+1", "x,1", "0.0000", "9.00", "0.9981", "no", "no"],
+        ["-123", 'y"2', "0.1250", "4.00", "0.9412", "no", "no"],
+        ["=1+1", "z3", "0.2500", "1.00", "0.6667", "yes", "no"],
+    ]
+    assert len({pair[-2] for pair in pairs}) == 3
+    assert pairs[0][-1] == pairs[2][-1] != pairs[1][-1]
+
+
+def test_every_row_has_one_person_id_in_every_export(write):
+    header, *people = rows(write(Export.PEOPLE))
+    person = {row_id: person_id for _, row_id, person_id in people}
+    assert header == ["source", "id", "person_id"]
+    assert [row[0] for row in people] == [*"aaabbbb"]
+    assert person["=1+1"] == person["x,1"] == person["z3"] and person["-123"] == person['y"2']
+    assert len(set(person.values())) == 4
+    for table in (Export.TABLE_A, Export.TABLE_B):
+        assert all(row[-1] == person[row[0]] for row in rows(write(table))[1:])
+
+
+def test_an_id_never_names_other_rows_in_another_run(write):
+    def named(**changes):
+        members = {}
+        for _, row_id, person_id in rows(write(Export.PEOPLE, **changes))[1:]:
+            members.setdefault(person_id, set()).add(row_id)
+        return members | {row[-2]: set(row[:2]) for row in rows(write(Export.PAIRS, **changes))[1:]}
+
+    first, stricter = named(), named(selection=Selection(3))
+    assert len(shared := first.keys() & stricter.keys()) == 5
+    assert all(first[each] == stricter[each] for each in shared)
+    edited = {"a": replace(LINKAGE.a, sha256="c" * 64), "b": replace(LINKAGE.b, sha256="d" * 64)}
+    assert not first.keys() & named(**edited).keys()
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders(write):
+    a, b = (
+        replace(each, path=Path(folder, "list.csv"))
+        for each, folder in zip(LINKAGE.sources, "xy", strict=True)
+    )
+    assert {row[0] for row in rows(write(Export.PEOPLE, a=a, b=b))[1:]} == {"x/list", "y/list"}
 
 
 def test_decisions_reach_every_export(write):
     reviewed = Selection(0, accepted=frozenset({3}), rejected=frozenset({1}))
     pairs = rows(write(Export.PAIRS, selection=reviewed))[1:]
-    assert [(row[1], *row[-2:]) for row in pairs] == [
-        ("x,1", "no", "1"),
-        ("z3", "no", "3"),
-        ("w4", "yes", "4"),
-    ]
+    assert [(row[1], row[6]) for row in pairs] == [("x,1", "no"), ("z3", "no"), ("w4", "yes")]
     assert rows(write(Export.IDS_A, selection=reviewed)) == [["id"], ["007"], ["=1+1"]]
     assert rows(write(Export.IDS_B, selection=reviewed)) == [["id"], ["x,1"], ["z3"], ["w4"]]
     table = rows(write(Export.TABLE_A, selection=reviewed))
-    assert [row[-1] for row in table] == ["link_id_2", "", "4", "1 3"]
+    assert [row[-2] for row in table] == ["link_id_2", "", pairs[2][7], f"{pairs[0][7]} {pairs[1][7]}"]
     assert "1 accepted, 1 rejected" in write(Export.AUDIT, selection=reviewed).read_text("utf-8")
 
 
@@ -112,14 +163,20 @@ def test_reports_state_hashes_and_settings_but_no_id_or_value(write):
 
 @pytest.mark.parametrize("kind", [kind for kind in Export if not kind.startswith("result")])
 def test_no_links_is_no_obstacle(write, kind):
-    nothing = replace(LINKAGE.result, links=Links(*(array[:0] for array in vars(LINKS).values())))
+    nothing = replace(
+        LINKAGE.result,
+        links=Links(*(array[:0] for array in vars(LINKS).values())),
+        row_links=ROW_LINKS.take(np.zeros(4, bool)),
+    )
     text = write(kind, result=nothing, selection=Selection(float("inf"))).read_text("utf-8")
     if kind is Export.SUMMARY:
         assert (json.loads(text)["matches"], json.loads(text)["cutoff"]) == (0, None)
     elif kind is Export.AUDIT:
         assert "0 of 3" in text
     else:
-        assert len(text.splitlines()) == 1 + {Export.TABLE_A: 3, Export.TABLE_B: 4}.get(kind, 0)
+        assert len(text.splitlines()) == 1 + {Export.PEOPLE: 7, Export.TABLE_A: 3, Export.TABLE_B: 4}.get(
+            kind, 0
+        )
 
 
 def test_one_failure_writes_none_of_the_outputs(tmp_path, pool, monitor):

@@ -84,6 +84,7 @@ def taken(table, rows):
     [
         ("register", 0.05, 3, Style.FIELDS, 0.99),
         ("register", 0.95, 3, Style.FIELDS, 0.99),
+        ("voters", 1, 3, Style.FIELDS, 0.98),
         ("voters", 0.3, 1, Style.FIELDS, 0.97),
         ("register", 0.1, 2, Style.RECORD, 0.98),
         ("voters", 0.3, 1, Style.RECORD, 0.95),
@@ -157,7 +158,7 @@ def test_blanks_are_never_agreement(run):
 
 
 @pytest.mark.parametrize("style", [Style.FIELDS, Style.RECORD])
-def test_duplicates_inside_a_file_are_all_linked_on_request_and_otherwise_tied(run, style):
+def test_duplicates_that_were_not_grouped_are_still_all_linked_on_request(run, style):
     people = invent_people(600)
     again = np.arange(600, 600 + len(people.rows_b))
     doubled = replace(
@@ -167,10 +168,7 @@ def test_duplicates_inside_a_file_are_all_linked_on_request_and_otherwise_tied(r
         rows_b=np.concatenate([people.rows_b, again]),
     )
     assert run(doubled, LinkOptions(matching=Matching.ONE_TO_MANY), style)[1].f1 >= 0.99
-    result, found = run(doubled, style=style)
-    assert found.right_links == len(people.rows_a)
-    assert "more than once" in result.notices[-1]
-    assert result.links.tied[result.kept(result.default_selection)].all()
+    assert run(doubled, style=style)[1].right_links == len(people.rows_a)
 
 
 def test_the_papers_settings_reach_its_figures(run):

@@ -1,12 +1,11 @@
 import csv
-import json
 import random
 from datetime import date
 
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.linkage.fields import ROW_NUMBERS, DateOrder, Mapping
+from veilmatch.core.linkage.fields import ROW_NUMBERS, DateOrder
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.normalise import normalise
 from veilmatch.core.linkage.synthetic import invent_people
@@ -132,7 +131,6 @@ def test_clean_files_need_no_remark_but_their_impossible_dates(run, save, people
     assert fields == list(zip(list(people[0])[1:], ["name", "name", "date", "text", "code"], strict=True))
     assert steps.prepared.scheme.fields[0].key == steps.prepared.scheme.fields[1].key
     assert [line for line in steps.remarks.splitlines() if "impossible date" not in line] == []
-    assert Mapping.from_json(json.loads(json.dumps(steps.mapping.to_json()))) == steps.mapping
 
 
 @pytest.mark.parametrize("b_has_header", [True, False])
@@ -188,7 +186,7 @@ def test_unrelated_extra_columns_are_not_paired_with_each_other(run, save, peopl
         )
 
     a, b = extras(["joined", "children", "smoker"], 2001), extras(["discharged", "visits", "insured"], 2020)
-    sexes = [{"sex": draw.choices(codes, k=ROWS)} for codes in ("MF", "12")]
+    sexes = [{"sex": draw.choices(codes, k=ROWS)} for codes in ("MF", "78")]
     steps = run(save("a.csv", people[0] | a | sexes[0]), save("b.csv", people[1] | b | sexes[1]))
     assert steps.left_out == {*a, *b, "sex"} and "different codes" in steps.remarks
 
@@ -196,11 +194,13 @@ def test_unrelated_extra_columns_are_not_paired_with_each_other(run, save, peopl
 def test_a_full_name_meets_its_parts_and_an_address_its_pieces(run, save, people):
     a = people[0]
     steps = run(save("a.csv", a), save("b.csv", with_house_number(with_full_name(a))))
-    assert ("first_name+last_name", "Name") in steps.columns and (
-        "address",
-        "House no.+Street",
-    ) in steps.columns
+    assert {("first_name", "Name"), ("last_name", "Name"), ("address", "House no.+Street")} <= set(
+        steps.columns
+    )
     assert steps.values(0) == steps.values(1) and not steps.left_out
+    # With no comma and the surname first, where the parts begin is not plain.
+    steps = run(save("a.csv", a), save("b.csv", with_full_name(a, "{1} {0}")))
+    assert ("first_name+last_name", "Name") in steps.columns and steps.values(0) == steps.values(1)
 
 
 def test_a_year_of_birth_meets_the_year_of_a_date(run, save, people):

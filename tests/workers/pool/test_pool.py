@@ -26,8 +26,8 @@ if not mark.exists():
 """
 SLEEPING_PARENT = """
 import os, time
-from veilmatch.workers.monitor import Monitor
-from veilmatch.workers.pool import WorkerPool
+from veilmatch.workers.pool.monitor import Monitor
+from veilmatch.workers.pool.processes import WorkerPool
 pool = WorkerPool(1)
 print(pool.call(os.getpid, monitor=Monitor()), flush=True)
 pool.call(time.sleep, 600, monitor=Monitor())

@@ -216,7 +216,7 @@ def test_export_asks_before_replacing_and_offers_workbooks(tab, view, export, tm
     for box in view.export.content.boxes.values():
         box.setChecked(False)
     assert not tab.next.isEnabled()
-    view.export.content.boxes["Both files with link IDs"].setChecked(True)
+    view.export.content.boxes["Both files with person IDs"].setChecked(True)
     view.export.content.format.setCurrentText("Excel workbook")
     export(tab, tmp_path)
     assert (tmp_path / "linked_b.xlsx").read_bytes().startswith(b"PK")
@@ -243,9 +243,9 @@ def test_the_linkage_unit_sees_agreement_only_and_exports_two_results(
 
 def test_ties_are_flagged_and_text_stays_text(linked, show_step, turn_to, tmp_path):
     invent_people(200, overlap=0.5).write(tmp_path)
-    for name, ids in (("a", ["<b>1"]), ("b", ["twin1", "twin2"])):
+    for name, people in (("a", ["<b>1,"]), ("b", ["twin1,Ottoline", "twin2,Xaviera"])):
         with (tmp_path / f"{name}.csv").open("a") as file:
-            file.writelines(f"{each},<i>Zed</i>,Quux,1901-02-03,9 Odd & Even St,99999\n" for each in ids)
+            file.writelines(f"{each},<i>Zed</i>,1901-02-03,9 Odd & Even St,99999\n" for each in people)
     view = show_step(linked(tmp_path), "Results").page.view
     review = turn_to(view, view.review)
     [tied] = view.outcome.result.links.tied.nonzero()[0]
@@ -263,7 +263,7 @@ def test_ties_are_flagged_and_text_stays_text(linked, show_step, turn_to, tmp_pa
     view.outcome.values = None  # As for a linkage unit.
     review.pair.show_link(None)
     review.pair.show_link(tied)
-    assert review.pair.toPlainText().count("same as in this pair's B") == 5
+    assert review.pair.toPlainText().count("same as in this pair's B") == 4
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -327,8 +327,8 @@ def test_a_new_result_replaces_the_view(tab, linked, settle):
 @pytest.mark.parametrize(
     ("count", "captions"),
     [
-        (1, ["false link (estimate)", "true pair missed (estimate)", "link with an undecided tie"]),
-        (2, ["false links (estimate)", "true pairs missed (estimate)", "links with an undecided tie"]),
+        (1, ["false link (estimate)", "person missed (estimate)", "link with an undecided tie"]),
+        (2, ["false links (estimate)", "people missed (estimate)", "links with an undecided tie"]),
     ],
 )
 def test_captions_agree_with_their_numbers(tab, view, monkeypatch, count, captions):

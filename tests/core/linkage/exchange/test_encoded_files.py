@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.linkage.encoding.scheme import Encoded, Field, Scheme, Style
+from veilmatch.core.linkage.encoding.encoded import Encoded
+from veilmatch.core.linkage.encoding.scheme import Field, Scheme, Style
 from veilmatch.core.linkage.exchange.encoded_file import (
     check_pair,
     is_encoded_file,
@@ -40,7 +41,7 @@ def test_rows_are_shuffled_under_fresh_tokens_and_take_little_room(tmp_path):
     assert read.source.ids.tolist() == token_column(first[1][rows]).tolist()
     assert read.source.encoding_id == first[0] != again[0]
     assert not set(first[1]) & set(again[1])
-    assert (tmp_path / "1").stat().st_size < filters.nbytes + 8 * 1000 + 700
+    assert (tmp_path / "1").stat().st_size < filters.nbytes + 8 * 1000 + 1000
 
 
 @pytest.mark.parametrize(

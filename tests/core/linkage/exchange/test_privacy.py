@@ -1,6 +1,7 @@
 import numpy as np
 
-from veilmatch.core.linkage.encoding.scheme import Encoded, Field, Scheme, Style
+from veilmatch.core.linkage.encoding.encoded import Encoded
+from veilmatch.core.linkage.encoding.scheme import Field, Scheme, Style
 from veilmatch.core.linkage.exchange.privacy import find_exposures
 from veilmatch.core.linkage.fields.kinds import Kind
 

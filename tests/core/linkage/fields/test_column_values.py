@@ -6,20 +6,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.linkage.fields import DateOrder, Part, Source
+from veilmatch.core.linkage.fields import DateOrder, FieldMapping, Part, Source
 from veilmatch.core.linkage.fields.dates import plausible_orders, read_date, two_way_date
-from veilmatch.core.linkage.fields.headings import Meaning, read_heading
+from veilmatch.core.linkage.fields.headings import read_heading
 from veilmatch.core.linkage.fields.kinds import Kind
-from veilmatch.core.linkage.fields.profile import profile_table
+from veilmatch.core.linkage.fields.meanings import Meaning
+from veilmatch.core.linkage.fields.table_profile import profile_table
 from veilmatch.core.linkage.fields.values import field_values, summarise
 from veilmatch.core.tables import Column, Table
 
 DMY, MDY, YMD, SERIAL = DateOrder
 
 
-def made(kind, *columns, **source):
+def made(kind, *columns, meaning=None, **source):
     columns = [Column.of(f"c{place}", cells) for place, cells in enumerate(columns)]
-    result = field_values("field", kind, Source(**source), columns, np.arange(len(columns[0])) + 2)
+    source = Source(tuple(column.name for column in columns), **source)
+    result = field_values(
+        FieldMapping("field", kind, "", (source,), meaning), 0, columns, np.arange(len(columns[0])) + 2
+    )
     return result.column.tolist(), " ".join(result.notes)
 
 
@@ -199,7 +203,9 @@ def test_a_default_date_is_blank_only_when_it_is_far_too_common():
         (Meaning.PHONE, "Phone number|Tel.|PHONENUMBER|telno"),
         (Meaning.AGE, "age|AGE_AT_YEAR_END"),
         (Meaning.POSTCODE, "ZIP code|Post Code|PLZ|address_postcode"),
-        (Meaning.IDENTIFIER, "soc_sec_id|NHS number|ISBN"),
+        (Meaning.NATIONAL_NUMBER, "soc_sec_id|NHS number|Health No|Versichertennummer"),
+        (Meaning.IDENTIFIER, "ISBN|model no"),
+        (Meaning.BIRTH_NAME, "Maiden name|Née|Geburtsname"),
         (Meaning.ID, "ID|rec_id|PatientID|address_id|Unnamed: 0|#|Lfd. Nr|cluster"),
         (Meaning.BOOKKEEPING, "created_at|Last updated date|Notes"),
         (None, "town_code|paid|ward"),
@@ -213,4 +219,6 @@ def test_headings(meaning, headings):
 
 def test_codes_are_shown_with_their_leading_zeros():
     column = Column.of("postcode", ["09023", "", "64159"])
-    assert summarise(Kind.CODE, Source(), [column], np.arange(3)).examples == ("09023", "64159")
+    assert summarise(
+        FieldMapping("", Kind.CODE, "", (Source(("postcode",)),)), 0, [column], np.arange(3)
+    ).examples == ("09023", "64159")

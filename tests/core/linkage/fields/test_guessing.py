@@ -11,7 +11,7 @@ from veilmatch.core.linkage.fields.column_types import heading_hint
 from veilmatch.core.linkage.fields.ids import guess_id
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.pairing import guess_two
-from veilmatch.core.linkage.fields.profile import profile_table
+from veilmatch.core.linkage.fields.table_profile import profile_table
 from veilmatch.core.tables import Column, Table, load_table, write_csv
 
 ROWS = 400

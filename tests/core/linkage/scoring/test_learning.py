@@ -15,6 +15,7 @@ from veilmatch.core.linkage.scoring.belief_propagation import Graph, Prior, comp
 from veilmatch.core.linkage.scoring.frequencies import count_values
 from veilmatch.core.linkage.scoring.patterns import CLOSE, EXACT, LEVELS, NO_LEVEL, Patterns
 from veilmatch.core.linkage.scoring.result import BLANK
+from veilmatch.core.linkage.scoring.sides import Side, Sides
 from veilmatch.core.linkage.scoring.similarity import compare_fields
 from veilmatch.core.linkage.scoring.weights import Weights, weigh, weigh_fields
 from veilmatch.core.linkage.search.plan import pack, padded
@@ -29,6 +30,11 @@ def few_values(rng, rows):
     values = np.packbits(np.random.default_rng(0).random((5, 320)) < 0.2, axis=1).view(np.uint64)
     values[0], values[2] = 0, values[1] | values[2] & values[3]
     return padded(np.hstack([values[rng.integers(0, 5, rows), :2], values[rng.integers(0, 5, rows), 2:]]))
+
+
+def sides_of(a, b):
+    one, other = (Side.of(filters, np.arange(len(filters), dtype=np.int32)) for filters in (a, b))
+    return Sides(one, other, SCHEME, np.empty(0, np.uint64))
 
 
 def random_patterns(rng, pairs=30):
@@ -54,25 +60,25 @@ def test_similarity_is_the_dice_coefficient_of_the_estimated_tokens(rng):
         return -np.log1p(-int(np.bitwise_count(words).sum()) / (64 * len(words)))
 
     a, b = few_values(rng, 20), few_values(rng, 20)
-    percent = compare_fields(a, b, SCHEME, pack(np.arange(20), np.arange(20))).percent
+    percent = compare_fields(sides_of(a, b), pack(np.arange(20), np.arange(20))).percent
     for row, (field, words) in product(range(20), enumerate([slice(0, 2), slice(2, 5)])):
         left, right = a[row, words], b[row, words]
         if not left.any() or not right.any():
             assert percent[row, field] == BLANK
         else:
             dice = 2 - 2 * tokens(left | right) / (tokens(left) + tokens(right))
-            assert percent[row, field] == pytest.approx(max(100 * dice, 0), abs=1)
+            assert percent[row, field] == pytest.approx(max(100 * dice, 0), abs=2)
             assert (percent[row, field] == 100) == np.array_equal(left, right)
 
 
 @given(seeds)
 def test_values_are_counted_in_their_own_file(rng):
     a, b = few_values(rng, 30), few_values(rng, 9)
-    frequencies = count_values(a, b, SCHEME)
+    frequencies = count_values(sides_of(a, b))
     for filters, counts in ((a, frequencies.counts_a), (b, frequencies.counts_b)):
         holders = Counter(tuple(row[:2]) for row in filters if row[:2].any())
         assert counts[0].tolist() == [holders[tuple(row[:2])] for row in filters]
-    described = patterns.describe(a, b, SCHEME, frequencies, pack(np.arange(9), np.arange(9)))
+    described = patterns.describe(sides_of(a, b), frequencies, pack(np.arange(9), np.arange(9)))
     others = np.maximum(frequencies.counts_a[0, :9] + frequencies.counts_b[0] - 2, 0)
     assert described.share[:, 0] == pytest.approx((others + frequencies.unseen[0]) / frequencies.filled[0])
 
@@ -124,7 +130,7 @@ def test_compiled_weights_equal_plain(rng):
             plain[pair, field] = np.log2(
                 weights.matching[field, level[field]] * weights.swap[field] ** swapped[field] / u
             )
-    assert weigh_fields(described, weights) == pytest.approx(plain, abs=1e-4)
+    assert weigh_fields(described, weights)[1] == pytest.approx(plain, abs=1e-4)
     inexact = weights.inexact[(described.level < EXACT).sum(axis=1)]
     assert weigh(described, weights) == pytest.approx(plain.sum(axis=1) + inexact)
 

@@ -1,0 +1,81 @@
+"""One party's filters, and whose they are."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Rows, Words
+from .scheme import Scheme
+
+MIXER = 0x9E3779B97F4A7C15
+ROWS_PER_STEP = 20_000
+
+
+class Records(NamedTuple):
+    """The different filters of each person, which are all that is searched and compared."""
+
+    places: Rows  # Of each record, among the file's filters.
+    owners: Rows  # The person of each record.
+    of_row: Rows  # The record of each row of the table.
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """`filters` has `scheme.words` words for each row of the table, and then for each variant.
+
+    A blank field's filter is all zero. A variant is row `variant_of[i]` with its other values, such as a
+    maiden name. `people` numbers each row's person from 0, once they are known. `short_forms` has, in
+    ascending order, the sum of the `digests` of a first name and of its nickname or initial.
+    """
+
+    scheme: Scheme
+    filters: Words
+    variant_of: Rows = field(default_factory=lambda: np.empty(0, np.int32))
+    people: Rows | None = None
+    short_forms: Words = field(default_factory=lambda: np.empty(0, np.uint64))
+
+    def __len__(self) -> int:
+        return len(self.filters) - len(self.variant_of)
+
+    @property
+    def person_of_row(self) -> Rows:
+        return np.arange(len(self), dtype=np.int32) if self.people is None else self.people
+
+    @property
+    def person_count(self) -> int:
+        return int(self.person_of_row.max(initial=-1)) + 1
+
+    @cached_property
+    def owners(self) -> Rows:
+        """The person of each filter."""
+        return np.concatenate([self.person_of_row, self.person_of_row[self.variant_of]])
+
+    @cached_property
+    def records(self) -> Records:
+        first_equal = np.arange(len(self.filters), dtype=np.int32)
+        several = np.flatnonzero(np.bincount(self.owners)[self.owners] > 1).astype(np.int32)
+        keys = self.owners[several].astype(np.uint64)
+        for start in range(0, len(several), ROWS_PER_STEP):
+            step = slice(start, start + ROWS_PER_STEP)
+            keys[step] += digests(self.filters[several[step]])
+        _, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
+        first_equal[several] = several[first][numbers]
+        is_first = first_equal == np.arange(len(first_equal))
+        places = np.flatnonzero(is_first).astype(np.int32)
+        return Records(
+            places, self.owners[places], (is_first.cumsum(dtype=np.int32) - 1)[first_equal[: len(self)]]
+        )
+
+    def filters_of(self, records: Records) -> Words:
+        return self.filters if len(records.places) == len(self.filters) else self.filters[records.places]
+
+
+def digests(filters: Words) -> Words:
+    """One word for each filter, which is zero for a blank. Stored short forms depend on it."""
+    mixed = np.zeros(len(filters), np.uint64)
+    for word in filters.T:
+        mixed = (mixed ^ word) * np.uint64(MIXER)
+        mixed ^= mixed >> np.uint64(29)
+    return mixed

@@ -1,0 +1,1 @@
+"""Rows into people: within a file first, and then across the links. Person IDs."""

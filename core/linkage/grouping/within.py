@@ -1,0 +1,158 @@
+"""Grouping one file's rows into people: by their person number, then by linking the file with itself."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Bools, Rows, Words
+from ..encoding.encoded import Encoded
+from ..encoding.numbering import number_distinct
+from ..encoding.scheme import Style
+from ..fields.meanings import BIRTHS, ORDINALS, PERSON_NAMES, PERSON_NUMBERS, Meaning
+from ..fields.person_numbers import NO_NUMBER
+from ..scoring.fitting import Fitted, fit
+from ..scoring.frequencies import NO_VALUE, Frequencies, count_values, joint_values, number_values
+from ..scoring.matching import take_disjoint
+from ..scoring.patterns import describe
+from ..scoring.sides import Side, Sides
+from ..scoring.similarity import compare_fields
+from ..search.plan import distinct, pack, unpack
+from .candidates import are_beyond_chance, candidate_pairs
+
+LEAST_ODDS = 2.0  # Of two groups being one person, for them to be merged.
+MOST_ODDS_OF_KIN = 0.1  # Nobody reviews these merges, so a pair that may be relatives stays apart.
+HOPELESS_ODDS = 2.0**-10
+MOST_EQUAL_ROWS = 200
+MOST_ROUNDS = 100
+MOST_PERCENT_OF_STRANGERS = 55
+LEAST_FIRM_FIELDS = 2
+SEED = 0  # A custodian's grouping is made before the linkage has a seed.
+_FIRM = (Meaning.FIRST_NAME, Meaning.FULL_NAME, *BIRTHS, *PERSON_NUMBERS, *ORDINALS)
+
+
+class Grouped(NamedTuple):
+    """Each row's person, and how many rows were not taken to be whom their person number says."""
+
+    people: Rows
+    misnumbered: int
+
+
+def group_rows(encoded: Encoded, numbers: Rows | None) -> Grouped:
+    """`numbers` are the rows' person numbers. The filters are padded."""
+    rows, scheme = len(encoded), encoded.scheme
+    origins = np.concatenate([np.arange(rows, dtype=np.int32), encoded.variant_of])
+    [values] = number_values([encoded.filters], scheme)
+    contents = joint_values(values)
+    people, misnumbered = origins[:rows], 0
+    if numbers is not None:
+        people, misnumbered = _by_number(encoded, numbers)
+
+    # Whether equal rows are one person is judged on the first two. The rest then follow.
+    alone = np.flatnonzero(np.bincount(people)[people] == 1)
+    first, second = (alone[places] for places in _first_two(contents[alone]))
+    is_follower = (alone != first) & (alone != second)
+    is_judged = np.ones(rows, bool)
+    is_judged[alone[is_follower]] = False
+    places = np.flatnonzero(is_judged[origins]).astype(np.int32)
+    owners = _renumbered(people[origins[places]])
+    kept = np.bincount(owners)[owners] == 1
+    kept[~kept] = _first_of_each(contents[places[~kept]] + owners[~kept].astype(np.uint64))
+
+    side = Side.of(encoded.filters, owners[kept], places[kept])
+    merged = _merge(Sides(side, side, scheme, encoded.short_forms), values)
+    people = np.arange(rows, dtype=np.int32) + np.int32(side.size)
+    people[is_judged] = merged[owners[: np.count_nonzero(is_judged)]]
+    # A crowd with nothing but a name in common is a placeholder, such as John Doe.
+    dated = [field for field, each in enumerate(scheme.fields) if each.meaning in (*BIRTHS, *PERSON_NUMBERS)]
+    is_crowd = np.bincount(first)[first] > MOST_EQUAL_ROWS
+    if scheme.style is not Style.RECORD:
+        is_crowd[is_crowd] = (values[:, alone[is_crowd]][dated] == NO_VALUE).all(axis=0)
+    follows = is_follower & ~is_crowd & (people[first] == people[second])
+    people[alone[follows]] = people[first[follows]]
+    return Grouped(_renumbered(people), misnumbered)
+
+
+def _by_number(encoded: Encoded, numbers: Rows) -> tuple[Rows, int]:
+    """A row joins the first with its number, unless they differ in two firm fields."""
+    rows = np.arange(len(numbers), dtype=np.int32)
+    leads = np.where(numbers == NO_NUMBER, rows, _first_two(numbers.astype(np.uint64))[0]).astype(np.int32)
+    firm = [field for field, each in enumerate(encoded.scheme.fields) if each.meaning in _FIRM]
+    later = np.flatnonzero(leads != rows)
+    side = Side.of(encoded.filters, rows)
+    sides = Sides(side, side, encoded.scheme, encoded.short_forms)
+    percent = compare_fields(sides, pack(leads[later], later)).percent[:, firm]
+    differing = np.count_nonzero(percent <= MOST_PERCENT_OF_STRANGERS, axis=1)
+    strangers = later[differing >= LEAST_FIRM_FIELDS]
+    leads[strangers] = strangers
+    return leads, len(strangers)
+
+
+def _merge(sides: Sides, values: Rows) -> Rows:
+    """The group of each of the side's people."""
+    frequencies, groups = count_values(sides, [values]), np.arange(sides.a.size, dtype=np.int32)
+    meanings = {field.meaning for field in sides.scheme.fields}
+    # Things that differ a little, such as two sizes of a product, are as a rule two things.
+    equal_only = meanings.isdisjoint((*PERSON_NAMES, *PERSON_NUMBERS)) or sides.scheme.style is Style.RECORD
+    pairs = candidate_pairs(sides.a, frequencies, equal_only)
+    if not are_beyond_chance(sides.a, frequencies, pairs):
+        return groups
+    if sides.scheme.style is Style.RECORD:
+        return _joined(groups, pairs)
+    return _merge_in_rounds(sides, frequencies, fit(sides, frequencies, pairs, SEED))
+
+
+def _merge_in_rounds(sides: Sides, frequencies: Frequencies, fitted: Fitted) -> Rows:
+    """Groups merge two at a time and are then weighed anew as wholes, so that no row bridges two people."""
+    model, pairs, patterns = fitted
+    start, groups = sides.a, np.arange(sides.a.size, dtype=np.int32)
+    for _ in range(MOST_ROUNDS):
+        scored = model.score(patterns)
+        odds = scored.odds(model.against_strangers(sides, pairs, scored.points))
+        likely = np.flatnonzero((odds >= LEAST_ODDS) & (scored.other_odds <= MOST_ODDS_OF_KIN))
+        if not len(likely):
+            break
+        likely = likely[np.argsort(-np.round(np.log2(odds[likely]), 3), kind="stable")]
+        merged = _joined(
+            np.arange(sides.a.size, dtype=np.int32), pairs[likely][take_disjoint(*unpack(pairs[likely]))]
+        )
+        groups = merged[groups]
+        one, other = (merged[people] for people in unpack(pairs[odds >= HOPELESS_ODDS]))
+        pairs = distinct(pack(np.minimum(one, other), np.maximum(one, other))[one != other])
+        if not len(pairs):
+            break
+        side = Side.of(start.filters, groups[start.owners], start.members)
+        sides = replace(sides, a=side, b=side)
+        patterns = describe(sides, count_values(sides, [frequencies.values_a]), pairs)
+    return groups
+
+
+def _joined(groups: Rows, pairs: Words) -> Rows:
+    """The second of each pair joins the first."""
+    first, second = unpack(pairs)
+    groups[second] = first
+    return _renumbered(groups)
+
+
+def _renumbered(labels: Rows) -> Rows:
+    is_used = np.zeros(labels.max(initial=0) + 1, bool)
+    is_used[labels] = True
+    numbers: Rows = is_used.cumsum(dtype=np.int32) - np.int32(1)
+    return numbers[labels]
+
+
+def _first_of_each(keys: Words) -> Bools:
+    return np.asarray(_first_two(keys)[0] == np.arange(len(keys)))
+
+
+def _first_two(keys: Words) -> tuple[Rows, Rows]:
+    """For each key, the first and the second place that has it, or the first again."""
+    numbers, found = number_distinct(keys)
+    places = np.arange(len(keys), dtype=np.int32)
+    first = np.full(len(found), len(keys), np.int32)
+    np.minimum.at(first, numbers, places)
+    later = places[first[numbers] != places]
+    second = first.copy()
+    second[numbers[later]] = len(keys)
+    np.minimum.at(second, numbers[later], later)
+    return first[numbers], second[numbers]

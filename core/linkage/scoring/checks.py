@@ -1,0 +1,161 @@
+"""Warnings about a result. Those that count exact agreements do not trust the model at all."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Rows, Words
+from ...tables.problems import counted, listed
+from ..encoding.numbering import number_distinct
+from ..fields.meanings import BIRTHS, PERSON_NAMES, Meaning
+from ..search.plan import distinct, pack
+from .explanation import CLOSE_PERCENT, filter_names
+from .frequencies import NO_VALUE, Frequencies, joint_values
+from .result import BLANK, Links, probability_of
+from .sides import Side, Sides
+
+TIMES_CHANCE, SPARE_PAIRS = 3, 2  # Exact agreements beyond both are no accident.
+LEAST_EXACT_LINKED = 0.7
+LEAST_LINKS_TO_JUDGE, LEAST_AGREEING = 10, 0.1
+MOST_FALSE, MOST_MISSED = 0.1, 0.15
+LESS_THAN_ONE = 0.7
+NEXT_TO_NOBODY = 1 / 2000  # Of the smaller file.
+
+NOBODY = (
+    "These files seem to share nobody, or next to nobody. If you expected links, check that the "
+    "fields are paired correctly."
+)
+UNCERTAIN = (
+    "Many links are uncertain, because these fields do not tell people apart well. Add a field, "
+    "such as a date of birth, or review the doubtful pairs."
+)
+MISSED = (
+    "Many partners are likely missed, because their records differ too much or hold too little. "
+    "Add a field, allow a larger difference (ϑ), or choose fewer missed links."
+)
+NOT_CONVERGED = (
+    "The weights did not settle, so the scores and the estimates are less sure than they look. "
+    "Review some links, and add a field that tells people apart if you can."
+)
+_NAMES = (Meaning.FIRST_NAME, Meaning.LAST_NAME, Meaning.FULL_NAME)
+
+
+class Agreements(NamedTuple):
+    """The pairs of people who alone in their files hold the same values of these fields."""
+
+    fields: tuple[str, ...]
+    pairs: Words
+    by_chance: float
+
+    @property
+    def beyond_chance(self) -> float:
+        is_clear = len(self.pairs) > TIMES_CHANCE * self.by_chance + SPARE_PAIRS
+        return len(self.pairs) - self.by_chance if is_clear else 0
+
+    def unexplained(self, pairs: Words, probability: Floats) -> float:
+        """How many the model denies, if that is too many. It gives each of `pairs` a probability."""
+        granted = float(probability[np.isin(pairs, self.pairs)].sum())
+        return self.beyond_chance - granted if granted < LEAST_EXACT_LINKED * self.beyond_chance else 0
+
+
+def count_agreements(sides: Sides, frequencies: Frequencies) -> Agreements:
+    """On the names with the birth, or else on all the fields; or on a national number, if that shows more."""
+    meanings = [field.meaning for field in sides.scheme.fields] if len(frequencies.most) > 1 else [None]
+    names, births, numbers = (
+        [field for field, meaning in enumerate(meanings) if meaning in wanted]
+        for wanted in (_NAMES, BIRTHS, (Meaning.NATIONAL_NUMBER,))
+    )
+    keys = [names + births] if names and births else [list(range(len(meanings))), names]
+    found = (_agreements(sides, frequencies, key) for key in (*keys, numbers) if key)
+    return max(found, key=lambda each: (each.beyond_chance, len(each.fields)))
+
+
+def nobody_notice(sides: Sides, frequencies: Frequencies, agreements: Agreements) -> str:
+    """That the files share nobody, unless exact agreements speak against it."""
+    if len(agreements.pairs) > SPARE_PAIRS:
+        return (
+            f"{counted(len(agreements.pairs), 'pair')} of people agree exactly on "
+            f"{_quoted(agreements.fields)}, but about as many do within each file, so this may be chance. "
+            "If a person has several rows, choose a person number. Otherwise add a field that tells people "
+            "apart."
+        )
+    rest = [place for place, field in enumerate(sides.scheme.fields) if field.meaning not in PERSON_NAMES]
+    if (
+        0 < len(rest) < len(frequencies.most)
+        and (found := _agreements(sides, frequencies, rest)).beyond_chance
+    ):
+        return (
+            f"{counted(len(found.pairs), 'pair')} of people agree exactly on {_quoted(found.fields)}, but "
+            "were not linked, since their names do not. Check that the names are paired correctly and "
+            "written alike."
+        )
+    return NOBODY
+
+
+def _agreements(sides: Sides, frequencies: Frequencies, fields: list[int]) -> Agreements:
+    held = [
+        _held(side, values[fields])
+        for side, values in ((sides.a, frequencies.values_a), (sides.b, frequencies.values_b))
+    ]
+    numbers, keys = number_distinct(np.concatenate([key for key, _ in held]))
+    holders, counts = [], []
+    for own, (_, owners) in zip(np.split(numbers, [len(held[0][0])]), held, strict=True):
+        holdings = distinct(pack(own, owners))
+        key = (holdings >> np.uint64(32)).astype(np.int64)
+        counts.append(np.bincount(key, minlength=len(keys)))
+        holders.append(np.zeros(len(keys), np.int32))
+        holders[-1][key] = holdings.astype(np.int32)
+    is_shared = (counts[0] == 1) & (counts[1] == 1)
+    # Strangers agree across the files as often as they do within them.
+    within = sum(float(count @ (count - 1)) for count in counts) / (sides.a.size**2 + sides.b.size**2)
+    names = tuple(filter_names(sides.scheme)[field] for field in fields)
+    pairs = distinct(pack(holders[0][is_shared], holders[1][is_shared]))
+    return Agreements(names, pairs, within * sides.a.size * sides.b.size)
+
+
+def _held(side: Side, values: Rows) -> tuple[Words, Rows]:
+    """The joint value and the owner of each record that has most of these fields."""
+    is_filled = (2 * np.count_nonzero(values != NO_VALUE, axis=0) > len(values))[side.members]
+    return joint_values(values)[side.members[is_filled]], side.owners[is_filled]
+
+
+def contradiction(agreements: Agreements) -> str:
+    return (
+        f"{counted(len(agreements.pairs), 'pair')} of people agree exactly on {_quoted(agreements.fields)}, "
+        f"where chance would give about {agreements.by_chance:,.0f}, yet many of them are not linked. "
+        "Do not rely on this result. Check that every field says who a person is, and is written alike in "
+        "both files."
+    )
+
+
+def disagreeing_fields(links: Links, count: int, names: tuple[str, ...]) -> list[str]:
+    """A warning for the fields that agree on almost none of the first `count` links."""
+    percent = links.similarity[:count]
+    filled = np.count_nonzero(percent != BLANK, axis=0)
+    agreeing = np.count_nonzero((percent != BLANK) & (percent >= CLOSE_PERCENT), axis=0)
+    is_off = (filled >= LEAST_LINKS_TO_JUDGE) & (agreeing < LEAST_AGREEING * filled) & (len(names) > 1)
+    return [
+        f"“{names[field]}” agrees on almost no links ({agreeing[field]:,} of {filled[field]:,}), so the "
+        "files hold different things there, or use different codes. Recode it or leave it out, and link "
+        "again."
+        for field in np.flatnonzero(is_off)
+    ]
+
+
+def quality_notices(
+    links: Links, count: int, expected: float, smaller_file: int, agreements: Agreements
+) -> list[str]:
+    right = float(probability_of(links.score[:count]).sum())
+    is_uncertain = count - right >= MOST_FALSE * count
+    if (
+        right < max(LESS_THAN_ONE, NEXT_TO_NOBODY * smaller_file)
+        and is_uncertain
+        and not agreements.beyond_chance
+    ):
+        return [NOBODY]
+    due = {UNCERTAIN: is_uncertain and count > 0, MISSED: expected - right > MOST_MISSED * expected}
+    return [notice for notice, is_due in due.items() if is_due]
+
+
+def _quoted(names: tuple[str, ...]) -> str:
+    return listed([f"“{name}”" for name in names])

@@ -1,0 +1,70 @@
+"""The jobs that show the steward what a field's columns hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...core.linkage.fields import FieldMapping, Mapping
+from ...core.linkage.fields.mapping import Recodes
+from ...core.linkage.fields.namesakes import suggest_recodes
+from ...core.linkage.fields.placeholders import fold
+from ...core.linkage.fields.values import (
+    Summary,
+    common_values,
+    summarise,
+)
+from ...core.tables import Table
+from ..pool.monitor import Monitor
+from ..pool.processes import WorkerPool
+from .reading import InputFile
+
+CHECKING = "Checking values"
+
+
+@dataclass(frozen=True)
+class SummaryRequest:
+    """Each field has the one source that is to be summarised."""
+
+    sources: tuple[tuple[InputFile, FieldMapping], ...]
+
+
+@dataclass(frozen=True)
+class RecodingRequest:
+    files: tuple[InputFile, ...]
+    mapping: Mapping
+    field: FieldMapping
+    side: int
+
+
+@dataclass(frozen=True, repr=False)
+class Recoding:
+    """One file's values with their rows, the other file's values, and which seem to correspond."""
+
+    values: list[tuple[str, int]]
+    targets: list[str]
+    suggested: Recodes
+
+
+def summarise_sources(request: SummaryRequest, pool: WorkerPool, monitor: Monitor) -> list[Summary]:
+    tasks = [
+        (field, 0, [file.table[name] for name in field.sources[0].all_columns], file.row_numbers)
+        for file, field in request.sources
+    ]
+    return pool.map(summarise, tasks, monitor, CHECKING)
+
+
+def offer_recoding(request: RecodingRequest, pool: WorkerPool, monitor: Monitor) -> Recoding:
+    monitor.report(CHECKING)
+    tables = [file.table for file in request.files]
+    return pool.call(_recoding, request.mapping, request.field, request.side, tables, monitor=monitor)
+
+
+def _recoding(mapping: Mapping, field: FieldMapping, side: int, tables: Sequence[Table]) -> Recoding:
+    values = [
+        common_values(source, [table[name] for name in source.columns]) if source.columns else []
+        for source, table in zip(field.sources, tables, strict=True)
+    ]
+    if len(tables) == 1 or not values[1 - side]:
+        return Recoding(values[side], [], ())
+    theirs = dict(field.sources[1 - side].recodes)
+    targets = sorted({theirs.get(fold(text), text) for text, _ in values[1 - side]} - {""})
+    return Recoding(values[side], targets, suggest_recodes(mapping, field, side, tables))
