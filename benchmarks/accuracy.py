@@ -17,6 +17,7 @@ from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
+import people_sets
 from harness import PEERS, SHARED, WORK, id_pairs, peer, people, print_table
 
 from veilmatch.app.cli import linking
@@ -77,12 +78,24 @@ def link(folder: Path, options: LinkOptions, design: Design, secret: bytes, pool
     )
 
 
+def untidy(folder: Path, options: LinkOptions, secret: bytes, pool: WorkerPool) -> people_sets.Scores:
+    with tempfile.TemporaryDirectory() as scratch:
+        out, key = Path(scratch, "out"), Path(scratch, "secret.key")
+        create_secret(key, secret)
+        linking.run_link(
+            linking.LinkRun(folder / "a.csv", folder / "b.csv", out, options, secret=key), pool, Monitor()
+        )
+        return people_sets.score(folder, out)
+
+
 def best_f1(linkage: Linkage, true: set[tuple[str, str]]) -> float:
-    links = linkage.result.links
+    links = linkage.result.row_links
     ids = linkage.a.ids.take(links.rows_a).tolist(), linkage.b.ids.take(links.rows_b).tolist()
     right = np.cumsum([pair in true for pair in zip(*ids, strict=True)])
-    f1 = 2 * right / (np.arange(1, len(links) + 1) + len(true))
-    ends_a_tie = np.diff(links.score, append=-np.inf) < 0  # No cut-off parts equal scores.
+    f1 = 2 * right / (np.arange(1, len(right) + 1) + len(true))
+    ends_a_tie = (
+        np.diff(linkage.result.links.score[links.link], append=-np.inf) < 0
+    )  # No cut-off parts equal scores.
     return float(f1[ends_a_tie].max(initial=0))
 
 
@@ -112,6 +125,26 @@ class Benchmark:
         """F1 with duplicates inside each file, and `--matching all`."""
         folders = self.folders or _public(SET_WITH_DUPLICATES)
         self._beside_peers({folder.name: folder for folder in folders}, Matching.ALL)
+
+    def untidy(self) -> None:
+        """Untidy files: a registry, and inputs that each stand for a kind of fault."""
+
+        def rows() -> Rows:
+            for folder in [
+                *people_sets.registries(1),
+                *people_sets.invented(),
+                *people_sets.hard_ones(),
+                *people_sets.cases(),
+            ]:
+                matching = Matching.ALL if folder.name in people_sets.REPEATING else Matching.ONE_TO_ONE
+                runs = [
+                    untidy(folder, replace(DEFAULTS, matching=matching), each, self.pool)
+                    for each in self.secrets
+                ]
+                f1, *counts = map(statistics.median, zip(*runs, strict=True))
+                yield [folder.name, *_f1(f1), *(f"{count:,.0f}" for count in counts)]
+
+        print_table(["Set", "F1", *FALSE_LINKS, "Missed links", "Estimated"], rows())
 
     def whole_record(self) -> None:
         """F1 with `--whole-record`."""
