@@ -32,7 +32,9 @@ class Frequencies(NamedTuple):
     counts_a: Rows
     counts_b: Rows
     most: Rows  # By field: the highest count.
-    filled: Floats  # By field: the people of the files who have a value.
+    # By field: the people of the files who have a value. They count for less if they hold several each,
+    # since two strangers then have more ways to share one.
+    filled: Floats
     unseen: Floats  # By field: how many more holders to expect of a value that was seen once (Good-Turing).
 
 
@@ -56,8 +58,9 @@ def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
     values = values or number_values([side.filters for side in files], sides.scheme)
     counted = [_count(own, side) for own, side in zip(values, files, strict=True)]
     counts = [own for own, _ in counted]
-    filled, once, twice = np.sum([totals for _, totals in counted], axis=0)
-    filled = np.maximum(filled, 1.0)
+    _, held, once, twice = np.sum([totals for _, totals in counted], axis=0)
+    values_each = [np.maximum(totals[1], 1) / np.maximum(totals[0], 1) for _, totals in counted]
+    filled = np.maximum(held / (values_each[0] * values_each[-1]), 1.0)
     unseen = np.clip((twice + 1) / (once + 1), LEAST_UNSEEN, 1)
     fields = sides.scheme.fields if len(sides.scheme.fields) == len(filled) else ()
     is_open = np.array([field.kind is not Kind.CATEGORY for field in fields] or [True])
@@ -70,12 +73,12 @@ def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
 
 
 def _count(values: Rows, side: Side) -> tuple[Rows, Integers]:
-    """Each record's holders; and by field, the people with any value, a lone one and one held twice."""
-    counts, totals = np.empty_like(values), np.empty((3, len(values)), np.int64)
+    """Each record's holders; and by field, the people with a value, all holdings, lone and paired ones."""
+    counts, totals = np.empty_like(values), np.empty((4, len(values)), np.int64)
     for field, own in enumerate(values):
         holders, filled = _holders(own, own.max() + 2, side.starts, side.members)
         counts[field] = holders[own]
-        totals[:, field] = filled, np.count_nonzero(holders == 1), 2 * np.count_nonzero(holders == 2)
+        totals[:, field] = filled, holders.sum(), np.count_nonzero(holders == 1), 2 * np.count_nonzero(holders == 2)
     return counts, totals
 
 

@@ -71,7 +71,7 @@ def one_secret(monkeypatch):
         ("newborns", "one-to-one", 0.99, 5),
         ("ssn4", "one-to-one", 0.997, 3),
         ("phone", "one-to-one", 0.992, 3),
-        ("age", "one-to-one", 0.98, 4),
+        ("age", "one-to-one", 0.985, 4),
         ("two_surnames", "one-to-one", 0.99, 3),
         ("state_sex_codes", "one-to-one", 0.99, 4),
     ],

@@ -145,3 +145,17 @@ def test_competition_is_exact_on_a_chain_of_rivals(rng):
         if all(len({pair[side] for pair in links}) == len(links) for side in (0, 1)):
             weight[range(5), choice] += 0.01 ** len(links) * 2 ** (points @ choice)
     assert compete(graph, points, Prior(0.01, 0.0, 0.0)) == pytest.approx(weight[:, 1] / weight[:, 0])
+
+
+def test_people_who_hold_two_values_share_one_by_chance_twice_as_often():
+    people, values = 4000, 40
+    rng = np.random.default_rng(1)
+    filters = padded(rng.integers(1, 2**63, (values, 5), np.uint64))
+    own, first = rng.integers(0, values, (2, people))
+    owners = np.arange(people, dtype=np.int32)
+    single = Side.of(filters[own], owners)
+    double = Side.of(filters[np.append(first, (first + 1) % values)], np.tile(owners, 2))
+    sides = Sides(single, double, SCHEME, np.empty(0, np.uint64))
+    described = patterns.describe(sides, count_values(sides), pack(owners, owners))
+    shares = described.share[described.level[:, 0] == EXACT, 0]
+    assert shares.mean() == pytest.approx(2 / values, rel=0.05)
