@@ -33,4 +33,5 @@ def _group(shared: SharedFilters, encoded: Encoded, numbers: Rows | None) -> tup
     from ...core.linkage.grouping.within import group_rows
 
     with shared.opened() as (filters, _):
-        return group_rows(replace(encoded, filters=filters), numbers)
+        people, misnumbered = group_rows(replace(encoded, filters=filters), numbers)
+    return people, misnumbered  # A plain tuple, so that the caller need not load numba to receive it.

@@ -39,7 +39,7 @@ def link_ids(keys_a: Words, keys_b: Words) -> Column:
 
 def hex_column(name: str, letter: str, words: Words) -> Column:
     digits = np.frombuffer(words.astype(">u8").tobytes().hex().encode(), np.uint8).reshape(-1, 2 * ID_BYTES)
-    characters: Bytes = np.insert(digits, 0, ord(letter), axis=1)
+    characters: Bytes = np.hstack([np.full((len(digits), 1), ord(letter), np.uint8), digits])
     count, width = characters.shape
     return Column(
         name, np.arange(count, dtype=np.int32), Texts(characters.ravel(), width * np.arange(count + 1))

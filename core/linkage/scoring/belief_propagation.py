@@ -37,7 +37,8 @@ class Prior(NamedTuple):
 
 def compete(graph: Graph, points: Floats, prior: Prior) -> Floats:
     """The odds that each pair is one person."""
-    return _propagate(graph, prior.odds * np.exp2(np.clip(points, -MOST_POINTS, MOST_POINTS)), prior)
+    odds = prior.odds * np.exp2(np.clip(points, -MOST_POINTS, MOST_POINTS))
+    return _propagate(graph, odds, prior, np.empty((max(graph.size_a, graph.size_b), 2)))
 
 
 def probability_from(odds: Floats) -> Floats:
@@ -73,21 +74,22 @@ def estimate_prior(graph: Graph, probability: Floats, least_repeats: tuple[float
 
 
 @kernel
-def _propagate(graph: Graph, odds: Floats, prior: Prior) -> Floats:
+def _propagate(graph: Graph, odds: Floats, prior: Prior, claims: Floats) -> Floats:
     allowed_by_a, allowed_by_b = np.ones(len(odds)), np.ones(len(odds))
     for _ in range(SWEEPS):
-        _allow(graph.rows_a, graph.size_a, odds, allowed_by_b, prior.repeat_a, allowed_by_a)
-        _allow(graph.rows_b, graph.size_b, odds, allowed_by_a, prior.repeat_b, allowed_by_b)
+        _allow(graph.rows_a, claims, odds, allowed_by_b, prior.repeat_a, allowed_by_a)
+        _allow(graph.rows_b, claims, odds, allowed_by_a, prior.repeat_b, allowed_by_b)
     return odds * allowed_by_a * allowed_by_b
 
 
 @kernel
 def _allow(
-    rows: Rows, size: int, odds: Floats, by_other_side: Floats, repeat: float, allowed: Floats
+    rows: Rows, claims: Floats, odds: Floats, by_other_side: Floats, repeat: float, allowed: Floats
 ) -> None:
     """How far each record is free for each of its pairs, given the claims of the rest."""
+    for row in rows:
+        claims[row, 0] = claims[row, 1] = 0
     # The best claim is kept apart from the rest, which would vanish if added to it.
-    claims = np.zeros((size, 2))
     for i in range(len(rows)):
         claim, best = odds[i] * by_other_side[i], claims[rows[i], 0]
         claims[rows[i], 0] = max(claim, best)

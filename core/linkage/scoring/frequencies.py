@@ -41,22 +41,28 @@ class Frequencies(NamedTuple):
 def number_values(files: list[Words], scheme: Scheme) -> list[Rows]:
     """For each file's filters, a row per field with the number of each value, or NO_VALUE."""
     bounds = np.array(scheme.word_bounds, np.int64)
-    with ThreadPoolExecutor(len(files)) as threads:
-        digests = np.concatenate(list(threads.map(_digests, files, repeat(bounds))), axis=1)
-        values = np.stack(list(threads.map(_numbered, digests)))
     ends = np.cumsum([len(filters) for filters in files])
-    return [np.ascontiguousarray(own) for own in np.split(values, ends[:-1], axis=1)]
+    digests = np.empty((len(bounds) - 1, ends[-1]), np.uint64)
+    values = [np.empty((len(digests), len(filters)), np.int32) for filters in files]
 
+    def number(field: int) -> None:
+        numbers = number_distinct(digests[field])[0]
+        numbers[digests[field] == 0] = NO_VALUE
+        for own, part in zip(values, np.split(numbers, ends[:-1]), strict=True):
+            own[field] = part
 
-def _numbered(digests: Words) -> Rows:
-    return np.where(digests == 0, NO_VALUE, number_distinct(digests)[0])
+    with ThreadPoolExecutor(len(files)) as threads:
+        list(threads.map(_fill_digests, files, repeat(bounds), repeat(digests), [0, *ends.tolist()]))
+        list(threads.map(number, range(len(digests))))
+    return values
 
 
 def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
     """`values` saves numbering them again."""
     files = [sides.a] if sides.is_one_file else [sides.a, sides.b]
     values = values or number_values([side.filters for side in files], sides.scheme)
-    counted = [_count(own, side) for own, side in zip(values, files, strict=True)]
+    with ThreadPoolExecutor(len(files)) as threads:
+        counted = list(threads.map(_count, values, files))
     counts = [own for own, _ in counted]
     _, held, once, twice = np.sum([totals for _, totals in counted], axis=0)
     values_each = [np.maximum(totals[1], 1) / np.maximum(totals[0], 1) for _, totals in counted]
@@ -78,7 +84,12 @@ def _count(values: Rows, side: Side) -> tuple[Rows, Integers]:
     for field, own in enumerate(values):
         holders, filled = _holders(own, own.max() + 2, side.starts, side.members)
         counts[field] = holders[own]
-        totals[:, field] = filled, holders.sum(), np.count_nonzero(holders == 1), 2 * np.count_nonzero(holders == 2)
+        totals[:, field] = (
+            filled,
+            holders.sum(),
+            np.count_nonzero(holders == 1),
+            2 * np.count_nonzero(holders == 2),
+        )
     return counts, totals
 
 
@@ -99,17 +110,15 @@ def _holders(values: Rows, size: int, starts: Rows, members: Rows) -> tuple[Rows
 
 
 @kernel
-def _digests(filters: Words, bounds: Integers) -> Words:
-    """The `digests` of each field's filter."""
-    digests = np.empty((len(bounds) - 1, len(filters)), np.uint64)
+def _fill_digests(filters: Words, bounds: Integers, digests: Words, first: int) -> None:
+    """The `digests` of each field's filter, from column `first` on."""
     for row in range(len(filters)):
         for field in range(len(bounds) - 1):
             digest = np.uint64(0)
             for word in range(bounds[field], bounds[field + 1]):
                 digest = (digest ^ filters[row, word]) * np.uint64(MIXER)
                 digest ^= digest >> np.uint64(29)
-            digests[field, row] = digest
-    return digests
+            digests[field, first + row] = digest
 
 
 def joint_values(values: Rows) -> Words:

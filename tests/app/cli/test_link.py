@@ -119,6 +119,28 @@ def test_help_loads_nothing_heavy():
     assert not {"numpy", "pandas", "numba", "PySide6", "requests", "multiprocess"} & set(loaded.split())
 
 
+def test_only_workers_load_numba(people, tmp_path):
+    """Loading it takes half a second, for which the window would stand still."""
+    commands = [
+        "link a.csv b.csv --out own",
+        "secret --out key",
+        "fields a.csv --out fields.json",
+        *(
+            f"encode {s}.csv --fields fields.json --secret key --out {s}.vmenc --ids {s}-ids.csv"
+            for s in "ab"
+        ),
+        "link a.vmenc b.vmenc --out out",
+        "resolve out/for_a.csv --ids a-ids.csv --out resolved.csv",
+    ]
+    code = (
+        "import sys; from veilmatch.app.cli import cli\n"
+        f"for command in {commands}: cli(command.split(), standalone_mode=False)\n"
+        "print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, check=True)
+    assert (tmp_path / "resolved.csv").exists() and b"numba" not in done.stdout.split()
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 def test_an_interruption_leaves_no_file_and_no_process(tmp_path, stop):

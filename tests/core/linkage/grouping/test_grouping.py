@@ -85,7 +85,9 @@ def test_people_are_compared_on_their_best_values_and_counted_once(rng):
 @given(seeds)
 def test_the_compiled_digests_are_the_stored_ones(rng):
     filters = random_file(rng).filters
-    assert np.array_equal(frequencies._digests(filters, np.array([0, 2, 6]))[1], digests(filters[:, 2:6]))
+    found = np.zeros((2, 3 + len(filters)), np.uint64)
+    frequencies._fill_digests(filters, np.array([0, 2, 6]), found, 3)
+    assert np.array_equal(found[1, 3:], digests(filters[:, 2:6]))
 
 
 @given(seeds)
