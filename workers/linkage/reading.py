@@ -20,6 +20,7 @@ from ...core.linkage.fields.person_numbers import guess_person_column, person_nu
 from ...core.linkage.fields.table_profile import profile_table
 from ...core.linkage.fields.values import (
     FieldValues,
+    as_typed,
     field_values,
     open_order,
 )
@@ -151,10 +152,11 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         refuse(problems)
     if faults := mapping_problems(files, request.mapping):
         refuse(problems + faults)
+    is_paper = (request.scheme or request).style is Style.PAPER
     tasks = [
         (field, side, [file.table[name] for name in field.sources[side].all_columns], file.row_numbers)
         for side, file in enumerate(files)
-        for field in fields
+        for field in (map(as_typed, fields) if is_paper else fields)
     ]
     done = iter(pool.map(_values, tasks, monitor, PREPARING))
     by_file, notes = [], []

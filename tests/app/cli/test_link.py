@@ -48,6 +48,15 @@ def test_the_papers_preset_and_options_set_by_hand(veilmatch, people):
     assert {name: report()[name] for name in chosen} == chosen
 
 
+def test_the_papers_filters_take_values_as_typed(veilmatch):
+    for name, street in (("a", "Road"), ("b", "Rd")):
+        rows = [(f"{name}{n}", surname, f"{n} Mill {street}") for n, surname in enumerate(("Lee", "Nowak"), 1)]
+        write_csv(Path(f"{name}.csv"), ["id", "surname", "address"], rows)
+    for options, are_equal in (("--preset paper", False), ("", True)):
+        veilmatch(f"link a.csv b.csv --out out {options}")
+        assert [float(row["distance"]) == 0 for row in veilmatch.rows("out/matches.csv")] == [are_equal] * 2
+
+
 def test_a_secret_file_makes_a_run_repeatable(veilmatch, people):
     veilmatch("secret --out key")
     for folder, option in (("one", "--secret key"), ("two", "--secret key"), ("random", "")):
