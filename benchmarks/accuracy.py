@@ -134,6 +134,7 @@ class Benchmark:
                 *people_sets.registries(1),
                 *people_sets.invented(),
                 *people_sets.hard_ones(),
+                *people_sets.namesakes(),
                 *people_sets.cases(),
             ]:
                 matching = Matching.ALL if folder.name in people_sets.REPEATING else Matching.ONE_TO_ONE

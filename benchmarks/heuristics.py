@@ -145,6 +145,7 @@ def main() -> None:
         people(10_000, "voters"),
         *people_sets.invented(),
         *people_sets.hard_ones(),
+        *people_sets.namesakes(),
         *people_sets.cases(),
     ]
     with ProcessPoolExecutor() as processes:

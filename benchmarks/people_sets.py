@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +43,18 @@ def cases() -> list[Path]:
         for file in packed.iterdir():
             (folders[-1] / file.stem).write_bytes(gzip.decompress(file.read_bytes()))
     return folders
+
+
+def namesakes() -> list[Path]:
+    """Fathers and sons with no birth date, whom only a suffix or only a number tells apart."""
+    [whole] = (folder for folder in cases() if folder.name == "junior_dob_ssn")
+    lacking = {"sons, by suffix": ("dob", "ssn"), "sons, by number": ("dob", "suffix")}
+    for (name, columns), file in product(lacking.items(), whole.iterdir()):
+        _write(
+            WORK / name / file.name,
+            [{k: v for k, v in row.items() if k not in columns} for row in _read(file)],
+        )
+    return [WORK / name for name in lacking]
 
 
 def invented() -> list[Path]:

@@ -15,7 +15,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Singles
 from ..fields.kinds import Kind
 from ..fields.meanings import BIRTHS, PERSON_NAMES, PERSON_NUMBERS, Meaning
-from .patterns import CLOSE, DIFFERENT_LEVELS, EXACT, NO_LEVEL, Patterns
+from .patterns import CLOSE, DIFFERENT_LEVELS, EXACT, NO_LEVEL, SHORT, Patterns
 from .priors import Meanings, beyond_errors
 from .sides import Sides
 from .weights import Weights
@@ -37,6 +37,8 @@ STEPS, SLIGHT = 4, 0.01
 # They hold only while the field differs in fewer true pairs than MOST_DIFFERENT_IF_FIRM.
 VETOES = {Meaning.NATIONAL_NUMBER: 0.002, Meaning.SUFFIX: 0.1, Meaning.BIRTH_ORDER: 0.1}
 MOST_DIFFERENT_IF_FIRM = 0.01
+# With no birth, a son fits his father with a wrong number. Up to this share of true pairs are in that doubt.
+MOST_SONS = 0.02
 NAMELESS_ODDS = 1.5  # With no name or number to compare, a pair is doubtful however well the rest agrees.
 
 _OWN = (Meaning.MIDDLE_NAME, Meaning.SUFFIX, Meaning.BIRTH_ORDER, Meaning.EMAIL, *PERSON_NUMBERS)
@@ -136,6 +138,9 @@ class Kin:
                 different = weights.matching[field, :DIFFERENT_LEVELS].sum()
                 rate = VETOES[meaning] / (1 + (different / MOST_DIFFERENT_IF_FIRM) ** 4)
                 odds += rate * np.exp2(-field_points[:, field]) * (patterns.level[:, field] < CLOSE)
+                if meaning is Meaning.NATIONAL_NUMBER and not self._among(*BIRTHS).any():
+                    sons = np.clip(different - weights.matching[field, CLOSE:SHORT].sum(), 0, MOST_SONS)
+                    odds += sons / (different + MOST_SONS) * (patterns.level[:, field] < DIFFERENT_LEVELS)
         return odds
 
     def nameless_odds(self, patterns: Patterns) -> Floats:

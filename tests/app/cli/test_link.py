@@ -50,7 +50,9 @@ def test_the_papers_preset_and_options_set_by_hand(veilmatch, people):
 
 def test_the_papers_filters_take_values_as_typed(veilmatch):
     for name, street in (("a", "Road"), ("b", "Rd")):
-        rows = [(f"{name}{n}", surname, f"{n} Mill {street}") for n, surname in enumerate(("Lee", "Nowak"), 1)]
+        rows = [
+            (f"{name}{n}", surname, f"{n} Mill {street}") for n, surname in enumerate(("Lee", "Nowak"), 1)
+        ]
         write_csv(Path(f"{name}.csv"), ["id", "surname", "address"], rows)
     for options, are_equal in (("--preset paper", False), ("", True)):
         veilmatch(f"link a.csv b.csv --out out {options}")

@@ -175,13 +175,27 @@ def test_a_few_repeated_rows_cost_no_links(veilmatch):
 
 @pytest.mark.parametrize(
     ("case", "dropped"),
-    [("twins_ssn", ["ssn"]), ("twins_ssn", ["ssn", "sex"]), ("junior_dob_ssn", ["ssn", "suffix"])],
+    [
+        ("twins_ssn", ["ssn"]),
+        ("twins_ssn", ["ssn", "sex"]),
+        ("junior_dob_ssn", ["ssn", "suffix"]),
+    ],
 )
 def test_relatives_are_kept_apart_by_a_name_or_a_birth_alone(veilmatch, case, dropped):
     unpack(case)
     for name in ("a.csv", "b.csv"):
         edit(name, without(*dropped))
     assert outcome(veilmatch)[1] <= 2
+
+
+def test_with_no_birth_date_sons_with_their_own_numbers_are_doubtful(veilmatch):
+    unpack("junior_dob_ssn")
+    for name in ("a.csv", "b.csv"):
+        edit(name, without("dob", "suffix"))
+    outcome(veilmatch)
+    true = veilmatch.pairs("truth.csv")
+    for row in veilmatch.rows("out/matches.csv"):
+        assert (float(row["probability"]) > 0.9) == ((row["id_a"], row["id_b"]) in true)
 
 
 def test_a_suffix_inside_the_surname_tells_father_from_son(veilmatch):
