@@ -43,9 +43,8 @@ class Summary(QWidget):
         shared = count_shared(result, outcome.selection)
         of_a, of_b = (share(shared / people) for people in result.people_counts)
         self.links.value.setText(f"{shared:,}")
-        self.links.caption.setText(
-            f"{'person' if shared == 1 else 'people'} in both: {of_a} of A, {of_b} of B"
-        )
+        in_b = f"{of_b} of B".replace(" ", "\N{NO-BREAK SPACE}")  # So that B never wraps alone.
+        self.links.caption.setText(f"{'person' if shared == 1 else 'people'} in both: {of_a} of A, {in_b}")
         mark = " (estimate)" if result.is_learned else ""
         for figure, guess, one, several in (
             (self.false_links, estimate.false_links, "false link", "false links"),
