@@ -40,7 +40,14 @@ from veilmatch.workers.pool.processes import WorkerPool
 ROOT = Path(__file__).resolve().parents[1]
 IMAGES = ROOT / "docs" / "images"
 SIZE = (1280, 720)
-ROWS = 60_000  # Enough for blocking to pay, and for ties to occur.
+ROWS = 60_000  # Enough for blocking to pay.
+# Twins, and a row with no first name that fits both.
+TIE = {
+    "a.csv": "a60001,,Marsh,1984-06-17,27 Alder Way,40217\n",
+    "b.csv": "b60001,Irene,Marsh,1984-06-17,27 Alder Way,40217\n"
+    "b60002,Paula,Marsh,1984-06-17,27 Alder Way,40217\n",
+    "truth.csv": "a60001,b60001\n",
+}
 EXAMPLE_CLUSTER = Profile(name="Research cluster", url="https://livy.example.org:8998")
 
 Stops = Iterator[str]  # A name for each page, yielded once the page is ready to be looked at.
@@ -81,6 +88,9 @@ def both_files(tab: LinkTab, folder: Path) -> Stops:
     tab.go_on()
     yield "files-empty"
     invent_people(ROWS, overlap=0.6, upheaval=0.03).write(folder)
+    for name, lines in TIE.items():
+        with (folder / name).open("a", encoding="utf-8") as file:
+            file.write(lines)
     tab.page.drop([folder / "a.csv", folder / "b.csv"])
     yield from press_next(tab, "Run")
     yield from cluster(tab)
@@ -113,7 +123,7 @@ def results(tab: LinkTab, folder: Path, prefix: str = "") -> Stops:
             review = view.review.content
             for tie in review.links[view.outcome.result.links.tied[review.links]][:1]:
                 review.go_to(tie)
-            yield f"{prefix}tie"
+                yield f"{prefix}tie"
     save_into(tab, folder)
     yield f"{prefix}exported"
 
