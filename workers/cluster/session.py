@@ -15,6 +15,8 @@ from .profile import Profile
 READY = ("idle", "busy")
 ENDED = ("shutting_down", "error", "dead", "killed", "success")
 SESSIONS_PER_PAGE = 100
+# Once Spark has failed, Livy's driver warns of its own trouble in stopping, which would hide the cause.
+DRIVER_WARNING = re.compile(r"^.*\bWARN +\S*RSCDriver: .*(\n[\w.]+Exception\b.*)?", re.MULTILINE)
 
 
 class Ended(VeilmatchError):
@@ -192,7 +194,7 @@ class Session:
         log = session.get("log")
         with suppress(Refused):
             log = self.connection.request("GET", f"{self.path}/log", params={"size": 200}).get("log")
-        lines = "\n".join(log or []).splitlines()
+        lines = DRIVER_WARNING.sub("", "\n".join(log or [])).splitlines()
         return self.connection.quote(cause_in(lines)) or str(session.get("state"))
 
 

@@ -230,6 +230,20 @@ def test_a_dead_session_shows_the_cause_from_its_log(run, livy):
     run.fails("has ended. Its log says: “java.lang.OutOfMemoryError: Java heap space”")
 
 
+def test_the_drivers_trouble_in_stopping_does_not_hide_the_cause(run, livy):
+    def die():
+        livy.created[0].state = "dead"
+        livy.created[0].log += [
+            "ERROR SparkContext: Error initializing SparkContext.",
+            "java.lang.IllegalArgumentException: Too little memory",
+            "WARN RSCDriver: Error during cancel job.",
+            "java.lang.NullPointerException",
+        ]
+
+    livy.before(STATUS, die)
+    run.fails("Its log says: “java.lang.IllegalArgumentException: Too little memory”")
+
+
 def test_a_failed_task_shows_its_own_error(run, livy):
     livy.spark.failure = RuntimeError(
         "An error occurred\nTraceback:\n  File x\nOSError: No space left\n\tat a.b.C"
