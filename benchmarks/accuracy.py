@@ -22,7 +22,7 @@ from harness import PEERS, SHARED, WORK, id_pairs, peer, people, print_table
 
 from veilmatch.app.cli import linking
 from veilmatch.app.cli.tables import Design
-from veilmatch.core.linkage.encoding.scheme import Style
+from veilmatch.core.linkage.encoding.settings import Style
 from veilmatch.core.linkage.exchange.secret import create_secret
 from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
 from veilmatch.core.linkage.outputs.linkage import Linkage

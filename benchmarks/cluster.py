@@ -45,8 +45,8 @@ def own_livy() -> Iterator[str]:
 
 def prepare(folder: Path, pool: WorkerPool) -> LinkRequest:
     tables = prepare_tables((folder / "a.csv", folder / "b.csv"), Reading(), Design(), pool, Monitor())
-    scheme, sides = tables.prepared.scheme, tables.prepared.values
-    a, b = (encode(EncodeRequest(values, scheme, bytes(32)), pool, Monitor()) for values in sides)
+    settings, sides = tables.prepared.settings, tables.prepared.values
+    a, b = (encode(EncodeRequest(values, settings, bytes(32)), pool, Monitor()) for values in sides)
     request = LinkRequest(a, b, OPTIONS)
     return replace(request, survey=survey(request, pool, Monitor()))
 
@@ -67,11 +67,11 @@ def measure(request: LinkRequest, here: LinkResult, searcher: ClusterSearcher, p
 
 
 def calculate(surveyed: Survey, threshold: float, rows: int) -> list[str]:
-    """The same people in larger files: partners grow with the rows, and other pairs with their square."""
-    scale, partners = rows / surveyed.rows_a, np.minimum(surveyed.partners, surveyed.pairs)
-    pairs = (surveyed.pairs - partners) * scale**2 + partners * scale
+    """The same people in larger files: matches grow with the rows, and other pairs with their square."""
+    scale, matches = rows / surveyed.rows_a, np.minimum(surveyed.matches, surveyed.pairs)
+    pairs = (surveyed.pairs - matches) * scale**2 + matches * scale
     larger = replace(
-        surveyed, rows_a=rows, rows_b=rows, pairs=pairs, partners=partners * scale, rates=Rates(), workers=1
+        surveyed, rows_a=rows, rows_b=rows, pairs=pairs, matches=matches * scale, rates=Rates(), workers=1
     )
     tuning = tune(larger, LinkOptions(threshold=threshold))
     keys, listed = 2 * rows * tuning.groups * 8, tuning.expected_comparisons * 8

@@ -87,22 +87,22 @@ class Driver:
         self.window.project.save()
 
     def parties(self) -> Iterator[str]:
-        parcels = []
+        folders = []
         for name in ("a.csv", "b.csv"):
             yield "Custodian: Secret"
-            self._begin(Role.CUSTODIAN, *([parcels[0].secret, parcels[0].settings] if parcels else []))
+            self._begin(Role.CUSTODIAN, *([folders[0].secret, folders[0].settings] if folders else []))
             yield "Custodian: Files"
             self.tab.go_on()
             self.tab.page.drop([self.data / name])
             yield from self._next("Custodian: Fields", "Custodian: Encode", *["Custodian: Send"] * 2)
             yield "Custodian: Send"
-            parcels.append(self.tab.model.parcel)
+            folders.append(self.tab.model.folder)
         yield "Unit: Files"
-        self._begin(Role.UNIT, *(parcel.encoded for parcel in parcels))
+        self._begin(Role.UNIT, *(folder.encoded for folder in folders))
         yield from self._next("Tune", "Run", "Run: linking, then opening Results")
         yield from self._results()
         yield "Recipient: Open"
-        self._begin(Role.RECIPIENT, self.out / "for_a.csv", parcels[0].id_map)
+        self._begin(Role.RECIPIENT, self.out / "for_a.csv", folders[0].id_map)
         yield from self._next("Recipient: Export", "Recipient: Export")
 
     def _results(self) -> Iterator[str]:

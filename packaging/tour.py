@@ -135,31 +135,31 @@ def three_parties(tab: LinkTab, folder: Path) -> Stops:
         tab.begin(role)
         tab.go_on()
 
-    parcels = []
+    folders = []
     for table, prefix in ((resources.PEOPLE_A, "first-"), (resources.PEOPLE_B, "second-")):
         begin(Role.CUSTODIAN)
-        if parcels:
-            tab.page.drop([parcels[0].secret, parcels[0].settings])
+        if folders:
+            tab.page.drop([folders[0].secret, folders[0].settings])
         yield from press_next(tab, "Files", prefix)
         tab.page.drop([table])
         yield from press_next(tab, "Send", prefix)
         yield f"{prefix}send"
         save_into(tab, folder)
         yield f"{prefix}sent"
-        parcels.append(tab.model.parcel)
+        folders.append(tab.model.folder)
 
     begin(Role.UNIT)
     yield "unit-files-empty"
-    tab.page.drop([parcels[0].encoded] * 2)
+    tab.page.drop([folders[0].encoded] * 2)
     yield "unit-files-refused"
-    tab.page.drop([parcel.encoded for parcel in parcels])
+    tab.page.drop([folder.encoded for folder in folders])
     yield from press_next(tab, "Results", "unit-")
     (returned := folder / "returned").mkdir()
     yield from results(tab, returned, "unit-")
 
     begin(Role.RECIPIENT)
     yield "recipient-open-empty"
-    tab.page.drop([returned / "for_a.csv", parcels[0].id_map])
+    tab.page.drop([returned / "for_a.csv", folders[0].id_map])
     yield from press_next(tab, "Export", "recipient-")
     yield "recipient-export"
 

@@ -17,14 +17,14 @@ from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.files import read_label
-from veilmatch.core.linkage.encoding.scheme import Scheme
+from veilmatch.core.linkage.encoding.settings import FieldSettings
 from veilmatch.core.linkage.exchange import encoded_file
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
 from veilmatch.core.linkage.exchange.formats import v1
 from veilmatch.core.linkage.exchange.formats.upgrades import upgrade_settings
 from veilmatch.core.linkage.exchange.results import resolve
 from veilmatch.core.linkage.exchange.secret import fingerprint, read_secret
-from veilmatch.core.linkage.exchange.settings import read_settings
+from veilmatch.core.linkage.exchange.settings_file import read_settings
 from veilmatch.core.stored import read_stored, recast
 from veilmatch.workers.linkage import reading
 from veilmatch.workers.linkage.encoding import encode_prepared
@@ -64,7 +64,7 @@ def test_the_parties_files_still_open(
 ):
     encoded = read_encoded(folder / "a.vmenc")
     assert encoded.source.fingerprint == fingerprint(read_secret(folder / "secret.txt"))
-    assert encoded.encoded.scheme == read_settings(folder / "fields.json")
+    assert encoded.encoded.settings == read_settings(folder / "fields.json")
     assert links(folder / "for_a.csv", folder / "a-ids.csv")[0] == ["007", "=1+1"]
     assert np.bitwise_count(read_encoded(folder / "clkhash.json").encoded.filters).sum(1).tolist() == [
         16,
@@ -79,8 +79,8 @@ def test_a_table_is_still_encoded_bit_for_bit(folder, name, pool, monitor):
     """Otherwise custodians with different versions would silently find no links."""
     stored = read_encoded(folder / name).encoded
     files = reading.read_files(reading.ReadRequest((reading.FileChoice(folder / "a.csv"),)), pool, monitor)
-    mapping = reading.guess_fields(reading.GuessRequest(files, stored.scheme), pool, monitor)
-    prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, stored.scheme), pool, monitor)
+    mapping = reading.guess_fields(reading.GuessRequest(files, stored.settings), pool, monitor)
+    prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, stored.settings), pool, monitor)
     [fresh] = encode_prepared(prepared, read_secret(folder / "secret.txt"), pool, monitor).encoded
     assert sorted(fresh.filters.tolist()) == sorted(stored.filters.tolist())
     assert set(stored.short_forms) <= set(fresh.short_forms)
@@ -105,7 +105,7 @@ def test_report_json_keeps_its_keys(folder, tmp_path, pool, monitor):
         open_project(folder / "project.vmlink", pool, monitor).project,
         read_encoded(folder / "a.vmenc"),
     )
-    linkage = Linkage(file.source, file.source, file.encoded.scheme, project.result, project.selection)
+    linkage = Linkage(file.source, file.source, file.encoded.settings, project.result, project.selection)
     write_summary(tmp_path / "report.json", linkage)
     then, now = (json.loads((folder / "report.json").read_text()) for folder in (folder, tmp_path))
     assert then.keys() <= now.keys() and then["a"].keys() <= now["a"].keys()
@@ -161,7 +161,7 @@ def test_damage_to_a_clkhash_file_never_crashes(tmp_path_factory, damaged):
     path = tmp_path_factory.getbasetemp() / "clkhash.json"
     path.write_bytes(damaged)
     try:
-        assert read_encoded(path).encoded.scheme.record_bits == 128
+        assert read_encoded(path).encoded.settings.record_bits == 128
     except VeilmatchError as error:
         assert str(error).startswith("clkhash.json")
 
@@ -174,7 +174,8 @@ def test_the_first_release_can_read_what_the_parties_exchange():
     assert old.settings == msgspec.convert(settings["settings"], v1.Settings)
     assert np.array_equal(old.filters, read_encoded(SECOND / "a.vmenc").encoded.filters[: len(old.tokens)])
     assert (
-        recast(upgrade_settings(old.settings), Scheme).layout == read_settings(SECOND / "fields.json").layout
+        recast(upgrade_settings(old.settings), FieldSettings).layout
+        == read_settings(SECOND / "fields.json").layout
     )
 
 

@@ -51,7 +51,7 @@ def link_tables(
         tables = encode_prepared(prepared, key, pool, monitor)
         result = link(LinkRequest(tables.encoded[0], tables.encoded[1], options), pool, monitor)
     linkage = Linkage(
-        source_of(files[0]), source_of(files[1]), prepared.scheme, result, result.default_selection
+        source_of(files[0]), source_of(files[1]), prepared.settings, result, result.default_selection
     )
     found = linkage.row_links
     frame = pd.DataFrame(

@@ -8,7 +8,7 @@ import click
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.encoding.scheme import Style
+from ...core.linkage.encoding.settings import Style
 from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.linkage.exchange.secret import new_secret, read_secret
 from ...core.linkage.exchange.source import Source
@@ -66,13 +66,13 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     (a, b), filters = _open(run, pool, monitor) if are_encoded else _encode(run, summary, pool, monitor)
     truth = load_truth(TruthRequest(run.truth, a.ids, b.ids), pool, monitor) if run.truth else None
     with shared_once(LinkRequest(filters[0], filters[1], run.options)) as request:
-        scheme, surveyed = request.scheme, survey(request, pool, monitor)
+        settings, surveyed = request.settings, survey(request, pool, monitor)
         result = link(replace(request, survey=surveyed), pool, monitor, searcher)
     del filters, request
 
     selection = result.default_selection
     evaluation = evaluate(result, selection, truth.rows_a, truth.rows_b) if truth else None
-    linkage = Linkage(a, b, scheme, result, selection, surveyed, evaluation)
+    linkage = Linkage(a, b, settings, result, selection, surveyed, evaluation)
     export(ExportRequest(linkage, outputs), pool, monitor)
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
     summary.facts += [accuracy_facts(evaluation)] if evaluation else []

@@ -36,7 +36,7 @@ def fields(
 ) -> None:
     """Choose field settings from TABLE, for both custodians to encode with. They hold no data values."""
     from ...core.files import check_writable, protect_inputs, staged
-    from ...core.linkage.exchange.settings import write_settings
+    from ...core.linkage.exchange.settings_file import write_settings
     from .tables import Design, describe_fields, prepare_tables
 
     design = replace(Design.of(preset, whole_record, noise), last_four=last_four)
@@ -44,14 +44,19 @@ def fields(
     check_writable(out)
     with running() as (pool, monitor), staged(out) as [draft]:
         tables = prepare_tables([table], reading, design, pool, monitor)
-        write_settings(draft, tables.prepared.scheme)
+        write_settings(draft, tables.prepared.settings)
     Summary([describe_fields(tables)], tables.notes, [f"Wrote {out}. Send it to the other custodian."]).show()
 
 
 @click.command(short_help="Encode a table for the linkage unit.")
 @click.argument("table", type=INPUT_FILE)
 @click.option(
-    "--fields", "settings", type=INPUT_FILE, required=True, metavar="FIELDS.json", help="The shared settings."
+    "--fields",
+    "settings_path",
+    type=INPUT_FILE,
+    required=True,
+    metavar="FIELDS.json",
+    help="The shared settings.",
 )
 @click.option("--secret", "key", type=INPUT_FILE, required=True, metavar="KEY", help="The shared secret.")
 @click.option("--out", type=OUTPUT_FILE, required=True, metavar="NAME.vmenc", help="The file to send.")
@@ -69,7 +74,7 @@ def fields(
 @reading_options
 def encode(
     table: Path,
-    settings: Path,
+    settings_path: Path,
     key: Path,
     out: Path,
     ids: Path,
@@ -81,15 +86,15 @@ def encode(
     from ...core.files import check_writable, protect_inputs
     from ...core.linkage.exchange.privacy import PSEUDONYMISED, exposure_remedy
     from ...core.linkage.exchange.secret import read_secret
-    from ...core.linkage.exchange.settings import read_settings
+    from ...core.linkage.exchange.settings_file import read_settings
     from ...workers.linkage import encoding, parties
     from .tables import Design, describe_fields, prepare_tables
 
-    scheme, shared_secret = read_settings(settings), read_secret(key)
-    protect_inputs([out, ids], [table, settings, key])
+    settings, shared_secret = read_settings(settings_path), read_secret(key)
+    protect_inputs([out, ids], [table, settings_path, key])
     check_writable(out, ids, precious=[ids])
     with running(workers) as (pool, monitor):
-        tables = prepare_tables([table], reading, Design(scheme=scheme, chosen=chosen), pool, monitor)
+        tables = prepare_tables([table], reading, Design(settings=settings, chosen=chosen), pool, monitor)
         made = encoding.encode_prepared(tables.prepared, shared_secret, pool, monitor)
         [encoded], [source], [id_column] = made.encoded, tables.sources, tables.id_columns
         exposures = parties.assess_exposure(encoded, pool, monitor)
@@ -107,7 +112,7 @@ def encode(
         PSEUDONYMISED,
     ]
     notes = [*tables.notes, *made.notes, *(exposure.message for exposure in exposures)]
-    notes += [exposure_remedy(scheme.style)] if exposures else []
+    notes += [exposure_remedy(settings.style)] if exposures else []
     Summary([describe_fields(tables), facts], notes, advice).show()
 
 

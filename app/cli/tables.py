@@ -7,11 +7,10 @@ from pathlib import Path
 import click
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.encoding.scheme import Scheme, Style
-from ...core.linkage.exchange.settings import MAX_NOISE
+from ...core.linkage.encoding.settings import FieldSettings, Style
+from ...core.linkage.exchange.settings_file import MAX_NOISE
 from ...core.linkage.exchange.source import Source
-from ...core.linkage.fields import ROW_NUMBERS, DateOrder, Mapping
-from ...core.linkage.fields import Source as FieldSource
+from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldSource, Mapping
 from ...core.linkage.fields.editing import new_field, with_field, with_person_column
 from ...core.linkage.fields.ids import find_column
 from ...core.linkage.fields.kinds import Kind
@@ -27,11 +26,11 @@ from .options import Reading, parse_delimiter
 
 @dataclass(frozen=True)
 class Design:
-    """A partner's `scheme`, with any `--field` choices; or the style for a new one."""
+    """A partner's `settings`, with any `--field` choices; or the style for a new one."""
 
     style: Style = Style.FIELDS
     noise: float = 0.0
-    scheme: Scheme | None = None
+    settings: FieldSettings | None = None
     chosen: tuple[str, ...] = ()
     last_four: bool = False
 
@@ -88,11 +87,11 @@ def prepare_tables(
     orders = _each("--date-order", reading.date_order, len(paths))
     files = read_tables(paths, reading, pool, monitor)
     mapping = jobs.guess_fields(
-        jobs.GuessRequest(_without(reading.ignore, files), design.scheme), pool, monitor
+        jobs.GuessRequest(_without(reading.ignore, files), design.settings), pool, monitor
     )
     for choice in design.chosen if all(map(len, files)) else ():
         mapping = _with_choice(mapping, choice, files[0])
-    if design.scheme and reading.use:
+    if design.settings and reading.use:
         raise click.UsageError(
             "The settings decide the fields, so give --field NAME=COLUMN in place of --use."
         )
@@ -104,7 +103,7 @@ def prepare_tables(
     if design.last_four:
         mapping = _with_last_four(mapping)
     mapping = _completed(mapping, orders, reading.blank)
-    request = jobs.PrepareRequest(files, mapping, design.scheme, design.style, design.noise)
+    request = jobs.PrepareRequest(files, mapping, design.settings, design.style, design.noise)
     prepared = jobs.prepare_fields(request, pool, monitor)
     sources = tuple(Source(file.path, file.sha256, file.ids, sheet=file.options.sheet) for file in files)
     id_columns = tuple(file.id_column for file in files)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.privacy import CHOICES, Choice, exposure_remedy
 from ...core.linkage.exchange.secret import create_secret, read_secret
-from ...core.linkage.exchange.settings import describe_style
+from ...core.linkage.exchange.settings_file import describe_style
 from ...core.linkage.scoring.explanation import filter_names
 from ...core.tables.problems import counted, listed
 from ..shell.context import Context
@@ -67,13 +67,13 @@ class EncodePage(Page):
 
     def enter(self) -> None:
         model = self._model
-        self.styles.setVisible(model.partner_scheme is None)
+        self.styles.setVisible(model.partner_settings is None)
         for choice in CHOICES:
             if (choice.style, choice.noise) == (model.style, model.noise):
                 self.styles.set_value(choice)
-        scheme = model.partner_scheme
+        settings = model.partner_settings
         self.messages.post(
-            "partner", "info", f"Your partner chose {describe_style(scheme)}." if scheme else None
+            "partner", "info", f"Your partner chose {describe_style(settings)}." if settings else None
         )
         for each in (self.load_secret, self.save_secret):
             each.setVisible(model.role is Role.BOTH)
@@ -110,10 +110,10 @@ class EncodePage(Page):
         if encoding is None:
             self._grid.addWidget(label("Shown once the records are encoded.", "muted"), 0, 0, 1, 4)
             return
-        scheme = encoding.prepared.scheme
+        settings = encoding.prepared.settings
         exposed = {each.field: each.message for each in encoding.exposures}
-        fills = dict(zip(filter_names(scheme), map(max, zip(*encoding.fill, strict=True)), strict=True))
-        for line, ((name, fill), bits) in enumerate(zip(fills.items(), scheme.filter_bits, strict=True)):
+        fills = dict(zip(filter_names(settings), map(max, zip(*encoding.fill, strict=True)), strict=True))
+        for line, ((name, fill), bits) in enumerate(zip(fills.items(), settings.filter_bits, strict=True)):
             size, share = label(f"{bits:,} bits", "muted", wrap=False), label(f"{fill:.0%}", wrap=False)
             for each in (size, share):
                 each.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -132,8 +132,8 @@ class EncodePage(Page):
         if self._model.role is Role.CUSTODIAN and exposed:
             names = listed([f"“{name}”" for name in exposed])
             risk = f"The linkage unit could guess common values of {names} from how often they occur."
-            agree = " Agree on it with your partner first." if self._model.partner_scheme else ""
-            self.remarks.post("exposed", "warning", f"{risk} {exposure_remedy(scheme.style)}{agree}")
+            agree = " Agree on it with your partner first." if self._model.partner_settings else ""
+            self.remarks.post("exposed", "warning", f"{risk} {exposure_remedy(settings.style)}{agree}")
         repeated = [
             f"{name} has {counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
             for name, side in zip(encoding.prepared.file_names, encoding.encoded, strict=True)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ...core.linkage.exchange.encoded_file import SUFFIX, EncodedFile
-from ...core.linkage.exchange.settings import describe_style
+from ...core.linkage.exchange.settings_file import describe_style
 from ...workers.linkage.parties import open_encoded
 from ..shell.context import Context
 from ..shell.page import Page
@@ -72,14 +72,14 @@ class EncodedFilesPage(Page):
 
 
 def _describe(file: EncodedFile) -> str:
-    scheme, source = file.encoded.scheme, file.source
+    settings, source = file.encoded.settings, file.source
     lines = [
         source.path.name,
-        f"{file.encoded.person_count:,} people in {len(file.encoded):,} records, {describe_style(scheme)}",
+        f"{file.encoded.person_count:,} people in {len(file.encoded):,} records, {describe_style(settings)}",
     ]
     if source.fingerprint:
         lines += [
-            ", ".join(field.name for field in scheme.fields),
+            ", ".join(field.name for field in settings.fields),
             f"Secret's fingerprint {source.fingerprint}",
         ]
     return "\n".join(lines)

@@ -33,7 +33,7 @@ def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) 
     prepared = prepare_fields(request.fields, pool, monitor)
     made = encode_prepared(prepared, request.secret, pool, monitor)
     samples = [
-        Encoded(side.scheme, side.filters[: len(side) : -(-len(side) // ROWS_INSPECTED)].copy())
+        Encoded(side.settings, side.filters[: len(side) : -(-len(side) // ROWS_INSPECTED)].copy())
         for side in made.encoded
     ]
     fill = pool.map(_fill, [(sample,) for sample in samples], monitor, "Checking the filters")

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
-from ...core.linkage.fields import DateOrder, Part, Source
+from ...core.linkage.fields import DateOrder, FieldSource, Part
 from ...core.linkage.fields.editing import source_of, with_part
 from ...core.linkage.fields.kinds import Kind
 from ...core.linkage.fields.placeholders import fold
@@ -37,7 +37,7 @@ _PART_NAMES = {part: name for parts in PARTS.values() for part, name in parts.it
 
 
 class SourceCell(QWidget):
-    edited = Signal(Source)
+    edited = Signal(FieldSource)
     recoding_wanted = Signal()
 
     def __init__(self, prompts: Prompts) -> None:
@@ -66,7 +66,9 @@ class SourceCell(QWidget):
         layout.addLayout(column(share, self.examples, gap=0), 4)
         self.setLayout(layout)
 
-    def draw(self, file: InputFile, name: str, kind: Kind, source: Source, summary: Summary | None) -> None:
+    def draw(
+        self, file: InputFile, name: str, kind: Kind, source: FieldSource, summary: Summary | None
+    ) -> None:
         self._file, self._kind, self._source = file, kind, source
         text = " + ".join(source.columns) or "No column"
         if source.part is not Part.WHOLE:

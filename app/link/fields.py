@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
 
-from ...core.linkage.fields import DateOrder, FieldMapping, Mapping, Part, Source
+from ...core.linkage.fields import DateOrder, FieldMapping, FieldSource, Mapping, Part
 from ...core.linkage.fields.candidates import unused_name
 from ...core.linkage.fields.dates import two_way_date
 from ...core.linkage.fields.editing import new_field, with_field, with_meaning_of, with_person_column
@@ -114,7 +114,7 @@ class FieldsPage(Page):
             self._files, self._summaries = files, {}
         self.lead.setText(
             "Your partner chose these fields. Check that each is filled from the right columns of your file."
-            if self.model.partner_scheme
+            if self.model.partner_settings
             else "Only these fields are compared. The bars show how many rows have a value."
         )
         self._content.setVisible(self.model.mapping is not None)
@@ -138,7 +138,7 @@ class FieldsPage(Page):
         self.model.note_removal(self._mapping.fields[index])
         self.set_field(index, None)
 
-    def set_source(self, index: int, side: int, source: Source) -> None:
+    def set_source(self, index: int, side: int, source: FieldSource) -> None:
         self.set_field(index, self._mapping.fields[index].with_source(side, source))
 
     def set_meaning(self, index: int, meaning: Meaning | None, kind: Kind) -> None:
@@ -195,7 +195,7 @@ class FieldsPage(Page):
         self._guess()
 
     def _guess(self) -> None:
-        request = GuessRequest(tuple(self._files), self.model.partner_scheme, removed=self.model.removed)
+        request = GuessRequest(tuple(self._files), self.model.partner_settings, removed=self.model.removed)
         self.task.start(guess_fields, request, self._take)
 
     def _take(self, mapping: Mapping) -> None:
@@ -223,7 +223,7 @@ class FieldsPage(Page):
             for side in range(len(field.sources))
         ]
 
-    def _open_dates(self) -> list[tuple[int, int, Source]]:
+    def _open_dates(self) -> list[tuple[int, int, FieldSource]]:
         return [
             (index, side, alone.sources[0])
             for index, side, alone in self._sources()
@@ -231,7 +231,7 @@ class FieldsPage(Page):
         ]
 
     def _draw(self) -> None:
-        mapping, is_own = self._mapping, self.model.partner_scheme is None
+        mapping, is_own = self._mapping, self.model.partner_settings is None
         for title, file in zip(self._titles, self._files, strict=True):
             title.setText(f"Columns of {file.path.name}")
             title.setToolTip(tooltip(file.path.name))

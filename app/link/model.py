@@ -10,7 +10,7 @@ import numpy as np
 from ... import resources
 from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.encoding.scheme import Scheme, Style
+from ...core.linkage.encoding.settings import FieldSettings, Style
 from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair
 from ...core.linkage.exchange.results import Resolved
 from ...core.linkage.exchange.secret import new_secret
@@ -24,8 +24,8 @@ from ...core.tables.table import Column
 from ...workers.linkage.linking import LinkRequest
 from ...workers.linkage.parties import SaveEncodingRequest, source_of
 from ...workers.linkage.reading import FileChoice, InputFile, Prepared, PrepareRequest, mapping_problems
+from .custodian_folder import CustodianFolder
 from .encoding import Encoding, EncodingRequest
-from .parcel import Parcel
 
 Item = TypeVar("Item")
 
@@ -60,9 +60,9 @@ class LinkModel:
         self.encoding: Encoding | None = None
 
         self.goes_second = False
-        self.partner_scheme: Scheme | None = None
+        self.partner_settings: FieldSettings | None = None
         self.settings_path: Path | None = None
-        self.parcel: Parcel | None = None
+        self.folder: CustodianFolder | None = None
 
         self.received: tuple[EncodedFile | None, ...] = (None, None)
         self.pair_problem: str | None = None
@@ -124,21 +124,21 @@ class LinkModel:
 
     def set_turn(self, goes_second: bool) -> None:
         self.goes_second = goes_second
-        if self.partner_scheme and not goes_second:
-            self.partner_scheme = self.settings_path = self.mapping = None
+        if self.partner_settings and not goes_second:
+            self.partner_settings = self.settings_path = self.mapping = None
             self._drop_encoding()
 
-    def set_partner_scheme(self, scheme: Scheme, path: Path | None = None) -> None:
+    def set_partner_settings(self, settings: FieldSettings, path: Path | None = None) -> None:
         self.goes_second, self.settings_path = True, path
-        if scheme != self.partner_scheme:
-            self.partner_scheme, self.mapping = scheme, None
+        if settings != self.partner_settings:
+            self.partner_settings, self.mapping = settings, None
             self._drop_encoding()
 
     def set_encoding(self, encoding: Encoding) -> None:
         self.encoding = encoding
 
-    def set_parcel(self, parcel: Parcel) -> None:
-        self.parcel = parcel
+    def set_folder(self, folder: CustodianFolder) -> None:
+        self.folder = folder
 
     def set_received(self, side: int, file: EncodedFile) -> None:
         self.received = a, b = _with(self.received, side, file)
@@ -196,7 +196,7 @@ class LinkModel:
     @property
     def secret_lacks(self) -> str | None:
         """What the custodian who goes second has still to load."""
-        wanted = {"the secret": self.secret_path, "the field settings": self.partner_scheme}
+        wanted = {"the secret": self.secret_path, "the field settings": self.partner_settings}
         missing = [name for name, held in wanted.items() if not held]
         return f"Load {' and '.join(missing)}." if self.goes_second and missing else None
 
@@ -215,7 +215,7 @@ class LinkModel:
     @property
     def encoding_request(self) -> EncodingRequest:
         assert self.mapping
-        fields = PrepareRequest(self.sound_files, self.mapping, self.partner_scheme, self.style, self.noise)
+        fields = PrepareRequest(self.sound_files, self.mapping, self.partner_settings, self.style, self.noise)
         return EncodingRequest(fields, self.secret)
 
     @property
@@ -253,7 +253,7 @@ class LinkModel:
 
     @property
     def values(self) -> tuple[tuple[Column, ...], ...] | None:
-        """For each side, a column for each of the scheme's fields; None for the linkage unit."""
+        """For each side, a column for each of the settings' fields; None for the linkage unit."""
         return self.prepared.values if self.prepared else None
 
     @property
@@ -263,24 +263,24 @@ class LinkModel:
         tables = [choice.path for choice in self.choices if choice]
         return [*tables, *(file.source.path for file in self.received if file), *filter(None, others)]
 
-    def save_request(self, parcel: Parcel) -> SaveEncodingRequest:
+    def save_request(self, folder: CustodianFolder) -> SaveEncodingRequest:
         """Only the custodian who goes first has anything for the partner."""
         [file], [encoded] = self.sound_files, self.encoded
-        settings, secret = (None, None) if self.goes_second else (parcel.settings, parcel.secret)
+        settings, secret = (None, None) if self.goes_second else (folder.settings, folder.secret)
         return SaveEncodingRequest(
             encoded,
             self.secret,
             source_of(file),
             file.id_column or None,
-            parcel.encoded,
-            parcel.id_map,
+            folder.encoded,
+            folder.id_map,
             settings,
             secret,
             inputs=tuple(self.input_paths),
         )
 
     def _drop_encoding(self) -> None:
-        self.encoding = self.parcel = self.survey = self.last_result = None
+        self.encoding = self.folder = self.survey = self.last_result = None
         self.revision += 1
 
 

@@ -38,7 +38,7 @@ def save_request(model: LinkModel, path: Path) -> SaveProjectRequest:
         role=model.role,
         inputs=tuple(inputs),
         mapping=model.mapping,
-        partner_scheme=model.partner_scheme,
+        partner_scheme=model.partner_settings,
         style=model.style,
         noise=model.noise,
         options=model.options,
@@ -59,7 +59,7 @@ def reopen(path: Path, pool: WorkerPool, monitor: Monitor) -> Reopened:
     model.set_options(project.options)
     model.set_style(project.style, project.noise)
     if project.partner_scheme:
-        model.set_partner_scheme(project.partner_scheme)
+        model.set_partner_settings(project.partner_scheme)
     choices = {side: each.choice for side, each in enumerate(project.inputs) if each}
     try:
         if model.role is Role.UNIT:

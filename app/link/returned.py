@@ -97,7 +97,7 @@ class OwnLinksPage(Page):
         self.figures = [
             Figure(each) for each in ("people encoded", "are in the other file too", "of your people")
         ]
-        self.table = BigTable(context, "Your links", "None of your records has a partner in the other file.")
+        self.table = BigTable(context, "Your links", "None of your records has a match in the other file.")
         self.formats = Choices(
             "Format",
             {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.exchange import secret, settings
+from ...core.linkage.exchange import secret, settings_file
 from ...core.stored import stored_kind
 from ..shell.context import Context
 from ..shell.page import Page
@@ -64,15 +64,15 @@ class SecretPage(Page):
         self.body.addLayout(column(self.turns, self._first, self._second, STRETCH, gap=10))
 
     def enter(self) -> None:
-        model, scheme = self._model, self._model.partner_scheme
+        model, settings = self._model, self._model.partner_settings
         self.turns.set_value(model.goes_second)
         self._first.setVisible(not model.goes_second)
         self._second.setVisible(model.goes_second)
         self.summary.setText(describe_secret(model))
         self.secret.show_file(describe_secret(model) if model.secret_path else None)
         self.settings.show_file(
-            f"{', '.join(field.name for field in scheme.fields)}: {settings.describe_style(scheme)}."
-            if scheme
+            f"{', '.join(field.name for field in settings.fields)}: {settings_file.describe_style(settings)}."
+            if settings
             else None
         )
         self.changed.emit()
@@ -95,8 +95,8 @@ class SecretPage(Page):
 
     def _take(self, path: Path) -> None:
         """Each file goes to its own place, wherever it was dropped."""
-        if stored_kind(path) == settings.FORMAT.tag or path.suffix.lower() == ".json":
-            self._model.set_partner_scheme(settings.read_settings(path), path)
+        if stored_kind(path) == settings_file.FORMAT.tag or path.suffix.lower() == ".json":
+            self._model.set_partner_settings(settings_file.read_settings(path), path)
         else:
             self._model.set_secret(secret.read_secret(path), path)
 

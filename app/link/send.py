@@ -10,8 +10,8 @@ from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, column, empty, evenly, label
 from ..widgets.messages import Message
+from .custodian_folder import CustodianFolder
 from .model import LinkModel
-from .parcel import Parcel
 
 
 class SendPage(Page):
@@ -34,23 +34,23 @@ class SendPage(Page):
 
     def enter(self) -> None:
         model = self._model
-        parcel = model.parcel or Parcel.planned(model.sources[0].path)
+        folder = model.folder or CustodianFolder.planned(model.sources[0].path)
         cards = [
             _card(
                 "Send to the linkage unit",
-                parcel.names([parcel.encoded]),
+                folder.names([folder.encoded]),
                 "Your records as filters, in shuffled order under random tokens. No name or ID is in it.",
                 "Never send it to your partner, who has the secret.",
             ),
             _card(
                 "Send to your partner",
-                parcel.names([parcel.secret, parcel.settings]),
+                folder.names([folder.secret, folder.settings]),
                 "They must encode with the same secret and settings. Use a safe channel, not plain e-mail.",
                 "Never send the secret to the linkage unit.",
             ),
             _card(
                 "Keep",
-                parcel.names([parcel.id_map]),
+                folder.names([folder.id_map]),
                 "The ID map turns tokens back into your IDs. Without it you cannot read your result.",
                 "Never send it to anyone.",
             ),
@@ -59,19 +59,19 @@ class SendPage(Page):
             cards.pop(1).deleteLater()
         empty(self._cards)
         self._cards.addLayout(evenly(*cards))
-        reveal = self.opening(parcel.folder)
-        self.messages.post("saved", "success", f"Saved in {parcel.folder}" if model.parcel else None, reveal)
+        reveal = self.opening(folder.path)
+        self.messages.post("saved", "success", f"Saved in {folder.path}" if model.folder else None, reveal)
 
     def next_text(self) -> str | None:
-        return None if self._model.parcel else "Save the files…"
+        return None if self._model.folder else "Save the files…"
 
     def proceed(self) -> None:
         if place := self.context.prompts.choose_folder("Choose where to save the files"):
-            parcel = Parcel.planned(self._model.sources[0].path, place)
-            self.task.start(save_encoding, self._model.save_request(parcel), partial(self._saved, parcel))
+            folder = CustodianFolder.planned(self._model.sources[0].path, place)
+            self.task.start(save_encoding, self._model.save_request(folder), partial(self._saved, folder))
 
-    def _saved(self, parcel: Parcel, _: SavedEncoding) -> None:
-        self._model.set_parcel(parcel)
+    def _saved(self, folder: CustodianFolder, _: SavedEncoding) -> None:
+        self._model.set_folder(folder)
         self.enter()
 
 

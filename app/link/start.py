@@ -8,8 +8,8 @@ from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, button, column, empty, evenly, label, literal, row, tooltip
 from ..widgets.choices import Choices
-from .journey import Journey
 from .model import LinkModel, Role
+from .role_diagram import RoleDiagram
 
 ROLES = {
     Role.BOTH: ("I hold both files", "Find the same people in two tables on this computer."),
@@ -44,20 +44,20 @@ class StartPage(Page):
         self.roles = Choices("Your part", ROLES)
         self.roles.chosen.connect(self._choose)
         self.sample = button("Try the sample", begin_sample)
-        self._journey = Journey()
+        self._diagram = RoleDiagram()
         self._recent = column(gap=0)
         about_sample = label("Two small files of invented people, with typing errors and blanks.", "muted")
         cards = evenly(
             Card("New to this?", about_sample, row(self.sample, STRETCH), STRETCH),
             Card("Recent projects", self._recent, STRETCH),
         )
-        self.body.addLayout(column(self.roles, Card("", self._journey), cards, STRETCH, gap=10))
+        self.body.addLayout(column(self.roles, Card("", self._diagram), cards, STRETCH, gap=10))
         context.recent_changed.connect(self._list_recent)
         self._list_recent()
 
     def enter(self) -> None:
         self.roles.set_value(self._model.role)
-        self._journey.set_role(self._model.role)
+        self._diagram.set_role(self._model.role)
 
     def drop(self, paths: Sequence[Path]) -> None:
         self._begin_with(paths)

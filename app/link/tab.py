@@ -67,7 +67,7 @@ class LinkTab(Wizard):
             Role.CUSTODIAN: [
                 step("Secret", SecretPage, lambda: not model.secret_lacks),
                 *encoding,
-                step("Send", SendPage, lambda: model.parcel),
+                step("Send", SendPage, lambda: model.folder),
             ],
             Role.UNIT: [step("Files", EncodedFilesPage, lambda: model.encoded), *linking],
             Role.RECIPIENT: [

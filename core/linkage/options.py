@@ -13,7 +13,7 @@ PAPER_THRESHOLD = 0.40
 
 class Matching(StrEnum):
     ONE_TO_ONE = "one-to-one"
-    ONE_TO_MANY = "one-to-many"  # A record of A may have several partners; a record of B has one.
+    ONE_TO_MANY = "one-to-many"  # A record of A may have several matches; a record of B has one.
     ALL = "all"
 
 

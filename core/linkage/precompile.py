@@ -5,7 +5,7 @@ import numpy as np
 from ..tables.table import Column
 from .encoding.bloom import value_filters
 from .encoding.encoded import Encoded
-from .encoding.scheme import Field, Scheme
+from .encoding.settings import Field, FieldSettings
 from .fields.kinds import Kind
 from .grouping.candidates import candidate_pairs
 from .options import LinkOptions
@@ -20,7 +20,7 @@ from .tuning import sampling
 from .tuning.choosing import Tuning
 
 _FIELD = Field("name", Kind.NAME, "name", 512, 4)
-_SCHEME = Scheme((_FIELD, _FIELD))
+_SETTINGS = FieldSettings((_FIELD, _FIELD))
 _TUNING = Tuning(0.5, 0.1, 0, 1, 1, 0, 0, 0, 0, 0)
 
 
@@ -31,24 +31,24 @@ def compile_kernels(part: int) -> None:
 
 def _encode() -> None:
     column = Column.of("name", ["name"])
-    value_filters(column.values, _FIELD, _SCHEME, bytes(32))
+    value_filters(column.values, _FIELD, _SETTINGS, bytes(32))
     list(csv_rows([column.values], [column.codes]))
 
 
 def _search() -> None:
-    filters, rows = padded(np.ones((2, _SCHEME.words), np.uint64)), np.arange(2, dtype=np.int32)
+    filters, rows = padded(np.ones((2, _SETTINGS.words), np.uint64)), np.arange(2, dtype=np.int32)
     [keys] = fast.block_keys(filters, rows, Pass(rows, rows, rows, 1, 1, 0), range(1))
     fast.form_blocks(keys, rows, keys, rows)
-    metric = Metric(_SCHEME.word_bounds, 1)
+    metric = Metric(_SETTINGS.word_bounds, 1)
     sampling.distances(
         filters, filters, fast.compare_blocks(filters, filters, Blocks.single(rows, rows), metric, 4), metric
     )
 
 
 def _decide() -> None:
-    encoded = Encoded(_SCHEME, padded(np.ones((2, _SCHEME.words), np.uint64)))
+    encoded = Encoded(_SETTINGS, padded(np.ones((2, _SETTINGS.words), np.uint64)))
     side, records = Side.of(encoded.filters, encoded.owners), encoded.records
-    sides = Sides(side, side._replace(), _SCHEME, encoded.short_forms)
+    sides = Sides(side, side._replace(), _SETTINGS, encoded.short_forms)
     decide_by_weights(sides, (records, records), np.zeros(1, np.uint64), LinkOptions(), _TUNING)
     candidate_pairs(side, count_values(sides), equal_only=False)
     take_disjoint(encoded.owners, encoded.owners)

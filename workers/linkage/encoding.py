@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core.arrays import Words
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.encoding.scheme import Field, Scheme, Style
-from ...core.linkage.encoding.sizing import design_scheme
+from ...core.linkage.encoding.settings import Field, FieldSettings, Style
+from ...core.linkage.encoding.sizing import design_settings
 from ...core.linkage.fields.meanings import Meaning
 from ...core.tables.problems import counted
 from ...core.tables.table import Column, Texts
@@ -24,10 +24,10 @@ ROWS_PER_STEP = 20_000  # The noise is drawn a step at a time, so stored filters
 
 @dataclass(frozen=True)
 class EncodeRequest:
-    """`values` has one column for each of the scheme's fields."""
+    """`values` has one column for each of the settings' fields."""
 
     values: tuple[Column, ...]
-    scheme: Scheme
+    settings: FieldSettings
     secret: bytes = field(repr=False)
 
 
@@ -40,23 +40,23 @@ class EncodedTables:
 def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor: Monitor) -> EncodedTables:
     """Each table's filters, with its rows grouped into people."""
 
-    def encode_all(scheme: Scheme) -> list[Encoded]:
+    def encode_all(settings: FieldSettings) -> list[Encoded]:
         encoded = []
         for values, variant_of in zip(prepared.values, prepared.variant_of, strict=True):
-            request = EncodeRequest(values, scheme, secret)
+            request = EncodeRequest(values, settings, secret)
             filters = encode(request, pool, monitor).filters
-            encoded.append(Encoded(scheme, filters, variant_of))
+            encoded.append(Encoded(settings, filters, variant_of))
         return _with_short_forms(encoded, prepared, secret, pool, monitor)
 
-    scheme = prepared.scheme
+    settings = prepared.settings
     # Whoever holds the values can group them field by field, whatever kind of filter is sent.
-    if scheme.style is Style.RECORD:
-        scheme = pool.call(design_scheme, prepared.samples(), monitor=monitor)
-    encoded = encode_all(scheme)
+    if settings.style is Style.RECORD:
+        settings = pool.call(design_settings, prepared.samples(), monitor=monitor)
+    encoded = encode_all(settings)
     grouped = find_people(encoded, prepared.person_numbers, pool, monitor)
-    if scheme is not prepared.scheme:
+    if settings is not prepared.settings:
         del encoded
-        encoded = encode_all(prepared.scheme)
+        encoded = encode_all(prepared.settings)
     notes = tuple(
         f"{name}: the person number of {counted(misnumbered, 'row')} was not followed, because an earlier "
         "row with that number is plainly someone else."
@@ -71,45 +71,45 @@ def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor
 def _with_short_forms(
     encoded: list[Encoded], prepared: Prepared, secret: bytes, pool: WorkerPool, monitor: Monitor
 ) -> list[Encoded]:
-    scheme = encoded[0].scheme
-    meanings = [field.meaning for field in scheme.fields]
-    if scheme.style is not Style.FIELDS or Meaning.FIRST_NAME not in meanings:
+    settings = encoded[0].settings
+    meanings = [field.meaning for field in settings.fields]
+    if settings.style is not Style.FIELDS or Meaning.FIRST_NAME not in meanings:
         return encoded
     place = meanings.index(Meaning.FIRST_NAME)
-    tasks = [(values[place].values, scheme.fields[place], scheme, secret) for values in prepared.values]
+    tasks = [(values[place].values, settings.fields[place], settings, secret) for values in prepared.values]
     found = pool.map(_short_forms, tasks, monitor, PHASE)
     return [replace(own, short_forms=forms) for own, forms in zip(encoded, found, strict=True)]
 
 
 def encode(request: EncodeRequest, pool: WorkerPool, monitor: Monitor) -> Encoded:
     """Encode each distinct value once, in the workers, then lay the filters out by record."""
-    scheme, rows = request.scheme, len(request.values[0])
+    settings, rows = request.settings, len(request.values[0])
     parts = [_split(column.values) for column in request.values]
     tasks = [
-        (part, field, scheme, request.secret)
-        for field, field_parts in zip(scheme.fields, parts, strict=True)
+        (part, field, settings, request.secret)
+        for field, field_parts in zip(settings.fields, parts, strict=True)
         for part in field_parts
     ]
     done = iter(pool.map(_value_filters, tasks, monitor, PHASE))
     by_value = [np.concatenate([next(done) for _ in field_parts]) for field_parts in parts]
     del done
 
-    filters = np.zeros((rows, scheme.words), np.uint64)
+    filters = np.zeros((rows, settings.words), np.uint64)
     steps = [slice(start, start + ROWS_PER_STEP) for start in range(0, rows, ROWS_PER_STEP)]
 
     def lay_out(step: slice) -> None:
         monitor.check()
         for index, (column, table) in enumerate(zip(request.values, by_value, strict=True)):
-            start = 0 if scheme.style is Style.RECORD else scheme.word_bounds[index]
+            start = 0 if settings.style is Style.RECORD else settings.word_bounds[index]
             filters[step, start : start + table.shape[1]] |= table.take(column.codes[step], axis=0)
 
     with ThreadPoolExecutor(pool.size) as threads:
         list(threads.map(lay_out, steps))
-    if scheme.noise:
-        noisy = [(filters[step], scheme, request.secret) for step in steps]
+    if settings.noise:
+        noisy = [(filters[step], settings, request.secret) for step in steps]
         for index, flipped in pool.completed(_add_noise, noisy, monitor):
             filters[steps[index]] = flipped
-    return Encoded(scheme, filters)
+    return Encoded(settings, filters)
 
 
 def _split(values: Texts) -> list[Texts]:
@@ -120,19 +120,19 @@ def _split(values: Texts) -> list[Texts]:
     return parts
 
 
-def _value_filters(values: Texts, field: Field, scheme: Scheme, secret: bytes) -> Words:
+def _value_filters(values: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
     from ...core.linkage.encoding.bloom import value_filters
 
-    return value_filters(values, field, scheme, secret)
+    return value_filters(values, field, settings, secret)
 
 
-def _add_noise(filters: Words, scheme: Scheme, secret: bytes) -> Words:
+def _add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
     from ...core.linkage.encoding.bloom import add_noise
 
-    return add_noise(filters, scheme, secret)
+    return add_noise(filters, settings, secret)
 
 
-def _short_forms(names: Texts, field: Field, scheme: Scheme, secret: bytes) -> Words:
+def _short_forms(names: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
     from ...core.linkage.encoding.short_forms import short_forms
 
-    return short_forms(names, field, scheme, secret)
+    return short_forms(names, field, settings, secret)

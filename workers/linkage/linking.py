@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Rows, Words
 from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.encoding.scheme import Scheme
+from ...core.linkage.encoding.settings import FieldSettings
 from ...core.linkage.options import LinkOptions, Rule
 from ...core.linkage.scoring.result import LinkResult
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
@@ -45,9 +45,9 @@ class LinkRequest:
     shared: SharedFilters | None = None  # See `shared_once`.
 
     @property
-    def scheme(self) -> Scheme:
+    def settings(self) -> FieldSettings:
         """Of two revisions of the same settings, the later knows the fields' meanings."""
-        return self.a.scheme if self.a.scheme.cleaning else self.b.scheme
+        return self.a.settings if self.a.settings.cleaning else self.b.settings
 
     def searched(self) -> list[tuple[Words, Rows]]:
         """Each file's filters, and whose they are. The paper's rule knows rows only."""
@@ -65,8 +65,8 @@ def shared_once(request: LinkRequest) -> Iterator[LinkRequest]:
 
 def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
     """Sample the distances between the two files, and time this machine."""
-    scheme = request.scheme
-    if request.a.scheme.layout != request.b.scheme.layout:
+    settings = request.settings
+    if request.a.settings.layout != request.b.settings.layout:
         raise VeilmatchError(
             "The two files were encoded with different field settings. Encode both with the same."
         )
@@ -76,13 +76,13 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
     (a, owners_a), (b, owners_b) = request.searched()
     with nullcontext(request.shared) if request.shared else share(a, b) as shared:
         del a, b
-        bulk = pool.call(tasks.sample_bulk, shared, scheme, request.options.seed, monitor=monitor)
+        bulk = pool.call(tasks.sample_bulk, shared, settings, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
         owners = owners_b if bulk.probes_from_a else owners_a
         near = pool.map(
-            tasks.probe, [(shared, scheme, bulk, rows, owners) for rows in parts], monitor, SAMPLING
+            tasks.probe, [(shared, settings, bulk, rows, owners) for rows in parts], monitor, SAMPLING
         )
-        found = pool.call(tasks.summarise, shared, scheme, bulk, near, monitor=monitor)
+        found = pool.call(tasks.summarise, shared, settings, bulk, near, monitor=monitor)
         # Busy cores slow each other down, so all are timed at once.
         workers = min(pool.size, available_cores())
         timed = [
@@ -102,10 +102,10 @@ def link(
     tuning = tune(surveyed, options)
     if tuning.problem:
         raise VeilmatchError(tuning.problem)
-    scheme, people = request.scheme, (a.person_of_row, b.person_of_row)
+    settings, people = request.settings, (a.person_of_row, b.person_of_row)
     filters_a, filters_b = (filters for filters, _ in request.searched())
     records_b = len(filters_b)
-    plan, filters_b = plan_search(filters_a, filters_b, scheme, surveyed, options, tuning)
+    plan, filters_b = plan_search(filters_a, filters_b, settings, surveyed, options, tuning)
     as_shared = request.shared if len(filters_b) == records_b else None
     with nullcontext(as_shared) if as_shared else share(filters_a, filters_b) as shared:
         started = time.perf_counter()
@@ -121,15 +121,15 @@ def link(
         monitor.report(SCORING)
         pairs = original_pairs(found.pairs, records_b)
         if options.rule is Rule.JACCARD:
-            decide = partial(tasks.decide_by_distance, shared, scheme, people)
+            decide = partial(tasks.decide_by_distance, shared, settings, people)
         else:
             short_forms = np.union1d(a.short_forms, b.short_forms)
-            decide = partial(tasks.decide_by_weights, shared, scheme, (a.records, b.records), short_forms)
+            decide = partial(tasks.decide_by_weights, shared, settings, (a.records, b.records), short_forms)
         decided = pool.call(decide, pairs, options, tuning, monitor=monitor)
     if warning := narrowness(surveyed, tuning, chosen_threshold(surveyed, replace(options, threshold=None))):
         # The other notices would blame the data.
         decided = decided._replace(notices=(warning,))
-    if a.scheme.cleaning != b.scheme.cleaning:
+    if a.settings.cleaning != b.settings.cleaning:
         decided = decided._replace(notices=(*decided.notices, MIXED_RELEASES))
     return LinkResult(
         options, tuning, len(a), len(b), found.comparisons, len(pairs), seconds, people, *decided

@@ -10,7 +10,7 @@ from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair, read_
 from ...core.linkage.exchange.privacy import Exposure, find_exposures
 from ...core.linkage.exchange.results import Resolved, resolve, write_id_map
 from ...core.linkage.exchange.secret import create_secret, fingerprint
-from ...core.linkage.exchange.settings import write_settings
+from ...core.linkage.exchange.settings_file import write_settings
 from ...core.linkage.exchange.source import Source
 from ...core.tables.problems import refuse
 from ..pool.monitor import Monitor
@@ -70,7 +70,7 @@ def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monit
         if request.secret_path:
             create_secret(draft_of[request.secret_path], request.secret)
         if request.settings_path:
-            write_settings(draft_of[request.settings_path], request.encoded.scheme)
+            write_settings(draft_of[request.settings_path], request.encoded.settings)
         places = draft_of[request.encoded_path], draft_of[request.map_path]
         encoding_id = pool.call(
             _save, *places, request.encoded, mark, source, request.id_column, monitor=monitor

@@ -8,10 +8,10 @@ import msgspec
 from ...core.arrays import Rows
 from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, places_of, protect_inputs, staged
-from ...core.linkage.encoding.scheme import Scheme, Style
+from ...core.linkage.encoding.settings import FieldSettings, Style
 from ...core.linkage.exchange.formats import v1, v2
 from ...core.linkage.exchange.formats.upgrades import upgrade_project
-from ...core.linkage.exchange.settings import is_sound
+from ...core.linkage.exchange.settings_file import is_sound
 from ...core.linkage.fields import Mapping
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import LinkResult, Selection
@@ -39,7 +39,7 @@ class LinkProject:
     role: str
     inputs: tuple[ProjectInput | None, ...] = ()
     mapping: Mapping | None = None
-    partner_scheme: Scheme | None = None
+    partner_scheme: FieldSettings | None = None
     style: Style = Style.FIELDS
     noise: float = 0.0
     options: LinkOptions = LinkOptions()  # noqa: RUF009

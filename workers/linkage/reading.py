@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ...core.arrays import Rows
 from ...core.errors import VeilmatchError
-from ...core.linkage.encoding.partner import map_onto
-from ...core.linkage.encoding.scheme import Field, Scheme, Style
-from ...core.linkage.encoding.sizing import FieldSample, design_scheme
-from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, Mapping, Part, Profile, Source
+from ...core.linkage.encoding.partner_fields import map_onto
+from ...core.linkage.encoding.settings import Field, FieldSettings, Style
+from ...core.linkage.encoding.sizing import FieldSample, design_settings
+from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, FieldSource, Mapping, Part, Profile
 from ...core.linkage.fields.ages import settle_ages
 from ...core.linkage.fields.column_types import heading_hint
 from ...core.linkage.fields.editing import without_fields
@@ -81,36 +81,36 @@ class ReadRequest:
 
 @dataclass(frozen=True)
 class GuessRequest:
-    """One file or two; or one file and a partner's `scheme`. `date_order` settles open dates.
+    """One file or two; or one file and a partner's `settings`. `date_order` settles open dates.
 
     `removed` has the traces of the fields that the steward took out of an earlier guess.
     """
 
     files: tuple[InputFile, ...]
-    scheme: Scheme | None = None
+    settings: FieldSettings | None = None
     date_order: DateOrder | None = None
     removed: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
 class PrepareRequest:
-    """With a partner's `scheme`, `style` and `noise` are the scheme's own."""
+    """With a partner's `settings`, `style` and `noise` are the settings' own."""
 
     files: tuple[InputFile, ...]
     mapping: Mapping
-    scheme: Scheme | None = None
+    settings: FieldSettings | None = None
     style: Style = Style.FIELDS
     noise: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """Each has an entry for each file. `values` has a column for each of the scheme's fields.
+    """Each has an entry for each file. `values` has a column for each of the settings' fields.
 
     After the table's rows, the columns hold the variants of the rows in `variant_of`.
     """
 
-    scheme: Scheme
+    settings: FieldSettings
     values: tuple[tuple[Column, ...], ...]
     variant_of: tuple[Rows, ...]
     person_numbers: tuple[Rows | None, ...]
@@ -118,7 +118,7 @@ class Prepared:
     notes: tuple[str, ...]
 
     def samples(self) -> list[FieldSample]:
-        return _samples(self.scheme.fields, self.values)
+        return _samples(self.settings.fields, self.values)
 
 
 def read_files(request: ReadRequest, pool: WorkerPool, monitor: Monitor) -> tuple[InputFile, ...]:
@@ -133,7 +133,7 @@ def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> M
         [file.profiles for file in request.files],
         [file.id_column for file in request.files],
     )
-    mapping = pool.call(_guess, profiles, id_columns, request.scheme, monitor=monitor)
+    mapping = pool.call(_guess, profiles, id_columns, request.settings, monitor=monitor)
     mapping = replace(
         mapping, fields=tuple(_with_order(field, request.date_order) for field in mapping.fields)
     )
@@ -141,7 +141,7 @@ def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> M
         mapping = pool.call(
             settle_ages, mapping, [file.table for file in request.files], profiles, monitor=monitor
         )
-    return mapping if request.scheme else without_fields(mapping, request.removed)
+    return mapping if request.settings else without_fields(mapping, request.removed)
 
 
 def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) -> Prepared:
@@ -152,7 +152,7 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         refuse(problems)
     if faults := mapping_problems(files, request.mapping):
         refuse(problems + faults)
-    is_paper = (request.scheme or request).style is Style.PAPER
+    is_paper = (request.settings or request).style is Style.PAPER
     tasks = [
         (field, side, [file.table[name] for name in field.sources[side].all_columns], file.row_numbers)
         for side, file in enumerate(files)
@@ -168,15 +168,15 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         by_file.append(made)
     refuse(problems)
     values, variant_of = zip(*map(with_variants, by_file), strict=True)
-    scheme = request.scheme or pool.call(
-        design_scheme, _samples(fields, values), request.style, request.noise, monitor=monitor
+    settings = request.settings or pool.call(
+        design_settings, _samples(fields, values), request.style, request.noise, monitor=monitor
     )
     numbers = tuple(
         person_numbers(file.table[name]) if (name := request.mapping.person_column(side)) else None
         for side, file in enumerate(files)
     )
     return Prepared(
-        scheme, values, variant_of, numbers, tuple(file.path.name for file in files), tuple(notes)
+        settings, values, variant_of, numbers, tuple(file.path.name for file in files), tuple(notes)
     )
 
 
@@ -213,7 +213,7 @@ def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
     return problems
 
 
-def needs_date_order(file: InputFile, kind: Kind, source: Source) -> bool:
+def needs_date_order(file: InputFile, kind: Kind, source: FieldSource) -> bool:
     is_undecided = kind is Kind.DATE and source.date_order is None and source.part is not Part.YEAR
     return is_undecided and any((p.name,) == source.columns and len(p.date_orders) > 1 for p in file.profiles)
 
@@ -283,10 +283,10 @@ def _read(choice: FileChoice) -> InputFile:
 
 
 def _guess(
-    profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str], scheme: Scheme | None
+    profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str], settings: FieldSettings | None
 ) -> Mapping:
-    if scheme:
-        mapping = map_onto(scheme, profiles[0], id_columns[0])
+    if settings:
+        mapping = map_onto(settings, profiles[0], id_columns[0])
     else:
         mapping = (
             guess_two(profiles, id_columns) if len(profiles) == 2 else guess_one(profiles[0], id_columns[0])

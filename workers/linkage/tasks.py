@@ -5,7 +5,7 @@ They import the kernels only when called, so that the window's process never loa
 
 from ...core.arrays import Rows, Words
 from ...core.linkage.encoding.encoded import Records
-from ...core.linkage.encoding.scheme import Scheme
+from ...core.linkage.encoding.settings import FieldSettings
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import Decided
 from ...core.linkage.tuning.choosing import Tuning
@@ -13,25 +13,25 @@ from ...core.linkage.tuning.survey import Bulk, Near, Rates, Survey
 from .sharing import SharedFilters
 
 
-def sample_bulk(shared: SharedFilters, scheme: Scheme, seed: int) -> Bulk:
+def sample_bulk(shared: SharedFilters, settings: FieldSettings, seed: int) -> Bulk:
     from ...core.linkage.tuning import sampling
 
     with shared.opened() as (a, b):
-        return sampling.sample_bulk(a, b, scheme, seed)
+        return sampling.sample_bulk(a, b, settings, seed)
 
 
-def probe(shared: SharedFilters, scheme: Scheme, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
+def probe(shared: SharedFilters, settings: FieldSettings, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
     from ...core.linkage.tuning import sampling
 
     with shared.opened() as (a, b):
-        return sampling.probe(a, b, scheme, bulk, rows, owners)
+        return sampling.probe(a, b, settings, bulk, rows, owners)
 
 
-def summarise(shared: SharedFilters, scheme: Scheme, bulk: Bulk, near: list[Near]) -> Survey:
+def summarise(shared: SharedFilters, settings: FieldSettings, bulk: Bulk, near: list[Near]) -> Survey:
     from ...core.linkage.tuning import sampling
 
     with shared.opened() as (a, b):
-        return sampling.summarise(a, b, scheme, bulk, near)
+        return sampling.summarise(a, b, settings, bulk, near)
 
 
 def measure_rates(shared: SharedFilters, bulk: Bulk) -> Rates:
@@ -43,7 +43,7 @@ def measure_rates(shared: SharedFilters, bulk: Bulk) -> Rates:
 
 def decide_by_distance(
     shared: SharedFilters,
-    scheme: Scheme,
+    settings: FieldSettings,
     people: tuple[Rows, Rows],
     pairs: Words,
     options: LinkOptions,
@@ -52,12 +52,12 @@ def decide_by_distance(
     from ...core.linkage.scoring import deciding
 
     with shared.opened() as (a, b):
-        return deciding.decide_by_distance(a, b, scheme, people, pairs, options, tuning)
+        return deciding.decide_by_distance(a, b, settings, people, pairs, options, tuning)
 
 
 def decide_by_weights(
     shared: SharedFilters,
-    scheme: Scheme,
+    settings: FieldSettings,
     records: tuple[Records, Records],
     short_forms: Words,
     pairs: Words,
@@ -70,7 +70,7 @@ def decide_by_weights(
     with shared.opened() as filters:
         # B's filters may be followed by a copy with the names swapped.
         a, b = (Side.of(own[: len(r.owners)], r.owners) for own, r in zip(filters, records, strict=True))
-        return deciding.decide_by_weights(Sides(a, b, scheme, short_forms), records, pairs, options, tuning)
+        return deciding.decide_by_weights(Sides(a, b, settings, short_forms), records, pairs, options, tuning)
 
 
 def warm_up(part: int) -> None:

@@ -143,7 +143,7 @@ class ExportTab(Tab):
             return None
         result, selection, truth = outcome.result, outcome.selection, outcome.truth
         a, b = outcome.sources
-        linkage = Linkage(a, b, outcome.scheme, result, selection, outcome.model.survey)
+        linkage = Linkage(a, b, outcome.settings, result, selection, outcome.model.survey)
 
         def write(pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
             evaluation = evaluate(result, selection, truth.rows_a, truth.rows_b) if truth else None

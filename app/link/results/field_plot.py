@@ -40,7 +40,7 @@ class FieldPlot(Plot):
             self.gains = 100 * ((percent >= CLOSE_PERCENT) & (percent != BLANK)).mean(axis=0)
             self.losses = np.zeros(len(self.gains))
         super().__init__(context, *words)
-        names = filter_names(outcome.scheme)
+        names = filter_names(outcome.settings)
         places = np.argsort(np.argsort(self.gains - self.losses, kind="stable"))
         self.bars = [
             pg.BarGraphItem(x0=0, y=places, height=0.62, width=each) for each in (self.losses, self.gains)

@@ -31,7 +31,7 @@ class Outcome(QObject):
         super().__init__()
         self.model = model
         self.result = result
-        self.scheme = model.link_request.scheme
+        self.settings = model.link_request.settings
         self.encoded = model.encoded
         self.sources = model.sources
         self.values = model.values

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from ....core.linkage.encoding.scheme import Style
+from ....core.linkage.encoding.settings import Style
 from ....core.linkage.encoding.swaps import crosswise_fields
 from ....core.linkage.fields.kinds import Kind
 from ....core.linkage.scoring.explanation import Agreement, Explanation, FieldEvidence, explain
@@ -58,7 +58,7 @@ class PairView(QTextBrowser):
 
 
 def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
-    explanation = explain(outcome.result, outcome.scheme, link)
+    explanation = explain(outcome.result, outcome.settings, link)
     heading = {"field": "Field", "agreement": "Agreement"}
     lines = [
         {"field": escape(field.name), "agreement": _agreement(field, table), "points": _points(field.points)}
@@ -72,7 +72,7 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
             if more := len(outcome.person_rows(side, outcome.rows(link)[side])) - 1:
                 heading[name] += f" and {counted(more, 'more row')}"
         values = _marked_values(outcome, link, table)
-        is_whole = outcome.scheme.style is Style.RECORD
+        is_whole = outcome.settings.style is Style.RECORD
         lines = values + lines if is_whole else [x | y for x, y in zip(values, lines, strict=True)]
     if rival := outcome.rival(link):
         name = outcome.sources[rival.side].ids[rival.row][:LONGEST_ID]
@@ -100,10 +100,10 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
 
 def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[Line]:
     """Names that agree crosswise stay where they are, and are marked against each other."""
-    links, fields = outcome.result.links, outcome.scheme.fields
+    links, fields = outcome.result.links, outcome.settings.fields
     a, b = (_held(outcome, side, row) for side, row in enumerate(outcome.rows(link)))
     opposite = list(range(len(fields)))
-    for first, second in crosswise_fields(outcome.scheme):
+    for first, second in crosswise_fields(outcome.settings):
         if links.swapped[link, first] and links.swapped[link, second]:
             opposite[first], opposite[second] = second, first
     lines = [{"field": escape(field.name)} for field in fields]
@@ -118,7 +118,7 @@ def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[Line]:
 
 
 def _held(outcome: Outcome, side: int, row: int) -> list[list[str]]:
-    by_field = zip(outcome.scheme.fields, outcome.person_values(side, row), strict=True)
+    by_field = zip(outcome.settings.fields, outcome.person_values(side, row), strict=True)
     return [[_shown(value, field.kind) for value in values] for field, values in by_field]
 
 
@@ -138,7 +138,7 @@ def _rival_cells(outcome: Outcome, link: int, rival: Rival, table: Colours) -> l
     return [
         f"{'same as in' if np.array_equal(chosen[start:end], passed_over[start:end]) else 'differs from'} "
         f"this pair's {'AB'[side]}"
-        for start, end in pairwise(outcome.scheme.word_bounds)
+        for start, end in pairwise(outcome.settings.word_bounds)
     ]
 
 
@@ -168,7 +168,7 @@ def _totals(explanation: Explanation, columns: int, table: Colours) -> list[str]
         return []
     lines = (
         (
-            "Starting odds, other possible partners and relatives",
+            "Starting odds, other possible matches and relatives",
             explanation.other_points,
             f"color:{table.muted}",
         ),

@@ -26,7 +26,7 @@ class CollisionPlot(LivePlot):
         super().__init__(
             context,
             "Which pairs will be found",
-            "Pairs left of ϑ are kept. Drag ϑ well past the clear partners: others hide in the grey.",
+            "Pairs left of ϑ are kept. Drag ϑ well past the clear matches: others hide in the grey.",
             "Difference between two records (0 is identical)",
             "Chance found",
         )
@@ -34,7 +34,7 @@ class CollisionPlot(LivePlot):
         self.pairs = self.add(
             pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0, pen=None)
         )
-        self.partners = self.add(pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0))
+        self.matches = self.add(pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0))
         self.beyond = self.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
         self.curve = self.add(pg.PlotCurveItem(antialias=True))
         self.line = self.add(pg.InfiniteLine(angle=90))
@@ -83,8 +83,8 @@ class CollisionPlot(LivePlot):
 
     def recolour(self, table: Colours) -> None:
         self.pairs.setBrush(faded(table.grey, 0.45))
-        self.partners.setBrush(faded(table.green, 0.75))
-        self.partners.setPen(None)
+        self.matches.setBrush(faded(table.green, 0.75))
+        self.matches.setPen(None)
         self.beyond.setBrush(faded(table.surface, 0.45))
         self.curve.setPen(stroke(table.blue, 2))
         self.line.setPen(stroke(table.vermilion, 2))
@@ -99,7 +99,7 @@ class CollisionPlot(LivePlot):
         axis.setLabel("Pairs (log scale)", color=table.muted, **{"font-size": f"{font.pointSizeF()}pt"})
         entries = (
             ("━", table.blue, "Chance found"),
-            ("■", table.green, "Clear partners"),
+            ("■", table.green, "Clear matches"),
             ("■", table.grey, "All pairs (estimate)"),
         )
         set_legend(self, entries, table.muted)
@@ -108,7 +108,7 @@ class CollisionPlot(LivePlot):
         survey = outlook.survey
         pairs = survey.lenient_pairs if outlook.options.rule is Rule.LEARNED else survey.pairs
         highest = math.log10(max(pairs.max(), 10))
-        for item, counts in ((self.pairs, pairs), (self.partners, np.minimum(survey.partners, pairs))):
+        for item, counts in ((self.pairs, pairs), (self.matches, np.minimum(survey.matches, pairs))):
             item.setData(EDGES, (np.log10(np.maximum(counts, 10**FLOOR)) - FLOOR) / (highest - FLOOR))
         ticks = decade_ticks(0, highest, compact, 5)
         self.item.getAxis("right").setTicks(

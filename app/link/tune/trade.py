@@ -9,7 +9,7 @@ from ...widgets.amounts import compact, duration, share
 from ...widgets.basics import label
 from .outlook import Outlook
 
-HEADINGS = ("", "Clear partners", "Pairs", "Time")
+HEADINGS = ("", "Clear matches", "Pairs", "Time")
 ROWS = ("Tighter", "Now", "Looser")
 REST_MILLISECONDS = 80
 
@@ -55,7 +55,7 @@ class Trade(QWidget):
             self._draw_row(name, self._outlook.survey, self._outlook.nudged(direction))
 
     def _draw_row(self, name: str, survey: Survey, tuning: Tuning) -> None:
-        kept = survey.partners_within(tuning.threshold)
+        kept = survey.matches_within(tuning.threshold)
         texts = (
             f"{name} {tuning.threshold:.2f}",
             "none seen" if kept is None else share(kept),

@@ -11,68 +11,68 @@ from ...tables.table import Texts
 from ..fields.kinds import Kind
 from .encoded import Encoded
 from .numbering import number_distinct
-from .qgrams import DAY, MONTH, PART_BITS, YEAR, tokenise
-from .scheme import WORD_BITS, Field, Scheme, Style
+from .qgrams import DAY, MONTH, PART_BITS, YEAR, cut_qgrams
+from .settings import WORD_BITS, Field, FieldSettings, Style
 
 FILL_SAMPLE = 20_000
 
 
-def value_filters(values: Texts, field: Field, scheme: Scheme, secret: bytes) -> Words:
-    """The filter of each value. Each distinct token is hashed once."""
-    tokens, offsets = tokenise(values, field.kind, scheme.style)
-    numbers, keys = number_distinct(tokens.view(np.uint64))
+def value_filters(values: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
+    """The filter of each value. Each distinct q-gram is hashed once."""
+    qgrams, offsets = cut_qgrams(values, field.kind, settings.style)
+    numbers, keys = number_distinct(qgrams.view(np.uint64))
     distinct = keys.view(np.int64)
-    bits = scheme.record_bits if scheme.style is Style.RECORD else field.bits
+    bits = settings.record_bits if settings.style is Style.RECORD else field.bits
     key = _derive(secret, b"field " + field.key.encode())
-    if field.kind is Kind.DATE and scheme.style is Style.FIELDS:
+    if field.kind is Kind.DATE and settings.style is Style.FIELDS:
         positions = _date_positions(distinct, key, field.hashes, bits)
     else:
         positions = _positions(distinct, key, field.hashes, bits)
     return _set_bits(numbers, offsets, positions, -(-bits // WORD_BITS))
 
 
-def add_noise(filters: Words, scheme: Scheme, secret: bytes) -> Words:
-    """Flip each bit of whole-record filters with the scheme's probability. Blank records stay blank.
+def add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
+    """Flip each bit of whole-record filters with the settings' probability. Blank records stay blank.
 
     The flips follow from the secret and the filters, so encoding twice cannot be used to average them out.
     """
     stream = hashlib.shake_256(_derive(secret, b"noise") + filters.tobytes())
     draws = np.frombuffer(stream.digest(2 * WORD_BITS * filters.size), "<u2").reshape(len(filters), -1)
-    flips = draws < round(scheme.noise * 2**16)
-    flips[:, scheme.record_bits :] = False
+    flips = draws < round(settings.noise * 2**16)
+    flips[:, settings.record_bits :] = False
     flips[~filters.any(axis=1)] = False
     return filters ^ np.packbits(flips, axis=1, bitorder="little").view(np.uint64)
 
 
-def field_bits(filters: Words, scheme: Scheme) -> Integers:
+def field_bits(filters: Words, settings: FieldSettings) -> Integers:
     """The number of bits set in each filter (columns) of each record (rows)."""
-    return np.add.reduceat(np.bitwise_count(filters), scheme.word_bounds[:-1], axis=1, dtype=np.int64)
+    return np.add.reduceat(np.bitwise_count(filters), settings.word_bounds[:-1], axis=1, dtype=np.int64)
 
 
 def filter_fill(encoded: Encoded) -> Floats:
-    """The mean share of bits set in each of the scheme's filters, blanks left out."""
-    counts = field_bits(encoded.filters[:: max(1, len(encoded) // FILL_SAMPLE)], encoded.scheme)
+    """The mean share of bits set in each of the settings' filters, blanks left out."""
+    counts = field_bits(encoded.filters[:: max(1, len(encoded) // FILL_SAMPLE)], encoded.settings)
     filled = np.maximum(np.count_nonzero(counts, axis=0), 1)
-    return np.asarray(counts.sum(axis=0) / filled / encoded.scheme.filter_bits)
+    return np.asarray(counts.sum(axis=0) / filled / encoded.settings.filter_bits)
 
 
 def _derive(secret: bytes, purpose: bytes) -> bytes:
     return hmac.digest(secret, b"veilmatch " + purpose, "sha256")
 
 
-def _positions(tokens: Integers, key: bytes, hashes: int, bits: int) -> Integers:
+def _positions(qgrams: Integers, key: bytes, hashes: int, bits: int) -> Integers:
     """Independent keyed hashes: double hashing would leak structure."""
     digests = b"".join(
-        hashlib.shake_256(key + token.to_bytes(8, "little", signed=True)).digest(4 * hashes)
-        for token in tokens.tolist()
+        hashlib.shake_256(key + qgram.to_bytes(8, "little", signed=True)).digest(4 * hashes)
+        for qgram in qgrams.tolist()
     )
     return np.frombuffer(digests, "<u4").reshape(-1, hashes).astype(np.int64) % bits
 
 
-def _date_positions(tokens: Integers, key: bytes, hashes: int, bits: int) -> Integers:
+def _date_positions(qgrams: Integers, key: bytes, hashes: int, bits: int) -> Integers:
     """Positions such that swapping day and month swaps the filter's halves, which needs no secret to see."""
-    part = tokens >> 2 * PART_BITS
-    positions = _positions(tokens + (part == DAY) * ((MONTH - DAY) << 2 * PART_BITS), key, hashes, bits)
+    part = qgrams >> 2 * PART_BITS
+    positions = _positions(qgrams + (part == DAY) * ((MONTH - DAY) << 2 * PART_BITS), key, hashes, bits)
     mirrored = (positions + bits // 2) % bits
     positions[part == DAY] = mirrored[part == DAY]
     positions[part == YEAR, 1::2] = mirrored[part == YEAR, : hashes - 1 : 2]
@@ -83,8 +83,8 @@ def _date_positions(tokens: Integers, key: bytes, hashes: int, bits: int) -> Int
 def _set_bits(numbers: Rows, offsets: Integers, positions: Integers, words: int) -> Words:
     filters = np.zeros((len(offsets) - 1, words), np.uint64)
     for value in range(len(filters)):
-        for token in range(offsets[value], offsets[value + 1]):
+        for qgram in range(offsets[value], offsets[value + 1]):
             for i in range(positions.shape[1]):
-                position = np.uint64(positions[numbers[token], i])
+                position = np.uint64(positions[numbers[qgram], i])
                 filters[value, position >> np.uint64(6)] |= np.uint64(1) << (position & np.uint64(63))
     return filters

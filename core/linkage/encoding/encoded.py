@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Rows, Words
-from .scheme import Scheme
+from .settings import FieldSettings
 
 MIXER = 0x9E3779B97F4A7C15
 ROWS_PER_STEP = 20_000
@@ -23,14 +23,14 @@ class Records(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
-    """`filters` has `scheme.words` words for each row of the table, and then for each variant.
+    """`filters` has `settings.words` words for each row of the table, and then for each variant.
 
     A blank field's filter is all zero. A variant is row `variant_of[i]` with its other values, such as a
     maiden name. `people` numbers each row's person from 0, once they are known. `short_forms` has, in
     ascending order, the sum of the `digests` of a first name and of its nickname or initial.
     """
 
-    scheme: Scheme
+    settings: FieldSettings
     filters: Words
     variant_of: Rows = field(default_factory=lambda: np.empty(0, np.int32))
     people: Rows | None = None

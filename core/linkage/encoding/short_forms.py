@@ -10,10 +10,10 @@ from ...tables.table import Column, Texts
 from ..fields.normalise import normalised_characters
 from .bloom import value_filters
 from .encoded import digests
-from .scheme import Field, Scheme
+from .settings import Field, FieldSettings
 
 
-def short_forms(names: Texts, field: Field, scheme: Scheme, secret: bytes) -> Words:
+def short_forms(names: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
     """A word for each name with its initial, and for each nickname with each name that it can stand for."""
     plain = normalised_characters(names).tobytes().decode("utf-32-le").split("\0")[:-1]
     pairs = [
@@ -23,7 +23,7 @@ def short_forms(names: Texts, field: Field, scheme: Scheme, secret: bytes) -> Wo
         for other in (name[0], *_formal_names().get(name, ()))
     ]
     others = Column.of("", (other for _, other in pairs))
-    own, theirs = (digests(value_filters(texts, field, scheme, secret)) for texts in (names, others.values))
+    own, theirs = (digests(value_filters(texts, field, settings, secret)) for texts in (names, others.values))
     return np.unique(own[[place for place, _ in pairs]] + theirs[others.codes])
 
 

@@ -12,7 +12,7 @@ from ...errors import VeilmatchError
 from ...tables.table import Column, Texts
 from ..fields.kinds import MAX_FIELDS, Kind
 from ..fields.meanings import Meaning
-from .scheme import WORD_BITS, Field, Scheme, Style
+from .settings import WORD_BITS, Field, FieldSettings, Style
 
 SAMPLE_VALUES = 2000
 PAPER_BITS, PAPER_HASHES = 500, 15
@@ -39,18 +39,20 @@ class FieldSample:
 
 @dataclass(frozen=True)
 class _Shape:
-    usual_tokens: float
-    long_tokens: float
+    usual_qgrams: float
+    long_qgrams: float
     information: float
 
 
-def design_scheme(samples: Sequence[FieldSample], style: Style = Style.FIELDS, noise: float = 0.0) -> Scheme:
+def design_settings(
+    samples: Sequence[FieldSample], style: Style = Style.FIELDS, noise: float = 0.0
+) -> FieldSettings:
     if not 1 <= len(samples) <= MAX_FIELDS:
         raise VeilmatchError(
             f"Choose between 1 and {MAX_FIELDS} fields to link on; {len(samples)} are chosen."
         )
     if style is Style.PAPER:
-        return Scheme(
+        return FieldSettings(
             tuple(Field(s.name, s.kind, s.key, PAPER_BITS, PAPER_HASHES, s.meaning) for s in samples), style
         )
     # Fields that share a key are sized together, so that they can be compared crosswise.
@@ -65,24 +67,24 @@ def design_scheme(samples: Sequence[FieldSample], style: Style = Style.FIELDS, n
         for sample in samples
     ]
     if style is Style.FIELDS:
-        return Scheme(tuple(field for field, _ in sized))
-    bits_set = sum(field.hashes * shape.usual_tokens for field, shape in sized)
+        return FieldSettings(tuple(field for field, _ in sized))
+    bits_set = sum(field.hashes * shape.usual_qgrams for field, shape in sized)
     bits = RECORD_BITS * math.ceil(_bits_for(bits_set, RECORD_FILL) / RECORD_BITS)
     scale = bits / _bits_for(bits_set, RECORD_FILL)
     fields = (replace(f, bits=bits, hashes=min(round(f.hashes * scale), MAX_HASHES)) for f, _ in sized)
-    return Scheme(tuple(fields), style, bits, noise)
+    return FieldSettings(tuple(fields), style, bits, noise)
 
 
 def _size(sample: FieldSample, shape: _Shape) -> Field:
-    wanted = BITS_SET_PER_BIT_OF_INFORMATION * shape.information / shape.usual_tokens
+    wanted = BITS_SET_PER_BIT_OF_INFORMATION * shape.information / shape.usual_qgrams
     least = {Kind.TEXT: 1, Kind.CATEGORY: 4}.get(sample.kind, 2)
     hashes = min(max(round(wanted), least), MAX_HASHES)
     unit = WORD_BITS
     if sample.kind is Kind.DATE:  # Its filter has two halves, and the year sets the same bits in each.
         hashes, unit = max(4, hashes - hashes % 2), 2 * WORD_BITS
     bits = max(
-        _bits_for(hashes * shape.usual_tokens, USUAL_FILL),
-        _bits_for(hashes * shape.long_tokens, LONG_VALUE_FILL),
+        _bits_for(hashes * shape.usual_qgrams, USUAL_FILL),
+        _bits_for(hashes * shape.long_qgrams, LONG_VALUE_FILL),
     )
     return Field(sample.name, sample.kind, sample.key, unit * math.ceil(bits / unit), hashes, sample.meaning)
 
@@ -92,7 +94,7 @@ def _bits_for(hashes_applied: float, fill: float) -> float:
 
 
 def _measure(samples: Sequence[FieldSample]) -> _Shape:
-    from .qgrams import tokenise
+    from .qgrams import cut_qgrams
 
     lengths: list[int] = []
     information = []
@@ -100,11 +102,11 @@ def _measure(samples: Sequence[FieldSample]) -> _Shape:
         filled = np.diff(column.values.offsets) > 0
         codes = column.codes[filled[column.codes]]
         values = Texts.of(column.values[code] for code in codes[:: max(1, len(codes) // SAMPLE_VALUES)])
-        tokens, offsets = tokenise(values, samples[0].kind, Style.FIELDS)
-        listed = tokens.tolist()
+        qgrams, offsets = cut_qgrams(values, samples[0].kind, Style.FIELDS)
+        listed = qgrams.tolist()
         sets = [frozenset(listed[start:stop]) for start, stop in pairwise(offsets.tolist())]
-        lengths += [len(tokens) for tokens in sets if tokens]
-        information.append(_information([tokens for tokens in sets if tokens]))
+        lengths += [len(qgrams) for qgrams in sets if qgrams]
+        information.append(_information([qgrams for qgrams in sets if qgrams]))
     if not lengths:
         return _Shape(8, 12, 8)
     return _Shape(float(np.mean(lengths)), float(np.quantile(lengths, 0.99)), float(np.mean(information)))

@@ -6,31 +6,31 @@ import numpy as np
 
 from ...arrays import Words
 from ..fields.kinds import Kind
-from .scheme import Scheme, Style
+from .settings import FieldSettings, Style
 
 
-def crosswise_fields(scheme: Scheme) -> list[tuple[int, int]]:
+def crosswise_fields(settings: FieldSettings) -> list[tuple[int, int]]:
     """The pairs of fields encoded alike, each field in one pair at most."""
-    if scheme.style is Style.RECORD:
+    if settings.style is Style.RECORD:
         return []
-    settings = [(field.key, field.kind, field.bits, field.hashes) for field in scheme.fields]
+    shapes = [(field.key, field.kind, field.bits, field.hashes) for field in settings.fields]
     pairs: list[tuple[int, int]] = []
-    for first, second in combinations(range(len(settings)), 2):
-        if settings[first] == settings[second] and not any({first, second} & set(pair) for pair in pairs):
+    for first, second in combinations(range(len(shapes)), 2):
+        if shapes[first] == shapes[second] and not any({first, second} & set(pair) for pair in pairs):
             pairs.append((first, second))
     return pairs
 
 
-def swapped_names(scheme: Scheme) -> list[tuple[int, int]]:
+def swapped_names(settings: FieldSettings) -> list[tuple[int, int]]:
     """The crosswise fields so large that a swap puts a true pair out of the search's reach."""
     return [
-        pair for pair in crosswise_fields(scheme) if scheme.fields[pair[0]].kind in (Kind.NAME, Kind.TEXT)
+        pair for pair in crosswise_fields(settings) if settings.fields[pair[0]].kind in (Kind.NAME, Kind.TEXT)
     ]
 
 
-def with_names_swapped(filters: Words, scheme: Scheme) -> Words:
-    order, bounds = np.arange(filters.shape[1]), scheme.word_bounds
-    for first, second in swapped_names(scheme):
+def with_names_swapped(filters: Words, settings: FieldSettings) -> Words:
+    order, bounds = np.arange(filters.shape[1]), settings.word_bounds
+    for first, second in swapped_names(settings):
         left, right = slice(*bounds[first : first + 2]), slice(*bounds[second : second + 2])
         order[left], order[right] = order[right].copy(), order[left].copy()
     return filters.take(order, axis=1)

@@ -13,8 +13,8 @@ from ...tables.problems import name_rows
 from ...tables.rows import read_bytes
 from ...tables.table import Column
 from ..encoding.encoded import Encoded
-from ..encoding.scheme import Scheme, Style
-from .settings import MAX_BITS
+from ..encoding.settings import FieldSettings, Style
+from .settings_file import MAX_BITS
 from .source import Source
 
 _JSON_OBJECT = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"')
@@ -50,9 +50,9 @@ def read_clkhash(path: Path) -> tuple[Source, Encoded]:
             f"{path.name} has filters of {8 * length:,} bits, and Veilmatch reads 8 to {MAX_BITS:,}. "
             "Ask both custodians to encode with another length."
         )
-    scheme = Scheme((), Style.RECORD, 8 * length)
-    filters = np.zeros((len(clks), 8 * scheme.words), np.uint8)
+    settings = FieldSettings((), Style.RECORD, 8 * length)
+    filters = np.zeros((len(clks), 8 * settings.words), np.uint8)
     # Jaccard distance does not depend on the order of the bits, so they stay as they are.
     filters[:, :length] = np.frombuffer(b"".join(clks), np.uint8).reshape(-1, length)
     rows = Column.of("row", map(str, range(1, len(clks) + 1)))
-    return Source(path, sha256, rows, encoding_id=sha256[:16]), Encoded(scheme, filters.view(np.uint64))
+    return Source(path, sha256, rows, encoding_id=sha256[:16]), Encoded(settings, filters.view(np.uint64))

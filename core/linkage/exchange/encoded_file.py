@@ -13,11 +13,11 @@ from ...files import file_sha256
 from ...stored import Format, read_stored, recast, stored_kind, write_stored
 from ...tables.problems import refuse
 from ..encoding.encoded import Encoded
-from ..encoding.scheme import Scheme
+from ..encoding.settings import FieldSettings
 from .clkhash import is_clkhash, read_clkhash
 from .formats import v1, v2
 from .formats.upgrades import upgrade_encoded
-from .settings import describe_difference, is_sound
+from .settings_file import describe_difference, is_sound
 from .source import Source
 from .tokens import new_tokens, token_column
 
@@ -42,7 +42,7 @@ def write_encoded(path: Path, encoded: Encoded, fingerprint: str) -> tuple[str, 
     content = v2.EncodedFile(
         encoding_id,
         fingerprint,
-        recast(encoded.scheme, v2.Settings),
+        recast(encoded.settings, v2.Settings),
         tokens[shuffle],
         encoded.filters[shuffle],
         people,
@@ -71,10 +71,10 @@ def read_encoded(path: Path) -> EncodedFile:
     versions: list[type[v1.EncodedFile | v2.EncodedFile]] = [v1.EncodedFile, v2.EncodedFile]
     content = upgrade_encoded(read_stored(path, FORMAT, *versions))
     try:
-        scheme = recast(content.settings, Scheme)
+        settings = recast(content.settings, FieldSettings)
     except msgspec.ValidationError:
         raise FORMAT.damaged(path) from None
-    if not is_sound(scheme) or not _is_consistent(content, scheme.words):
+    if not is_sound(settings) or not _is_consistent(content, settings.words):
         raise FORMAT.damaged(path)
     tokens, filters = content.tokens, content.filters
     source = Source(
@@ -82,7 +82,7 @@ def read_encoded(path: Path) -> EncodedFile:
     )
     filters = np.concatenate([filters, content.variants]) if len(content.variants) else filters
     return EncodedFile(
-        source, Encoded(scheme, filters, content.variant_of, content.people, content.short_forms)
+        source, Encoded(settings, filters, content.variant_of, content.people, content.short_forms)
     )
 
 
@@ -116,10 +116,10 @@ def check_pair(a: EncodedFile, b: EncodedFile) -> None:
             f"{both} were encoded with different secrets (fingerprints {a.source.fingerprint} and "
             f"{b.source.fingerprint}). Ask the custodians to encode with the same secret file."
         )
-    if a.encoded.scheme.layout != b.encoded.scheme.layout:
+    if a.encoded.settings.layout != b.encoded.settings.layout:
         problems.append(
             f"{both} were encoded with different field settings: "
-            f"{describe_difference(a.encoded.scheme, b.encoded.scheme)}. "
+            f"{describe_difference(a.encoded.settings, b.encoded.settings)}. "
             "Ask the custodians to encode with the same settings file."
         )
     refuse(problems)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Integers, Words
 from ..encoding.encoded import Encoded
-from ..encoding.scheme import Style
+from ..encoding.settings import Style
 from ..scoring.explanation import filter_names
 
 PSEUDONYMISED = (
@@ -67,11 +67,11 @@ class Exposure:
 
 def find_exposures(encoded: Encoded) -> tuple[Exposure, ...]:
     """Count equal filters, as an attacker without the secret would."""
-    scheme = encoded.scheme
+    settings = encoded.settings
     sample = encoded.filters[: len(encoded) : -(-len(encoded) // SAMPLE_ROWS) or 1]
     return tuple(
         Exposure(name, f"“{name}” {finding}.")
-        for name, (start, stop) in zip(filter_names(scheme), pairwise(scheme.word_bounds), strict=True)
+        for name, (start, stop) in zip(filter_names(settings), pairwise(settings.word_bounds), strict=True)
         if (finding := _finding(_counts(sample[:, start:stop])))
     )
 

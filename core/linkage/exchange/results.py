@@ -24,7 +24,7 @@ RESULT = Format("result", 1, "Ask the linkage unit to send your result again.")
 
 @dataclass(frozen=True, eq=False)
 class Resolved:
-    """A custodian's own links, in the order of their table. An ID with several partners is repeated.
+    """A custodian's own links, in the order of their table. An ID with several matches is repeated.
 
     `records` were encoded, from the table whose hash is `table_sha256`. `id_column` is empty if the
     IDs are row numbers. `every_id` and `person_ids` have an entry for each record, linked or not, and

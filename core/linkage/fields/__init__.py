@@ -1,7 +1,7 @@
 """From a table's columns to the fields that are encoded."""
 
 from .ids import ROW_NUMBERS
-from .mapping import NAME_KEY, DateOrder, FieldMapping, LeftOut, Mapping, Part, Source
+from .mapping import NAME_KEY, DateOrder, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from .profile import Placeholder, Profile
 
 __all__ = [
@@ -9,10 +9,10 @@ __all__ = [
     "ROW_NUMBERS",
     "DateOrder",
     "FieldMapping",
+    "FieldSource",
     "LeftOut",
     "Mapping",
     "Part",
     "Placeholder",
     "Profile",
-    "Source",
 ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...tables.table import Table
-from .mapping import Mapping, Part, Source
+from .mapping import FieldSource, Mapping, Part
 from .meanings import Meaning
 from .namesakes import namesake_values
 from .profile import Profile
@@ -35,9 +35,9 @@ def settle_ages(mapping: Mapping, tables: Sequence[Table], profiles: Sequence[Se
 
 
 def _best_fit(
-    mapping: Mapping, index: int, side: int, options: Sequence[Source], tables: Sequence[Table]
-) -> Source | None:
-    fits: dict[Source, int] = {}
+    mapping: Mapping, index: int, side: int, options: Sequence[FieldSource], tables: Sequence[Table]
+) -> FieldSource | None:
+    fits: dict[FieldSource, int] = {}
     for option in options:
         pairs = namesake_values(mapping, mapping.fields[index].with_source(side, option), tables)
         years = ((pair[1 - side][:4], pair[side]) for pair in pairs)

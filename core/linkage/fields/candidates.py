@@ -8,7 +8,7 @@ from itertools import combinations
 from ...tables.problems import listed
 from .headings import is_of_someone_else, read_heading, words_of
 from .kinds import MAX_FIELDS, Kind
-from .mapping import NAME_KEY, DateOrder, FieldMapping, LeftOut, Mapping, Part, Source
+from .mapping import NAME_KEY, DateOrder, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from .meanings import BIRTHS, PERSON_NAMES, SHARED_NUMBERS, Meaning
 from .profile import LEAST_ROWS_TO_JUDGE, Profile
 
@@ -64,11 +64,11 @@ class Candidate:
         """A code of its own in every row that has one, and no heading that says who gave it."""
         return self.meaning is None and _may_be_identifier(self.lead)
 
-    def source(self) -> Source:
+    def source(self) -> FieldSource:
         orders = self.lead.date_orders if len(self.profiles) == 1 else (DateOrder.YMD,)
         is_dated = self.kind is Kind.DATE and len(orders) == 1
         blanks = dict.fromkeys(blank for p in (*self.profiles, *self.others) for blank in p.blanks)
-        return Source(
+        return FieldSource(
             tuple(profile.name for profile in self.profiles),
             self.part,
             orders[0] if is_dated else None,

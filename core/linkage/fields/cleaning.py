@@ -1,7 +1,7 @@
 """The cleaning that a field's meaning calls for.
 
-No rule may depend on the other file: custodians who never meet must arrive at the same text.
-Stored filters depend on every rule here.
+No rewrite may depend on the other file: custodians who never meet must arrive at the same text.
+Stored filters depend on every rewrite here.
 """
 
 import re
@@ -14,7 +14,7 @@ from ...arrays import Bools
 from ...tables.table import Column, Texts
 from .meanings import PERSON_NAMES, Meaning
 
-Rule = Callable[[str], str]  # Takes and gives all of a column's values, each between two line ends.
+Rewrite = Callable[[str], str]  # Takes and gives all of a column's values, each between two line ends.
 
 PHONE_DIGITS = 8  # No country's or trunk prefix reaches into the last eight.
 LEAST_SHARE_UNNAMED = 1 / 5000  # Where it is rarer, "Boy" or "Baby" is a real name or a slip.
@@ -36,53 +36,55 @@ _STREET_WORDS = """street st, road rd, avenue ave, drive dr, lane ln, court ct, 
 _ABBREVIATIONS = dict(pair.split() for pair in _STREET_WORDS.split(","))
 
 
-def _rule(pattern: str, replacement: str | Callable[[re.Match[str]], str] = "") -> Rule:
+def _rewrite(pattern: str, replacement: str | Callable[[re.Match[str]], str] = "") -> Rewrite:
     return lambda lines: re.sub(pattern, replacement, lines, flags=re.IGNORECASE | re.MULTILINE)
 
 
-def _last_digits(count: int) -> Rule:
-    def rule(lines: str) -> str:
+def _last_digits(count: int) -> Rewrite:
+    def rewrite(lines: str) -> str:
         numbers = re.sub(r"[^\d\n]+", "", lines).split("\n")
         return "\n".join([number[-count:].zfill(count) if number else "" for number in numbers])
 
-    return rule
+    return rewrite
 
 
-_WITHOUT_SUFFIX = _rule(rf"[ ,] *{_SUFFIX}(?=,| *$)")
-_NAME = (_rule(r"\n(?:mr|mrs|ms|miss|mx|dr|prof)\.? +(?=\S)", "\n"), _WITHOUT_SUFFIX)
-_NO_NAMES = dict.fromkeys(PERSON_NAMES, _rule(rf"\n{_NO_NAME}$", "\n"))
+_WITHOUT_SUFFIX = _rewrite(rf"[ ,] *{_SUFFIX}(?=,| *$)")
+_NAME = (_rewrite(r"\n(?:mr|mrs|ms|miss|mx|dr|prof)\.? +(?=\S)", "\n"), _WITHOUT_SUFFIX)
+_NO_NAMES = dict.fromkeys(PERSON_NAMES, _rewrite(rf"\n{_NO_NAME}$", "\n"))
 # Some hospitals write "BG" and the mother's name.
-_NO_NAMES[Meaning.FIRST_NAME] = _rule(rf"\n(?:{_NO_NAME}|(?:b[bg]|baby ?boy|baby ?girl)[ -].*)$", "\n")
-_NO_NAMES[Meaning.FULL_NAME] = _rule(rf"^{_NO_NAME}(?:,? |$)|,? {_NO_NAME}$")
-_RULES: dict[Meaning, tuple[Rule, ...]] = {
+_NO_NAMES[Meaning.FIRST_NAME] = _rewrite(rf"\n(?:{_NO_NAME}|(?:b[bg]|baby ?boy|baby ?girl)[ -].*)$", "\n")
+_NO_NAMES[Meaning.FULL_NAME] = _rewrite(rf"^{_NO_NAME}(?:,? |$)|,? {_NO_NAME}$")
+_REWRITES: dict[Meaning, tuple[Rewrite, ...]] = {
     **dict.fromkeys(PERSON_NAMES, _NAME),
     Meaning.SUFFIX: (
-        _rule(rf"^(?:(?:.*[ ,])?{_SUFFIX}(?:,.*)?|.*)$", lambda m: _SUFFIX_OF.get((m[1] or "").lower(), "")),
+        _rewrite(
+            rf"^(?:(?:.*[ ,])?{_SUFFIX}(?:,.*)?|.*)$", lambda m: _SUFFIX_OF.get((m[1] or "").lower(), "")
+        ),
     ),
-    Meaning.SEX: (_rule(r"^(?:u|un|nk|ns|9|99)$"),),
+    Meaning.SEX: (_rewrite(r"^(?:u|un|nk|ns|9|99)$"),),
     # Registers write 1 January where only the year is known.
-    Meaning.BIRTH_DATE: (_rule(r"^(\d{4})0101$", r"\1"),),
-    Meaning.NATIONAL_NUMBER: (_rule(r"^[x*#•]{3}.*$"),),
+    Meaning.BIRTH_DATE: (_rewrite(r"^(\d{4})0101$", r"\1"),),
+    Meaning.NATIONAL_NUMBER: (_rewrite(r"^[x*#•]{3}.*$"),),
     Meaning.LAST_FOUR: (_last_digits(4),),
-    Meaning.PHONE: (_rule(r"(?<=\d)[ ,]*(?:x|ext\w*\.?|#) ?\d{1,5}$"), _last_digits(PHONE_DIGITS)),
-    Meaning.EMAIL: (_rule(r"^mailto:|^(?:no|none|no-?e?-?mail|unknown|na|declined|refused)@.*$"),),
+    Meaning.PHONE: (_rewrite(r"(?<=\d)[ ,]*(?:x|ext\w*\.?|#) ?\d{1,5}$"), _last_digits(PHONE_DIGITS)),
+    Meaning.EMAIL: (_rewrite(r"^mailto:|^(?:no|none|no-?e?-?mail|unknown|na|declined|refused)@.*$"),),
     Meaning.ADDRESS: (
-        _rule(rf"^(?:{'|'.join(_NO_HOME)})$"),
-        _rule(rf" ({'|'.join(_ABBREVIATIONS)})\b", lambda m: f" {_ABBREVIATIONS.get(m[1].lower(), m[1])}"),
+        _rewrite(rf"^(?:{'|'.join(_NO_HOME)})$"),
+        _rewrite(rf" ({'|'.join(_ABBREVIATIONS)})\b", lambda m: f" {_ABBREVIATIONS.get(m[1].lower(), m[1])}"),
     ),
-    Meaning.POSTCODE: (_rule(r"-(?<=\d{4}-)\d{4}$"),),
+    Meaning.POSTCODE: (_rewrite(r"-(?<=\d{4}-)\d{4}$"),),
 }
 
 
 def cleaned(column: Column, meaning: Meaning | None) -> Column:
-    if meaning not in _RULES:
+    if meaning not in _REWRITES:
         return column
     if meaning is Meaning.ADDRESS:
         # Nearly every row has its own, so only those that may change are looked at.
         may_change = _have_words(column.values, [*_ABBREVIATIONS, *_NO_HOME])
-        column = _apply_among(_RULES[meaning], column, may_change)
+        column = _apply_among(_REWRITES[meaning], column, may_change)
     else:
-        column = _apply(_RULES[meaning], column)
+        column = _apply(_REWRITES[meaning], column)
     if meaning in _NO_NAMES:
         named = _apply([_NO_NAMES[meaning]], column)
         is_changed = np.diff(named.values.offsets) != np.diff(column.values.offsets)
@@ -104,23 +106,23 @@ def _have_words(texts: Texts, words: Sequence[str]) -> Bools:
     return has_word[:-1]
 
 
-def _apply_among(rules: Sequence[Rule], column: Column, among: Bools) -> Column:
+def _apply_among(rewrites: Sequence[Rewrite], column: Column, among: Bools) -> Column:
     if among.mean() > MOST_SHARE_APART:
-        return _apply(rules, column)
+        return _apply(rewrites, column)
     chosen, places = np.flatnonzero(among), np.arange(len(among), dtype=np.int32)
     apart = _apply(
-        rules, Column("", places[: len(chosen)], Texts.of(map(column.values.__getitem__, chosen.tolist())))
+        rewrites, Column("", places[: len(chosen)], Texts.of(map(column.values.__getitem__, chosen.tolist())))
     )
     places[chosen] = len(among) + apart.codes
     return Column(column.name, places[column.codes], column.values.then(apart.values))
 
 
-def _apply(rules: Sequence[Rule], column: Column) -> Column:
-    """The rules run on all the values as one text, which is far quicker than a call for each."""
+def _apply(rewrites: Sequence[Rewrite], column: Column) -> Column:
+    """The rewrites run on all the values as one text, which is far quicker than a call for each."""
     texts = column.values
     data = np.where(texts.data == _LINE_END, np.uint8(ord(" ")), texts.data)
     lines = np.insert(data, texts.offsets, _LINE_END).tobytes().decode()
-    changed = reduce(lambda text, rule: rule(text), rules, lines)
+    changed = reduce(lambda text, rewrite: rewrite(text), rewrites, lines)
     if changed == lines:
         return column
     data = np.frombuffer(changed[1:].encode(), np.uint8)

@@ -7,7 +7,7 @@ from datetime import date
 from .candidates import DATE_PARTS, Candidate, unused_name
 from .headings import is_of_someone_else, words_of
 from .kinds import Kind
-from .mapping import NAME_KEY, REMOVED, FieldMapping, LeftOut, Mapping, Part, Source
+from .mapping import NAME_KEY, REMOVED, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from .meanings import KINDS, Meaning
 from .pairing import heading_likeness
 from .profile import Profile
@@ -55,7 +55,7 @@ def with_meaning_of(
     return replace(field, meaning=meaning, kind=kind, key=key)
 
 
-def with_part(source: Source, part: Part) -> Source:
+def with_part(source: FieldSource, part: Part) -> FieldSource:
     return replace(source, part=part, year=date.today().year if part is Part.AGE else None)
 
 
@@ -69,7 +69,7 @@ def _free_key(meaning: Meaning | None, name: str, keys: Sequence[str]) -> str:
 def new_field(mapping: Mapping, profiles: Sequence[Sequence[Profile]], side: int, name: str) -> FieldMapping:
     """A field of one column, with the other file's unused column of a like heading if there is one."""
     profile = next(profile for profile in profiles[side] if profile.name == name)
-    sources = [Source()] * len(profiles)
+    sources = [FieldSource()] * len(profiles)
     sources[side] = source_of([profile], profile.kind)
     if len(profiles) == 2:
         unused = {column.column for column in mapping.left_out if column.side != side}
@@ -86,10 +86,10 @@ def new_field(mapping: Mapping, profiles: Sequence[Sequence[Profile]], side: int
     return FieldMapping(name, profile.kind, key, tuple(sources), profile.meaning if is_meant else None)
 
 
-def source_of(profiles: Sequence[Profile], kind: Kind, part: Part = Part.WHOLE) -> Source:
+def source_of(profiles: Sequence[Profile], kind: Kind, part: Part = Part.WHOLE) -> FieldSource:
     """These columns as one source, with the date order and the blanks that their values suggest."""
     if not profiles:
-        return Source()
+        return FieldSource()
     if kind is Kind.DATE and all(profile.meaning in DATE_PARTS for profile in profiles):
         profiles = [profile for meaning in DATE_PARTS for profile in profiles if profile.meaning is meaning]
     return Candidate(tuple(profiles), None, kind, part).source()

@@ -6,7 +6,7 @@ MAX_FIELDS = 32
 
 
 class Kind(StrEnum):
-    """What a field holds, which decides how its values are cut into tokens."""
+    """What a field holds, which decides how its values are cut into q-grams."""
 
     NAME = "name"
     TEXT = "text"

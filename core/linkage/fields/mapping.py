@@ -33,7 +33,7 @@ class Part(StrEnum):
 
 
 @dataclass(frozen=True)
-class Source:
+class FieldSource:
     """How one file supplies a field. With no columns, the field is blank throughout.
 
     Several columns are joined with spaces; for a date they are its parts, in `date_order`.
@@ -62,10 +62,10 @@ class FieldMapping:
     name: str
     kind: Kind
     key: str
-    sources: tuple[Source, ...]
+    sources: tuple[FieldSource, ...]
     meaning: Meaning | None = None
 
-    def with_source(self, side: int, source: Source) -> "FieldMapping":
+    def with_source(self, side: int, source: FieldSource) -> "FieldMapping":
         return replace(self, sources=(*self.sources[:side], source, *self.sources[side + 1 :]))
 
 

@@ -44,7 +44,7 @@ def normalise(value: str) -> str:
 
 
 def normalised_characters(values: Texts) -> NDArray[np.uint32]:
-    """The code points of all values, each closed by END. Runs of spaces are left to the tokeniser."""
+    """The code points of all values, each closed by END. Runs of spaces are left to `cut_qgrams`."""
     start, stop = values.offsets[0], values.offsets[-1]
     data = values.data[start:stop]
     joined = np.insert(np.where(data == END, ord(" "), data), values.offsets[1:] - start, END)

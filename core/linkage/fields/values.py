@@ -15,7 +15,7 @@ from . import placeholders
 from .cleaning import cleaned
 from .dates import is_possible, join_date, plausible_orders, read_date, year_first
 from .kinds import Kind
-from .mapping import DateOrder, FieldMapping, Part, Source
+from .mapping import DateOrder, FieldMapping, FieldSource, Part
 from .meanings import Meaning
 from .spelling import are_sexes, plain_code, plain_number, sex_of, take_part
 
@@ -67,7 +67,9 @@ def as_typed(field: FieldMapping) -> FieldMapping:
     return field if field.meaning in (Meaning.SUFFIX, Meaning.LAST_FOUR) else replace(field, meaning=None)
 
 
-def _values(field: FieldMapping, source: Source, columns: Sequence[Column], row_numbers: Rows) -> FieldValues:
+def _values(
+    field: FieldMapping, source: FieldSource, columns: Sequence[Column], row_numbers: Rows
+) -> FieldValues:
     parts = [_clean(column, source.blanks) for column in columns]
     label = listed([f"“{column.name}”" for column in columns])
     blanked = sum(map(_blanked, columns, parts))
@@ -99,7 +101,7 @@ def _blanked(old: Column, new: Column) -> int:
     return 0 if new is old else int(np.count_nonzero(old.is_filled()) - np.count_nonzero(new.is_filled()))
 
 
-def _birth_years(columns: Sequence[Column], source: Source, less: int) -> Column:
+def _birth_years(columns: Sequence[Column], source: FieldSource, less: int) -> Column:
     def born(age: str, when: str) -> str:
         years = _AGE.fullmatch(age)
         return str(int(when[:4]) - int(years[1]) - less) if years and when[:4].isdecimal() else ""
@@ -111,7 +113,7 @@ def _birth_years(columns: Sequence[Column], source: Source, less: int) -> Column
     return _join([ages, _dates(columns[1:2], replace(source, part=Part.YEAR), "")], born)
 
 
-def common_values(source: Source, columns: Sequence[Column]) -> list[tuple[str, int]]:
+def common_values(source: FieldSource, columns: Sequence[Column]) -> list[tuple[str, int]]:
     """The values that can be recoded, commonest first, each with its number of rows."""
     parts = [_clean(column, source.blanks) for column in columns]
     column = _join(parts, lambda *texts: " ".join(filter(None, texts))) if len(parts) > 1 else parts[0]
@@ -207,7 +209,7 @@ def _respell(column: Column, kind: Kind) -> Column:
     return column
 
 
-def _dates(columns: Sequence[Column], source: Source, label: str) -> Column:
+def _dates(columns: Sequence[Column], source: FieldSource, label: str) -> Column:
     if len(columns) == 3:
         return _join(
             columns, lambda *parts: join_date(*year_first(parts, source.date_order or DateOrder.YMD))

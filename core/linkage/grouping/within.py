@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Bools, Rows, Words
 from ..encoding.encoded import Encoded
 from ..encoding.numbering import number_distinct
-from ..encoding.scheme import Style
+from ..encoding.settings import Style
 from ..fields.meanings import BIRTHS, ORDINALS, PERSON_NAMES, PERSON_NUMBERS, Meaning
 from ..fields.person_numbers import NO_NUMBER
 from ..scoring.fitting import Fitted, fit
@@ -40,9 +40,9 @@ class Grouped(NamedTuple):
 
 def group_rows(encoded: Encoded, numbers: Rows | None) -> Grouped:
     """`numbers` are the rows' person numbers. The filters are padded."""
-    rows, scheme = len(encoded), encoded.scheme
+    rows, settings = len(encoded), encoded.settings
     origins = np.concatenate([np.arange(rows, dtype=np.int32), encoded.variant_of])
-    [values] = number_values([encoded.filters], scheme)
+    [values] = number_values([encoded.filters], settings)
     contents = joint_values(values)
     people, misnumbered = origins[:rows], 0
     if numbers is not None:
@@ -60,13 +60,15 @@ def group_rows(encoded: Encoded, numbers: Rows | None) -> Grouped:
     kept[~kept] = _first_of_each(contents[places[~kept]] + owners[~kept].astype(np.uint64))
 
     side = Side.of(encoded.filters, owners[kept], places[kept])
-    merged = _merge(Sides(side, side, scheme, encoded.short_forms), values)
+    merged = _merge(Sides(side, side, settings, encoded.short_forms), values)
     people = np.arange(rows, dtype=np.int32) + np.int32(side.size)
     people[is_judged] = merged[owners[: np.count_nonzero(is_judged)]]
     # A crowd with nothing but a name in common is a placeholder, such as John Doe.
-    dated = [field for field, each in enumerate(scheme.fields) if each.meaning in (*BIRTHS, *PERSON_NUMBERS)]
+    dated = [
+        field for field, each in enumerate(settings.fields) if each.meaning in (*BIRTHS, *PERSON_NUMBERS)
+    ]
     is_crowd = np.bincount(first)[first] > MOST_EQUAL_ROWS
-    if scheme.style is not Style.RECORD:
+    if settings.style is not Style.RECORD:
         is_crowd[is_crowd] = (values[:, alone[is_crowd]][dated] == NO_VALUE).all(axis=0)
     follows = is_follower & ~is_crowd & (people[first] == people[second])
     people[alone[follows]] = people[first[follows]]
@@ -77,10 +79,10 @@ def _by_number(encoded: Encoded, numbers: Rows) -> tuple[Rows, int]:
     """A row joins the first with its number, unless they differ in two firm fields."""
     rows = np.arange(len(numbers), dtype=np.int32)
     leads = np.where(numbers == NO_NUMBER, rows, _first_two(numbers.astype(np.uint64))[0]).astype(np.int32)
-    firm = [field for field, each in enumerate(encoded.scheme.fields) if each.meaning in _FIRM]
+    firm = [field for field, each in enumerate(encoded.settings.fields) if each.meaning in _FIRM]
     later = np.flatnonzero(leads != rows)
     side = Side.of(encoded.filters, rows)
-    sides = Sides(side, side, encoded.scheme, encoded.short_forms)
+    sides = Sides(side, side, encoded.settings, encoded.short_forms)
     percent = compare_fields(sides, pack(leads[later], later)).percent[:, firm]
     differing = np.count_nonzero(percent <= MOST_PERCENT_OF_STRANGERS, axis=1)
     strangers = later[differing >= LEAST_FIRM_FIELDS]
@@ -91,13 +93,13 @@ def _by_number(encoded: Encoded, numbers: Rows) -> tuple[Rows, int]:
 def _merge(sides: Sides, values: Rows) -> Rows:
     """The group of each of the side's people."""
     frequencies, groups = count_values(sides, [values]), np.arange(sides.a.size, dtype=np.int32)
-    meanings = {field.meaning for field in sides.scheme.fields}
+    meanings = {field.meaning for field in sides.settings.fields}
     # Things that differ a little, such as two sizes of a product, are as a rule two things.
-    equal_only = meanings.isdisjoint((*PERSON_NAMES, *PERSON_NUMBERS)) or sides.scheme.style is Style.RECORD
+    equal_only = meanings.isdisjoint((*PERSON_NAMES, *PERSON_NUMBERS)) or sides.settings.style is Style.RECORD
     pairs = candidate_pairs(sides.a, frequencies, equal_only)
     if not are_beyond_chance(sides.a, frequencies, pairs):
         return groups
-    if sides.scheme.style is Style.RECORD:
+    if sides.settings.style is Style.RECORD:
         return _joined(groups, pairs)
     return _merge_in_rounds(sides, frequencies, fit(sides, frequencies, pairs, SEED))
 

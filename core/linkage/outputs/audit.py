@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ...reports import Block, Facts, Grid, Marker, Notice, Plot, Report, Section, Series, write_report
-from ..exchange.settings import describe_style
+from ..exchange.settings_file import describe_style
 from ..exchange.source import Source
 from ..tuning.curves import runtime_curve
 from ..tuning.lsh import collision_probability
@@ -43,11 +43,11 @@ def _source(letter: str, source: Source) -> Facts:
 
 
 def _fields(linkage: Linkage) -> list[Block]:
-    scheme = linkage.scheme
-    summary = f"Encoded as {describe_style(scheme)}: {sum(scheme.filter_bits):,} bits a record."
+    settings = linkage.settings
+    summary = f"Encoded as {describe_style(settings)}: {sum(settings.filter_bits):,} bits a record."
     rows = [
         (field.name, field.meaning or "", field.kind, f"{field.bits:,}", str(field.hashes))
-        for field in scheme.fields
+        for field in settings.fields
     ]
     return (
         [summary, Grid(("Field", "Meaning", "Kind", "Bits (L)", "Hashes (F)"), rows)] if rows else [summary]

@@ -132,7 +132,7 @@ def _pairs_with_values(linkage: Linkage) -> Table:
 
 
 def _with_link_ids(table: Table, rows: Iterable[int], link_ids: Column) -> Table:
-    """Every row stays, once. One with several partners has their link IDs, with spaces between."""
+    """Every row stays, once. One with several matches has their link IDs, with spaces between."""
     by_row = defaultdict(list)
     for row, link_id in zip(rows, link_ids.tolist(), strict=True):
         by_row[row].append(link_id)

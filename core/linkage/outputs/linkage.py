@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Integers, Rows, Words
 from ...tables.table import Column
-from ..encoding.scheme import Scheme
+from ..encoding.settings import FieldSettings
 from ..exchange.source import Source
 from ..exchange.tokens import link_id_column
 from ..grouping.across import Headcount, count_people, join_people
@@ -24,7 +24,7 @@ class Linkage:
 
     a: Source
     b: Source
-    scheme: Scheme
+    settings: FieldSettings
     result: LinkResult
     selection: Selection
     survey: Survey | None = None

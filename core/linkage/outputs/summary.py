@@ -28,7 +28,7 @@ def write_summary(path: Path, linkage: Linkage) -> None:
         "b": _source(linkage.b, linkage.headcount.people[1], len(linkage.linked_rows(1))),
         "people": linkage.headcount.total,
         "shared_people": linkage.headcount.shared,
-        "settings": msgspec.to_builtins(recast(linkage.scheme, v2.Settings)),
+        "settings": msgspec.to_builtins(recast(linkage.settings, v2.Settings)),
         "rule": options.rule,
         "matching": options.matching,
         "seed": options.seed,

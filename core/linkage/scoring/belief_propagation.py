@@ -28,7 +28,7 @@ class Graph(NamedTuple):
 
 
 class Prior(NamedTuple):
-    """The odds that two free records are one person, and the factor if one of them has another partner."""
+    """The odds that two free records are one person, and the factor if one of them has another match."""
 
     odds: float
     repeat_a: float
@@ -58,7 +58,7 @@ def first_prior(size_a: int, size_b: int, least_repeats: tuple[float, float] = (
 
 
 def _linked_records(rows: Rows, probability: Floats) -> float:
-    """The expected number of records with a partner."""
+    """The expected number of records with a match."""
     return float(np.minimum(np.bincount(rows, probability), 1).sum())
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
 from ..encoding.encoded import Records
-from ..encoding.scheme import Scheme, Style
+from ..encoding.settings import FieldSettings, Style
 from ..options import Balance, LinkOptions, Matching
 from ..search.plan import Metric, distinct, pack, unpack
 from ..tuning.blanks import lenient_metric
@@ -47,7 +47,7 @@ class _Possible(NamedTuple):
 def decide_by_distance(
     a: Words,
     b: Words,
-    scheme: Scheme,
+    settings: FieldSettings,
     people: tuple[Rows, Rows],
     pairs: Words,
     options: LinkOptions,
@@ -55,7 +55,7 @@ def decide_by_distance(
 ) -> Decided:
     """The paper's rule. `pairs` are the rows within ϑ, in ascending order."""
     rows_a, rows_b = unpack(pairs)
-    similarity = 1 - distances(a, b, pairs, Metric(scheme.word_bounds, 1))
+    similarity = 1 - distances(a, b, pairs, Metric(settings.word_bounds, 1))
     linked = choose_links(rows_a, rows_b, similarity, options.matching)
     # Chains of close pairs would make crowds, so a person joins only their closest.
     joining = choose_links(people[0][rows_a], people[1][rows_b], similarity, Matching.ONE_TO_ONE)
@@ -64,7 +64,7 @@ def decide_by_distance(
     chosen = np.union1d(linked, joining)
     chosen = chosen[np.argsort(-similarity[chosen], kind="stable")]
     alone = [Side.of(filters, np.arange(len(filters), dtype=np.int32)) for filters in (a, b)]
-    fields = compare_fields(Sides(alone[0], alone[1], scheme.layout, np.empty(0, np.uint64)), pairs[chosen])
+    fields = compare_fields(Sides(alone[0], alone[1], settings.layout, np.empty(0, np.uint64)), pairs[chosen])
     score = similarity[chosen].astype(np.float32)
     links = Links(
         rows_a[chosen],
@@ -87,7 +87,7 @@ def decide_by_weights(
     sides: Sides, records: tuple[Records, Records], retrieved: Words, options: LinkOptions, tuning: Tuning
 ) -> Decided:
     """`retrieved` are the records within ϑ. Only the links between rows depend on the matching."""
-    scheme, frequencies = sides.scheme, count_values(sides)
+    settings, frequencies = sides.settings, count_values(sides)
     pairs = distinct(
         pack(*(own.owners[found] for own, found in zip(records, unpack(retrieved), strict=True)))
     )
@@ -104,7 +104,7 @@ def decide_by_weights(
     merit = np.where(score >= 0, -np.inf, possible.points)  # Someone who is linked too is no rival.
     merit[firsts] = possible.points[firsts]
     rivals[firsts] = find_rivals(*people, merit, firsts, TIE_POINTS, Matching.ONE_TO_ONE)
-    distance, closest = sides.closest(possible.pairs[chosen], Metric(scheme.word_bounds, 1))
+    distance, closest = sides.closest(possible.pairs[chosen], Metric(settings.word_bounds, 1))
     row_links, *rows = link_rows(sides, records, possible.pairs[chosen], closest, options.matching)
     links = Links(
         rows[0],
@@ -120,14 +120,14 @@ def decide_by_weights(
     )
 
     probability = probability_of(possible.score)
-    searched, _ = sides.closest(possible.pairs, lenient_metric(sides.a.filters, sides.b.filters, scheme))
+    searched, _ = sides.closest(possible.pairs, lenient_metric(sides.a.filters, sides.b.filters, settings))
     smaller = min(sides.a.size, sides.b.size)
     further = float(probability_of(np.delete(score, firsts)).sum())
     expected = min(expected_true_links(probability, searched, tuning), smaller + further)
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
 
-    notices = checks.disagreeing_fields(links, count, filter_names(scheme))
+    notices = checks.disagreeing_fields(links, count, filter_names(settings))
     if denied := agreements.unexplained(possible.pairs, probability):
         notices.insert(0, checks.contradiction(agreements))
     else:
@@ -137,7 +137,7 @@ def decide_by_weights(
     ]
     if possible.model and not possible.model.converged:
         notices.append(checks.NOT_CONVERGED)
-    weights = _field_weights(links, count, scheme)
+    weights = _field_weights(links, count, settings)
     return Decided(
         links, row_links, cutoffs, expected + denied, weights, tuple(notices), len(agreements.pairs)
     )
@@ -145,7 +145,7 @@ def decide_by_weights(
 
 def _possible(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> _Possible:
     model = None
-    if sides.scheme.style is Style.RECORD:
+    if sides.settings.style is Style.RECORD:
         pairs, points, odds = learn_whole_record(sides, pairs, seed)
         field_points = points[:, None].astype(np.float32)
         percent, swapped, _ = compare_fields(sides, pairs)
@@ -215,12 +215,12 @@ def _rounded(points: Floats) -> Floats:
     return np.round(points / SCORE_STEP) * SCORE_STEP
 
 
-def _field_weights(links: Links, count: int, scheme: Scheme) -> tuple[FieldWeight, ...]:
+def _field_weights(links: Links, count: int, settings: FieldSettings) -> tuple[FieldWeight, ...]:
     def mean(values: Floats) -> float:
         return float(values.mean()) if len(values) else 0.0
 
     weights = []
-    for index, name in enumerate(filter_names(scheme)):
+    for index, name in enumerate(filter_names(settings)):
         percent, points = links.similarity[:, index], links.evidence[:, index].astype(float)
         is_blank = percent[:count] == BLANK
         agrees = (percent[:count] >= CLOSE_PERCENT) & ~is_blank

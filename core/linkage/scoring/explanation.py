@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ..encoding.scheme import Scheme, Style
+from ..encoding.settings import FieldSettings, Style
 from .result import BLANK, SHORT_FORM, LinkResult
 
 WHOLE_RECORD = "Whole record"
@@ -30,7 +30,7 @@ class FieldEvidence:
 
 @dataclass(frozen=True)
 class Explanation:
-    """`other_points` is the rest of the score: the starting odds, rival partners and kin."""
+    """`other_points` is the rest of the score: the starting odds, rival matches and kin."""
 
     fields: tuple[FieldEvidence, ...]
     other_points: float | None
@@ -39,16 +39,18 @@ class Explanation:
     tied: bool
 
 
-def filter_names(scheme: Scheme) -> tuple[str, ...]:
-    return (WHOLE_RECORD,) if scheme.style is Style.RECORD else tuple(field.name for field in scheme.fields)
+def filter_names(settings: FieldSettings) -> tuple[str, ...]:
+    return (
+        (WHOLE_RECORD,) if settings.style is Style.RECORD else tuple(field.name for field in settings.fields)
+    )
 
 
-def explain(result: LinkResult, scheme: Scheme, index: int) -> Explanation:
+def explain(result: LinkResult, settings: FieldSettings, index: int) -> Explanation:
     links = result.links
     columns = links.similarity[index].tolist(), links.swapped[index].tolist(), links.evidence[index].tolist()
     fields = tuple(
         FieldEvidence(name, _agreement(percent), None if percent == BLANK else percent / 100, swapped, points)
-        for name, percent, swapped, points in zip(filter_names(scheme), *columns, strict=True)
+        for name, percent, swapped, points in zip(filter_names(settings), *columns, strict=True)
     )
     score, tied = float(links.score[index]), bool(links.tied[index])
     if not result.is_learned:

@@ -88,14 +88,16 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitt
     with ThreadPoolExecutor(1) as beside:  # The other workers are as a rule idle by now.
         sampling = beside.submit(_distant_strangers, sides, frequencies, pairs, seed)
         patterns, distant = describe(sides, frequencies, pairs), sampling.result()
-    estimate = partial(estimate_weights, scheme=sides.scheme, pairs_seen=min(RANDOM_PAIRS, size_a * size_b))
+    estimate = partial(
+        estimate_weights, settings=sides.settings, pairs_seen=min(RANDOM_PAIRS, size_a * size_b)
+    )
 
     # The first weights take every pair for strangers whose fields are independent.
     nothing = Tally._make(map(np.zeros_like, distant))
     everyone = distant.plus(tally(patterns, np.ones(len(pairs)), with_given=False))._replace(
         given=nothing.given
     )
-    meanings: Meanings = [field.meaning for field in sides.scheme.fields]
+    meanings: Meanings = [field.meaning for field in sides.settings.fields]
     weights, prior = estimate(nothing, everyone, meanings), first_prior(size_a, size_b)
     if len(pairs) > FEW_PAIRS:
         points = weigh(patterns, weights)
@@ -107,7 +109,7 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitt
 
     model = Model(
         estimate(nothing, everyone, meanings),
-        Kin.usual(meanings, [field.kind for field in sides.scheme.fields]),
+        Kin.usual(meanings, [field.kind for field in sides.settings.fields]),
         prior,
     )
     graph, probability = Graph(*unpack(pairs), size_a, size_b), np.zeros(len(pairs))
@@ -155,7 +157,7 @@ def _trusted_meanings(
     sides: Sides, frequencies: Frequencies, patterns: Patterns, weights: Weights
 ) -> Meanings:
     """A field that one file has wrong or empty throughout must not veto every link. Some name must decide."""
-    meanings = [field.meaning for field in sides.scheme.fields]
+    meanings = [field.meaning for field in sides.settings.fields]
     names = [field for field, meaning in enumerate(meanings) if meaning in PERSON_NAMES]
     sampled = (
         own[names, :: own.shape[1] // MOST_PAIRS_JUDGED + 1]

@@ -10,7 +10,7 @@ from ...arrays import Floats, Integers, Rows, Words
 from ...compiled import kernel
 from ..encoding.encoded import MIXER
 from ..encoding.numbering import number_distinct
-from ..encoding.scheme import Scheme
+from ..encoding.settings import FieldSettings
 from ..fields.kinds import Kind
 from ..fields.meanings import Meaning
 from .sides import Side, Sides
@@ -24,7 +24,7 @@ PRIOR_VALUES = 50  # A handful of rows cannot show that a name or a date is rare
 class Frequencies(NamedTuple):
     """The first four have a row per field and a column per record.
 
-    Values are counted in their own file only, so that having a partner does not make one look common.
+    Values are counted in their own file only, so that having a match does not make one look common.
     """
 
     values_a: Rows  # A number for each distinct value in either file, or NO_VALUE.
@@ -38,9 +38,9 @@ class Frequencies(NamedTuple):
     unseen: Floats  # By field: how many more holders to expect of a value that was seen once (Good-Turing).
 
 
-def number_values(files: list[Words], scheme: Scheme) -> list[Rows]:
+def number_values(files: list[Words], settings: FieldSettings) -> list[Rows]:
     """For each file's filters, a row per field with the number of each value, or NO_VALUE."""
-    bounds = np.array(scheme.word_bounds, np.int64)
+    bounds = np.array(settings.word_bounds, np.int64)
     ends = np.cumsum([len(filters) for filters in files])
     digests = np.empty((len(bounds) - 1, ends[-1]), np.uint64)
     values = [np.empty((len(digests), len(filters)), np.int32) for filters in files]
@@ -60,7 +60,7 @@ def number_values(files: list[Words], scheme: Scheme) -> list[Rows]:
 def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
     """`values` saves numbering them again."""
     files = [sides.a] if sides.is_one_file else [sides.a, sides.b]
-    values = values or number_values([side.filters for side in files], sides.scheme)
+    values = values or number_values([side.filters for side in files], sides.settings)
     with ThreadPoolExecutor(len(files)) as threads:
         counted = list(threads.map(_count, values, files))
     counts = [own for own, _ in counted]
@@ -68,7 +68,7 @@ def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
     values_each = [np.maximum(totals[1], 1) / np.maximum(totals[0], 1) for _, totals in counted]
     filled = np.maximum(held / (values_each[0] * values_each[-1]), 1.0)
     unseen = np.clip((twice + 1) / (once + 1), LEAST_UNSEEN, 1)
-    fields = sides.scheme.fields if len(sides.scheme.fields) == len(filled) else ()
+    fields = sides.settings.fields if len(sides.settings.fields) == len(filled) else ()
     is_open = np.array([field.kind is not Kind.CATEGORY for field in fields] or [True])
     unseen *= filled / (filled + PRIOR_VALUES * is_open)
     unseen[[place for place, field in enumerate(fields) if field.meaning is Meaning.NATIONAL_NUMBER]] = (

@@ -44,7 +44,7 @@ def describe(sides: Sides, frequencies: Frequencies, pairs: Words) -> Patterns:
     level_of = (np.searchsorted(LEVEL_STARTS, np.arange(BLANK + 1), side="right") - 1).astype(np.uint8)
     level_of[[SHORT_FORM, SAME, BLANK]] = SHORT, EXACT, NO_LEVEL
     opposite = np.arange(percent.shape[1])
-    for first, second in crosswise_fields(sides.scheme):
+    for first, second in crosswise_fields(sides.settings):
         opposite[[first, second]] = second, first
     _, _, counts_a, counts_b, most, filled, unseen = frequencies
     powers = np.arange(1, COMMONNESS_STEPS) / COMMONNESS_STEPS

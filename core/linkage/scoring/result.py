@@ -35,7 +35,7 @@ class Links:
     rows_b: Rows
     distance: Singles
     score: Singles
-    tied: Bools  # One of the two records has another partner that is as good, or nearly.
+    tied: Bools  # One of the two records has another match that is as good, or nearly.
     similarity: Bytes  # In percent, or BLANK.
     swapped: Bools
     evidence: NDArray[np.float16]  # The points each filter adds to the score; zero under the paper's rule.

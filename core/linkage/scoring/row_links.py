@@ -24,14 +24,14 @@ def link_rows(
 
     `closest` has each pair's closest records.
     """
-    metric = Metric(sides.scheme.word_bounds, 1)
+    metric = Metric(sides.settings.word_bounds, 1)
     a, b = (_ranked(sides, side, records[side], pairs, closest, metric) for side in (0, 1))
     sizes_a, sizes_b = np.diff(a[0]), np.diff(b[0])
     if matching is Matching.ALL:
         if sizes_a @ sizes_b > MOST_ROW_LINKS:
             raise VeilmatchError(
                 f"Some people have so many rows that there are over {MOST_ROW_LINKS:,} pairs of rows to "
-                "list. Choose one partner for each record: the person IDs will still join all their rows."
+                "list. Choose one match for each record: the person IDs will still join all their rows."
             )
         link, place = spread(sizes_a * sizes_b)
         rows_a, rows_b = a[1][a[0][link] + place // sizes_b[link]], b[1][b[0][link] + place % sizes_b[link]]

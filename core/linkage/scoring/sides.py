@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Integers, Rows, Words
-from ..encoding.scheme import Scheme
+from ..encoding.settings import FieldSettings
 from ..search.plan import Metric, pack, unpack
 from ..tuning.sampling import distances
 
@@ -47,7 +47,7 @@ class Sides:
 
     a: Side
     b: Side
-    scheme: Scheme
+    settings: FieldSettings
     short_forms: Words
 
     @property

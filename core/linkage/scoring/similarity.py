@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Bytes, Floats, Integers, Words
 from ...compiled import kernel
 from ..encoding.encoded import MIXER
-from ..encoding.scheme import WORD_BITS, Scheme, Style
+from ..encoding.settings import WORD_BITS, FieldSettings, Style
 from ..encoding.swaps import crosswise_fields
 from ..fields.kinds import Kind
 from ..fields.meanings import Meaning
@@ -48,15 +48,15 @@ class _Rules(NamedTuple):
 
 
 def compare_fields(sides: Sides, pairs: Words) -> Similarities:
-    """Dice similarity of the tokens, estimated from the bits so that chance overlap counts for nothing."""
-    scheme = sides.scheme
-    bits = np.array(scheme.filter_bits)[:, None]
+    """Dice similarity of the q-grams, estimated from the bits so that chance overlap counts for nothing."""
+    settings = sides.settings
+    bits = np.array(settings.filter_bits)[:, None]
     bits_set = np.minimum(np.arange(bits.max() + WORD_BITS), bits - 0.5)
     hashes_applied = np.round(-bits * np.log1p(-bits_set / bits), 6)
-    crosswise = np.array(crosswise_fields(scheme), np.int64).reshape(-1, 2)
-    dates = np.array(mirrored_dates(scheme), np.int64)
-    bounds = np.array(scheme.word_bounds, np.int64)
-    meanings = [None] if scheme.style is Style.RECORD else [field.meaning for field in scheme.fields]
+    crosswise = np.array(crosswise_fields(settings), np.int64).reshape(-1, 2)
+    dates = np.array(mirrored_dates(settings), np.int64)
+    bounds = np.array(settings.word_bounds, np.int64)
+    meanings = [None] if settings.style is Style.RECORD else [field.meaning for field in settings.fields]
     parts, short = (np.array([m in among for m in meanings]) for among in (HAVE_PARTS, HAVE_SHORT_FORMS))
     may_be_short = np.zeros(1 << SIEVE_BITS, np.bool_)
     may_be_short[sides.short_forms >> np.uint64(WORD_BITS - SIEVE_BITS)] = True
@@ -64,14 +64,14 @@ def compare_fields(sides: Sides, pairs: Words) -> Similarities:
     return Similarities(*_compare(sides.a, sides.b, pairs, rules))
 
 
-def mirrored_dates(scheme: Scheme) -> list[int]:
+def mirrored_dates(settings: FieldSettings) -> list[int]:
     """The fields in which swapping day and month swaps the two halves of the filter."""
-    if scheme.style is not Style.FIELDS:
+    if settings.style is not Style.FIELDS:
         return []
-    taken = {index for pair in crosswise_fields(scheme) for index in pair}
+    taken = {index for pair in crosswise_fields(settings) for index in pair}
     return [
         index
-        for index, field in enumerate(scheme.fields)
+        for index, field in enumerate(settings.fields)
         if field.kind is Kind.DATE and field.bits % (2 * WORD_BITS) == 0 and index not in taken
     ]
 

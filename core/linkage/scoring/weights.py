@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats, Singles
 from ...compiled import kernel
-from ..encoding.scheme import Scheme
+from ..encoding.settings import FieldSettings
 from ..encoding.swaps import crosswise_fields
 from .pattern_counts import LEAST_ALIKE, STATES, Tally
 from .patterns import BAND_OF_LEVEL, CLOSE, COMMONNESS_STEPS, EXACT, LEVELS, NO_LEVEL, SHORT, Patterns
@@ -33,7 +33,7 @@ class Weights(NamedTuple):
 
 
 def estimate_weights(
-    matches: Tally, strangers: Tally, meanings: Meanings, scheme: Scheme, pairs_seen: int
+    matches: Tally, strangers: Tally, meanings: Meanings, settings: FieldSettings, pairs_seen: int
 ) -> Weights:
     chance = _level_shares(strangers) + UNSEEN_PAIRS / (pairs_seen + LEAST_PAIRS_SEEN)
     matching = _shares(matches.levels[:, :LEVELS] + PRIOR_PAIRS * usual_levels(meanings))
@@ -46,7 +46,7 @@ def estimate_weights(
 
     swap = (matches.swaps + PRIOR_PAIRS * USUAL_SWAPS) / (matches.inexact.sum() + PRIOR_PAIRS)
     swap = np.minimum(swap / (1 - swap), 1)
-    for pair in crosswise_fields(scheme):
+    for pair in crosswise_fields(settings):
         swap[list(pair)] **= 0.5  # The two fields share one swap.
     dependence = _dependence(strangers) * may_depend(meanings)[:, :, None]
     return Weights(matching, chance, commonness, dependence, swap, _inexact_points(matches))

@@ -35,9 +35,9 @@ PRIOR_NEIGHBOURS, CROWDING_POWER = 3, 0.9
 
 def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words, Floats, Floats]:
     """The pairs of people that have any chance, their own points, and their odds once rivals are counted."""
-    scheme = sides.scheme
+    settings = sides.settings
     a, b = (s.filters if s.size == len(s.filters) else s.filters[s.firsts] for s in (sides.a, sides.b))
-    distance, _ = sides.closest(retrieved, Metric(scheme.word_bounds, 1))
+    distance, _ = sides.closest(retrieved, Metric(settings.word_bounds, 1))
     so_far = np.bincount(_bins(distance), minlength=BINS).cumsum()
     last = int(
         min(np.searchsorted(so_far, PAIRS_PER_RECORD * (len(a) + len(b))), _bins(distance).max(initial=0))
@@ -46,11 +46,11 @@ def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words
     bins, graph = _bins(distance), Graph(*unpack(pairs), len(a), len(b))
 
     # Two copies of one record differ by their noise, which is about this far at the usual fill.
-    noise = 2 * scheme.noise / (USUAL_FILL + scheme.noise)
+    noise = 2 * settings.noise / (USUAL_FILL + settings.noise)
     is_clean, usual = MIDPOINTS - noise < CLEAN_DISTANCE, _bell(USUAL_DISTANCE + noise, USUAL_SPREAD)
-    in_a, in_b = (_within(side, Metric(scheme.word_bounds, (last + 1) / BINS), seed) for side in (a, b))
+    in_a, in_b = (_within(side, Metric(settings.word_bounds, (last + 1) / BINS), seed) for side in (a, b))
     within = (in_a + in_b) * len(a) * len(b) / 2
-    # A record has several partners at least as often as the other file plainly repeats a person.
+    # A record has several matches at least as often as the other file plainly repeats a person.
     repeats = min(in_b[is_clean].sum() * len(b), 1), min(in_a[is_clean].sum() * len(a), 1)
 
     prior, crowding = first_prior(len(a), len(b), repeats), _crowding(graph)

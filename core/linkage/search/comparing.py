@@ -46,7 +46,7 @@ MOST_NEED = 2 ** (COUNTER_BITS - 1) - 1
 HEAD_START, BLANKS, DISCOUNTS = range(3)
 
 
-class Rule(NamedTuple):
+class Limit(NamedTuple):
     """A Metric in the kernels' terms. `need` and `discount` are per set bit, as binary fractions."""
 
     bounds: Integers
@@ -68,17 +68,17 @@ class Space(NamedTuple):
     hits: Words
 
 
-def rule_of(metric: Metric) -> Rule:
+def limit_of(metric: Metric) -> Limit:
     least, weight = metric.least_similarity, int(metric.blank_weight)
     need = (least << FRACTION_BITS) // (SIMILARITY_SCALE + least)
     discount = -(-(need + 1) * (FULL_WEIGHT - weight) // FULL_WEIGHT)
-    return Rule(
+    return Limit(
         np.array(metric.word_bounds, np.int64), least, weight, int(metric.least_union), need, discount
     )
 
 
-def space_for(rule: Rule) -> Space:
-    words, facts = int(rule.bounds[-1]), DISCOUNTS + len(rule.bounds) - 1 if rule.discount else 1
+def space_for(limit: Limit) -> Space:
+    words, facts = int(limit.bounds[-1]), DISCOUNTS + len(limit.bounds) - 1 if limit.discount else 1
     longest_list = 2 * 64 * words + facts + 2 * COLUMNS_PER_STEP
     rows = max(2 * LIST_BYTES // (4 * longest_list), STRIP)
     return Space(
@@ -92,17 +92,17 @@ def space_for(rule: Rule) -> Space:
 
 
 @kernel
-def fill_overlaps(a: Words, b: Words, pairs: Words, rule: Rule, shared: Integers, union: Integers) -> None:
+def fill_overlaps(a: Words, b: Words, pairs: Words, limit: Limit, shared: Integers, union: Integers) -> None:
     for i in range(len(pairs)):
         coming = pairs[min(i + LOOK_AHEAD, len(pairs) - 1)]
         _fetch(a, int(np.int64(coming >> np.uint64(32))))
         _fetch(b, int(np.int64(np.uint32(coming))))
-        shared[i], union[i] = _overlap(a, b, pairs[i], rule)
+        shared[i], union[i] = _overlap(a, b, pairs[i], limit)
 
 
 @kernel
 def compare_blocks(
-    a: Words, b: Words, rows_a: Rows, rows_b: Rows, spans: Integers, rule: Rule, space: Space, pairs: Words
+    a: Words, b: Words, rows_a: Rows, rows_b: Rows, spans: Integers, limit: Limit, space: Space, pairs: Words
 ) -> int:
     """Returns the number of pairs within ϑ, or more than `pairs` holds as soon as it is full."""
     count = int(np.int64(0))  # A literal 0 would compile each step twice.
@@ -111,19 +111,19 @@ def compare_blocks(
         in_strips = stop_b - start_b >= LEAST_STRIP and stop_a - start_a >= LEAST_AGAINST_STRIP
         for first_a in range(start_a, stop_a, len(space.facts_a)):
             last_a = min(first_a + len(space.facts_a), stop_a)
-            _describe(a, rows_a, first_a, last_a, rule, space.facts_a)
+            _describe(a, rows_a, first_a, last_a, limit, space.facts_a)
             left = rows_a[first_a:last_a]
             if in_strips:
-                _list_columns(a, left, rule, space)
+                _list_columns(a, left, limit, space)
             for first_b in range(start_b, stop_b, STRIP):
                 last_b = min(first_b + STRIP, stop_b)
-                _describe(b, rows_b, first_b, last_b, rule, space.facts_b)
+                _describe(b, rows_b, first_b, last_b, limit, space.facts_b)
                 right = rows_b[first_b:last_b]
                 if in_strips:
-                    _fill_strip(b, right, rule.bounds[-1], space.facts_b, space.strip)
-                    count = _compare_with_strip(a, b, left, right, rule, space, pairs, count)
+                    _fill_strip(b, right, limit.bounds[-1], space.facts_b, space.strip)
+                    count = _compare_with_strip(a, b, left, right, limit, space, pairs, count)
                 else:
-                    count = _compare_each(a, b, left, right, rule, space, pairs, count)
+                    count = _compare_each(a, b, left, right, limit, space, pairs, count)
                 if count > len(pairs):
                     return count
     return count
@@ -136,26 +136,28 @@ def _fetch(filters: Words, row: int) -> None:
 
 
 @step
-def _overlap(a: Words, b: Words, pair: np.uint64, rule: Rule) -> tuple[int, int]:
+def _overlap(a: Words, b: Words, pair: np.uint64, limit: Limit) -> tuple[int, int]:
     row_a, row_b = pair >> np.uint64(32), np.uint32(pair)
     shared = union = 0
-    for field in range(len(rule.bounds) - 1):
+    for field in range(len(limit.bounds) - 1):
         both = in_a = in_b = 0
-        for word in range(rule.bounds[field], rule.bounds[field + 1]):
+        for word in range(limit.bounds[field], limit.bounds[field + 1]):
             left, right = a[row_a, np.uint64(word)], b[row_b, np.uint64(word)]
             both += count_bits(left & right)
             in_a += count_bits(left)
             in_b += count_bits(right)
         shared += both
-        union += (in_a + in_b - both) * (FULL_WEIGHT if in_a and in_b else rule.blank_weight)
-    return FULL_WEIGHT * shared, max(union, FULL_WEIGHT * rule.least_union)
+        union += (in_a + in_b - both) * (FULL_WEIGHT if in_a and in_b else limit.blank_weight)
+    return FULL_WEIGHT * shared, max(union, FULL_WEIGHT * limit.least_union)
 
 
 @step
-def _keep_if_within(a: Words, b: Words, row_a: int, row_b: int, rule: Rule, pairs: Words, count: int) -> int:
+def _keep_if_within(
+    a: Words, b: Words, row_a: int, row_b: int, limit: Limit, pairs: Words, count: int
+) -> int:
     pair = np.uint64(row_a) << np.uint64(32) | np.uint64(row_b)
-    shared, union = _overlap(a, b, pair, rule)
-    if shared * SIMILARITY_SCALE < union * rule.least_similarity:
+    shared, union = _overlap(a, b, pair, limit)
+    if shared * SIMILARITY_SCALE < union * limit.least_similarity:
         return count
     if count < len(pairs):
         pairs[count] = pair
@@ -163,30 +165,30 @@ def _keep_if_within(a: Words, b: Words, row_a: int, row_b: int, rule: Rule, pair
 
 
 @step
-def _describe(filters: Words, rows: Rows, start: int, stop: int, rule: Rule, facts: Integers) -> None:
+def _describe(filters: Words, rows: Rows, start: int, stop: int, limit: Limit, facts: Integers) -> None:
     """It also starts loading the rows to come, since small blocks wait mostly on memory."""
     words = filters.shape[1]
     for i in range(stop - start):
         _fetch(filters, int(np.int64(rows[min(start + i + LOOK_AHEAD, len(rows) - 1)])))
         row, total, blanks = np.int64(rows[start + i]), 0, 0
-        if rule.discount:
-            for field in range(len(rule.bounds) - 1):
+        if limit.discount:
+            for field in range(len(limit.bounds) - 1):
                 bits = 0
-                for word in range(rule.bounds[field], rule.bounds[field + 1]):
+                for word in range(limit.bounds[field], limit.bounds[field + 1]):
                     bits += count_bits(filters[np.uint64(row), np.uint64(word)])
-                facts[i, DISCOUNTS + field] = -(-bits * rule.discount >> FRACTION_BITS)
+                facts[i, DISCOUNTS + field] = -(-bits * limit.discount >> FRACTION_BITS)
                 blanks |= int(bits == 0) << field
                 total += bits
             facts[i, BLANKS] = blanks
         else:
             row_at = np.int64(filters.ctypes.data) + 8 * words * row
             total = shared_bits(row_at, row_at, words)
-        facts[i, HEAD_START] = max(MOST_NEED - (total * rule.need >> FRACTION_BITS), 0)
+        facts[i, HEAD_START] = max(MOST_NEED - (total * limit.need >> FRACTION_BITS), 0)
 
 
 @step
 def _compare_each(
-    a: Words, b: Words, rows_a: Rows, rows_b: Rows, rule: Rule, space: Space, pairs: Words, count: int
+    a: Words, b: Words, rows_a: Rows, rows_b: Rows, limit: Limit, space: Space, pairs: Words, count: int
 ) -> int:
     words, a_at, b_at = a.shape[1], np.int64(a.ctypes.data), np.int64(b.ctypes.data)
     facts_a, facts_b = space.facts_a, space.facts_b
@@ -194,20 +196,20 @@ def _compare_each(
         row_at, goal = a_at + 8 * words * rows_a[i], 2 * MOST_NEED - facts_a[i, HEAD_START]
         for j in range(len(rows_b)):
             reached = facts_b[j, HEAD_START] + shared_bits(row_at, b_at + 8 * words * rows_b[j], words)
-            blanks = facts_a[i, BLANKS] ^ facts_b[j, BLANKS] if rule.discount else 0
+            blanks = facts_a[i, BLANKS] ^ facts_b[j, BLANKS] if limit.discount else 0
             while blanks:
                 fact = np.uint64(DISCOUNTS + lowest_bit(blanks))
                 reached += facts_a[i, fact] + facts_b[j, fact]
                 blanks &= blanks - 1
             if reached >= goal:
-                count = _keep_if_within(a, b, rows_a[i], rows_b[j], rule, pairs, count)
+                count = _keep_if_within(a, b, rows_a[i], rows_b[j], limit, pairs, count)
     return count
 
 
 @step
-def _list_columns(a: Words, rows: Rows, rule: Rule, space: Space) -> None:
+def _list_columns(a: Words, rows: Rows, limit: Limit, space: Space) -> None:
     """The columns of each row's set bits, and those that add up to its discounts against any record."""
-    lists, words, end = space.lists, rule.bounds[-1], 0
+    lists, words, end = space.lists, limit.bounds[-1], 0
     for i in range(len(rows)):
         for word in range(words):
             bits = np.int64(a[np.uint64(rows[i]), np.uint64(word)])
@@ -218,10 +220,10 @@ def _list_columns(a: Words, rows: Rows, rule: Rule, space: Space) -> None:
                     lists[np.uint64(first + place)] = COLUMN_BYTES * (64 * word + lowest_bit(bits))
                     bits &= bits - 1
             end += count
-        for field in range(len(rule.bounds) - 1 if rule.discount else 0):
+        for field in range(len(limit.bounds) - 1 if limit.discount else 0):
             column, repeats = 64 * (words + BLANKS) + field, space.facts_a[i, DISCOUNTS + field]
             end = _repeat(lists, end, column, repeats)
-            most = 0 if repeats else 64 * (rule.bounds[field + 1] - rule.bounds[field]) * rule.discount
+            most = 0 if repeats else 64 * (limit.bounds[field + 1] - limit.bounds[field]) * limit.discount
             digit = 0
             while 1 << digit <= -(-most >> FRACTION_BITS):
                 end = _repeat(lists, end, 64 * (words + DISCOUNTS + field) + digit, 1 << digit)
@@ -259,10 +261,10 @@ def _fill_strip(b: Words, rows: Rows, words: int, facts: Integers, strip: Words)
 
 @step
 def _compare_with_strip(
-    a: Words, b: Words, rows_a: Rows, rows_b: Rows, rule: Rule, space: Space, pairs: Words, count: int
+    a: Words, b: Words, rows_a: Rows, rows_b: Rows, limit: Limit, space: Space, pairs: Words, count: int
 ) -> int:
     lists_at, strip_at = np.int64(space.lists.ctypes.data), np.int64(space.strip.ctypes.data)
-    start_at = strip_at + COLUMN_BYTES * 64 * (rule.bounds[-1] + HEAD_START)
+    start_at = strip_at + COLUMN_BYTES * 64 * (limit.bounds[-1] + HEAD_START)
     hits_at = np.int64(space.hits.ctypes.data)
     for i in range(len(rows_a)):
         first, goal = space.list_starts[i], 2 * MOST_NEED - space.facts_a[i, HEAD_START]
@@ -275,6 +277,6 @@ def _compare_with_strip(
                 j = 64 * lane + lowest_bit(hits)
                 if j >= len(rows_b):  # Places past the last row hold leftovers.
                     break
-                count = _keep_if_within(a, b, rows_a[i], rows_b[j], rule, pairs, count)
+                count = _keep_if_within(a, b, rows_a[i], rows_b[j], limit, pairs, count)
                 hits &= hits - 1
     return count

@@ -44,10 +44,10 @@ def form_blocks(keys_a: NDArray[np.uint32], rows_a: Rows, keys_b: NDArray[np.uin
 def compare_blocks(a: Words, b: Words, blocks: Blocks, metric: Metric, max_pairs: int) -> Words:
     room = min(max_pairs, blocks.comparisons)
     pairs = np.empty(room, np.uint64)  # Pages that are never written cost no memory.
-    rule = comparing.rule_of(metric)
-    space = comparing.space_for(rule)
+    limit = comparing.limit_of(metric)
+    space = comparing.space_for(limit)
     space = space._replace(strip=_aligned(space.strip))
-    count = comparing.compare_blocks(_checked(a), _checked(b), *blocks, rule, space, pairs)
+    count = comparing.compare_blocks(_checked(a), _checked(b), *blocks, limit, space, pairs)
     if count > room:
         raise TooManyPairs
     return pairs[:count].copy()
@@ -60,7 +60,7 @@ def compare_pairs(a: Words, b: Words, pairs: Words, metric: Metric) -> Words:
 
 def overlaps(a: Words, b: Words, pairs: Words, metric: Metric) -> tuple[Integers, Integers]:
     shared, union = np.empty(len(pairs), np.int64), np.empty(len(pairs), np.int64)
-    comparing.fill_overlaps(_checked(a), _checked(b), pairs, comparing.rule_of(metric), shared, union)
+    comparing.fill_overlaps(_checked(a), _checked(b), pairs, comparing.limit_of(metric), shared, union)
     return shared, union
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats, Integers, Words
-from ..encoding.scheme import Scheme
+from ..encoding.settings import FieldSettings
 from ..search.plan import FULL_WEIGHT, Metric
 
 BLANK_WEIGHT = FULL_WEIGHT // 4  # A bit that faces a blank counts a quarter of one that disagrees.
@@ -14,16 +14,16 @@ SAMPLE_ROWS = 20_000
 ROWS_PER_STEP = 50_000
 
 
-def lenient_metric(a: Words, b: Words, scheme: Scheme) -> Metric:
+def lenient_metric(a: Words, b: Words, settings: FieldSettings) -> Metric:
     """The distance that forgives blanks, with no limit set."""
     counts = [np.bitwise_count(side[:: max(1, len(side) // SAMPLE_ROWS)]).sum(axis=1) for side in (a, b)]
     least_union = max(1, int(LEAST_UNION_SHARE * np.median(np.concatenate(counts))))
-    return Metric(scheme.word_bounds, 1, BLANK_WEIGHT, least_union)
+    return Metric(settings.word_bounds, 1, BLANK_WEIGHT, least_union)
 
 
-def blank_patterns(filters: Words, scheme: Scheme) -> Integers:
+def blank_patterns(filters: Words, settings: FieldSettings) -> Integers:
     """For each record, a bit mask of its blank fields."""
-    patterns, bounds = np.zeros(len(filters), np.int64), scheme.word_bounds
+    patterns, bounds = np.zeros(len(filters), np.int64), settings.word_bounds
     for start in range(0, len(filters), ROWS_PER_STEP):
         is_set = np.ascontiguousarray((filters[start : start + ROWS_PER_STEP] != 0).T)
         for field in range(len(bounds) - 1):
@@ -32,10 +32,10 @@ def blank_patterns(filters: Words, scheme: Scheme) -> Integers:
     return patterns
 
 
-def words_kept(scheme: Scheme, blank_fields: int) -> Integers:
+def words_kept(settings: FieldSettings, blank_fields: int) -> Integers:
     """The words of the fields that are not in the mask."""
-    is_kept = [not blank_fields >> field & 1 for field in range(len(scheme.filter_bits))]
-    return np.flatnonzero(np.repeat(is_kept, np.diff(scheme.word_bounds)))
+    is_kept = [not blank_fields >> field & 1 for field in range(len(settings.filter_bits))]
+    return np.flatnonzero(np.repeat(is_kept, np.diff(settings.word_bounds)))
 
 
 def common_gaps(

@@ -16,12 +16,12 @@ from .survey import EDGES, K_VALUES, MIDPOINTS, Gap, Rates, Survey
 TYPICAL = Rates()
 SUGGESTIONS = [step / 100 for step in range(5, 89)]
 # Seconds on one typical core, at least and per record: a search that takes no longer than reading and
-# encoding did, and one that is worth waiting for if the partners need it.
+# encoding did, and one that is worth waiting for if the matches need it.
 CHEAP = 1.2, 4e-6
 AFFORDABLE = 12.0, 45e-6
 FEW_RECORDS = 150_000  # Up to here swapped names are looked for even if the sample showed none.
 LEAST_SWAPPED_SHARE = 0.004
-MOST_PARTNERS = 0.9
+MOST_MATCHES = 0.9
 IDENTICAL_ROWS = (
     "Thousands of rows are identical in the chosen fields, and every one would match every other. "
     "Remove repeated or placeholder rows, or add a field that tells them apart."
@@ -101,18 +101,18 @@ def tune(survey: Survey, options: LinkOptions) -> Tuning:
 
 
 def narrowness(survey: Survey, tuning: Tuning, suggested: float) -> str | None:
-    """Why settings made by hand will miss partners, if they will."""
+    """Why settings made by hand will miss matches, if they will."""
     if tuning.recall < 1 - tuning.delta - 1e-9:
         return (
             f"With K = {tuning.k} and Λ = {tuning.groups:,}, only {int(1000 * tuning.recall) / 10:g}% of the "
             f"pairs at ϑ are found, not {100 * (1 - tuning.delta):g}%. "
             "Raise Λ, or let it follow automatically."
         )
-    kept = survey.partners_within(tuning.threshold)
-    if kept is not None and kept < MOST_PARTNERS and tuning.threshold < suggested:
+    kept = survey.matches_within(tuning.threshold)
+    if kept is not None and kept < MOST_MATCHES and tuning.threshold < suggested:
         return (
-            f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the clear partners. "
-            "Raise it, unless you want only near-exact matches."
+            f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the clear matches. "
+            "Raise it, unless you want only near-exact ones."
         )
     return None
 
@@ -129,7 +129,7 @@ def best_k(survey: Survey, threshold: float, delta: float) -> int:
 
 
 def suggest_threshold(survey: Survey, options: LinkOptions) -> Suggestion:
-    """As loose as the clear partners need, within what time and memory allow; looser where that is cheap."""
+    """As loose as the clear matches need, within what time and memory allow; looser where that is cheap."""
     records = survey.rows_a + survey.rows_b
     room = max(min(60 * records, 1_200_000), 2 * records)
 
@@ -146,18 +146,16 @@ def suggest_threshold(survey: Survey, options: LinkOptions) -> Suggestion:
         return SUGGESTIONS[max(first_too_loose - 1, 0)]
 
     cheap, affordable = loosest(CHEAP), loosest(AFFORDABLE)
-    needed = _partners_reach(survey.partners)
+    needed = _matches_reach(survey.matches)
     if cheap == affordable or (needed is not None and needed <= cheap):
         return Suggestion(cheap, "A wide search is quick here, and the weights sort out the extra pairs.")
     if needed is None:
-        return Suggestion(
-            affordable, "A sample showed few clear partners, so this is as wide as time allows."
-        )
+        return Suggestion(affordable, "A sample showed few clear matches, so this is as wide as time allows.")
     if needed > affordable:
         return Suggestion(
-            affordable, "Partners differ widely here, but a wider search would take much longer."
+            affordable, "Matches differ widely here, but a wider search would take much longer."
         )
-    return Suggestion(needed, "This covers the clear partners in a sample, with room to spare.")
+    return Suggestion(needed, "This covers the clear matches in a sample, with room to spare.")
 
 
 def extra_passes(
@@ -182,12 +180,12 @@ def extra_passes(
     return passes
 
 
-def _partners_reach(partners: Floats) -> float | None:
-    if np.count_nonzero(partners) == 0 or partners.sum() < 8 * partners[partners > 0].min():
+def _matches_reach(matches: Floats) -> float | None:
+    if np.count_nonzero(matches) == 0 or matches.sum() < 8 * matches[matches > 0].min():
         return None
-    mean = np.average(MIDPOINTS, weights=partners)
-    spread = np.sqrt(np.average((MIDPOINTS - mean) ** 2, weights=partners))
-    nearly_all = EDGES[1:][partners.cumsum() >= 0.98 * partners.sum()][0]
+    mean = np.average(MIDPOINTS, weights=matches)
+    spread = np.sqrt(np.average((MIDPOINTS - mean) ** 2, weights=matches))
+    nearly_all = EDGES[1:][matches.cumsum() >= 0.98 * matches.sum()][0]
     return round(float(max(mean + 4 * spread, nearly_all + 0.06)), 2)
 
 

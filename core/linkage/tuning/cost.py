@@ -32,30 +32,28 @@ class Load(NamedTuple):
 
     rows: tuple[int, int]
     strangers: Floats
-    partners: Floats
+    matches: Floats
     kept: Floats  # Within ϑ.
     surplus: Floats = NO_SURPLUS  # By K and Λ: the collisions beyond the average, in all groups together.
 
 
 def main_load(survey: Survey, threshold: float) -> Load:
     in_one_group = (1 - MIDPOINTS) ** K_VALUES[:, None]
-    partners = np.minimum(survey.partners, survey.pairs)
+    matches = np.minimum(survey.matches, survey.pairs)
     kept = np.where(threshold >= MIDPOINTS, survey.pairs, 0)
-    counts = (in_one_group @ pairs for pairs in (survey.pairs - partners, partners, kept))
+    counts = (in_one_group @ pairs for pairs in (survey.pairs - matches, matches, kept))
     tried_k, tried_groups = survey.first_groups.shape
     surplus = np.zeros((len(K_VALUES), tried_groups + 1))
     surplus[1:tried_k, 1:] = (survey.first_groups - survey.collision_rates[:tried_k, None]).cumsum(axis=1)[1:]
-    strangers, partners, kept = counts
+    strangers, matches, kept = counts
     return Load(
-        (survey.rows_a, survey.rows_b), strangers, partners, kept, survey.rows_a * survey.rows_b * surplus
+        (survey.rows_a, survey.rows_b), strangers, matches, kept, survey.rows_a * survey.rows_b * surplus
     )
 
 
 def swapped_load(survey: Survey, threshold: float) -> Load:
     main = main_load(survey, threshold)
-    return main._replace(
-        partners=0 * main.partners, kept=survey.swapped_share * main.kept, surplus=NO_SURPLUS
-    )
+    return main._replace(matches=0 * main.matches, kept=survey.swapped_share * main.kept, surplus=NO_SURPLUS)
 
 
 def gap_load(survey: Survey, gap: Gap) -> Load:
@@ -108,7 +106,7 @@ def _group_seconds(survey: Survey, rates: Rates, load: Load) -> Floats:
     chance = np.minimum(load.strangers[:, None] / (rows_a * rows_b) * _POPULARITY, 1)
     in_a, in_b = rows_a * chance, rows_b * chance  # The size of a record's block, by K and popularity.
     fetched = sum(
-        rows * (1 - np.exp(-others) * np.maximum(1 - load.partners[:, None] / rows, 0))
+        rows * (1 - np.exp(-others) * np.maximum(1 - load.matches[:, None] / rows, 0))
         for rows, others in ((rows_a, in_b), (rows_b, in_a))
     )
     fetching = fetched * survey.words * rates.fetch * fetch_weight(rows_a + rows_b, survey.words)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Bools, Integers, Rows, Words
-from ..encoding.scheme import WORD_BITS, Scheme
+from ..encoding.settings import WORD_BITS, FieldSettings
 from ..encoding.swaps import with_names_swapped
 from ..options import LinkOptions, Rule
 from ..search.plan import FULL_WEIGHT, Metric, Pass, SearchPlan, distinct, pack, unpack
@@ -13,17 +13,17 @@ from .survey import Survey
 
 
 def plan_search(
-    a: Words, b: Words, scheme: Scheme, survey: Survey, options: LinkOptions, tuning: Tuning
+    a: Words, b: Words, settings: FieldSettings, survey: Survey, options: LinkOptions, tuning: Tuning
 ) -> tuple[SearchPlan, Words]:
     """The plan, and the filters of B that it refers to. A copy with names swapped may follow them."""
-    metric = Metric(scheme.word_bounds, tuning.threshold)
+    metric = Metric(settings.word_bounds, tuning.threshold)
     if options.rule is Rule.LEARNED:
         weight = BLANK_WEIGHT if survey.has_blanks else FULL_WEIGHT
         metric = metric._replace(blank_weight=weight, least_union=survey.least_union)
-    patterns = blank_patterns(a, scheme), blank_patterns(b, scheme)
+    patterns = blank_patterns(a, settings), blank_patterns(b, settings)
     # Wholly blank records match nothing, but would all share a block.
-    rows_a, rows_b = (_rows(side != (1 << len(scheme.filter_bits)) - 1) for side in patterns)
-    every_bit = _bits(words_kept(scheme, 0))
+    rows_a, rows_b = (_rows(side != (1 << len(settings.filter_bits)) - 1) for side in patterns)
+    every_bit = _bits(words_kept(settings, 0))
 
     filters_b = b
     passes = [Pass(rows_a, rows_b, every_bit, tuning.k, tuning.groups, options.seed)]
@@ -31,9 +31,9 @@ def plan_search(
         rows, bits = [rows_a, rows_b], every_bit
         if extra.gap:
             rows[extra.gap.side] = _rows(patterns[extra.gap.side] == extra.gap.blank_fields)
-            bits = _bits(words_kept(scheme, extra.gap.blank_fields))
+            bits = _bits(words_kept(settings, extra.gap.blank_fields))
         else:
-            filters_b = np.concatenate([b, with_names_swapped(b, scheme)])
+            filters_b = np.concatenate([b, with_names_swapped(b, settings)])
             rows[1] = rows_b + np.int32(len(b))
         passes.append(Pass(rows[0], rows[1], bits, extra.k, extra.groups, options.seed + len(passes)))
     return SearchPlan(metric, tuple(passes), max_pairs(survey)), filters_b

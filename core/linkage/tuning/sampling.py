@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Integers, Rows, Words
 from ..encoding.bloom import field_bits
-from ..encoding.scheme import WORD_BITS, Scheme
+from ..encoding.settings import WORD_BITS, FieldSettings
 from ..encoding.swaps import swapped_names, with_names_swapped
 from ..search import fast
 from ..search.plan import FULL_WEIGHT, Blocks, Metric, Pass, TooManyPairs, pack, scramble, unpack
@@ -21,7 +21,7 @@ PROBES = 1200
 NEAR_PAIRS = 150_000
 TRIED_ROWS, TRIED_K, TRIED_GROUPS = 8000, 5, 16
 MAX_NEAR_PAIRS = 4_000_000
-CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely partner is.
+CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely match is.
 
 
 def random_rows(count: int, rows: int, seed: int, stream: int) -> Rows:
@@ -41,10 +41,10 @@ def distances(a: Words, b: Words, pairs: Words, metric: Metric) -> Floats:
     return (union - shared) / union
 
 
-def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
+def sample_bulk(a: Words, b: Words, settings: FieldSettings, seed: int) -> Bulk:
     pairs = pack(random_rows(RANDOM_PAIRS, len(a), seed, 0), random_rows(RANDOM_PAIRS, len(b), seed, 1))
-    lenient = lenient_metric(a, b, scheme)
-    if not any(blank_patterns(side, scheme).any() for side in (a, b)):
+    lenient = lenient_metric(a, b, settings)
+    if not any(blank_patterns(side, settings).any() for side in (a, b)):
         lenient = lenient._replace(blank_weight=FULL_WEIGHT)  # The same distances, sooner.
     smaller, larger = sorted((len(a), len(b)))
     probes = shuffled_rows(smaller, seed)[:PROBES]
@@ -53,10 +53,10 @@ def sample_bulk(a: Words, b: Words, scheme: Scheme, seed: int) -> Bulk:
     return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, len(a) <= len(b))
 
 
-def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
+def probe(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
     """Compare these records of the smaller file with all of the other, whose people are `owners`."""
     probes, others = (a[rows], b) if bulk.probes_from_a else (b[rows], a)
-    turned = [with_names_swapped(probes, scheme)] if swapped_names(scheme) else []
+    turned = [with_names_swapped(probes, settings)] if swapped_names(settings) else []
     both = np.concatenate([probes, *turned])
     blocks = Blocks.single(*(np.arange(len(side), dtype=np.int32) for side in (both, others)))
     metric = bulk.lenient._replace(threshold=bulk.near)
@@ -64,35 +64,37 @@ def probe(a: Words, b: Words, scheme: Scheme, bulk: Bulk, rows: Rows, owners: Ro
         pairs = fast.compare_blocks(both, others, blocks, metric, max(MAX_NEAR_PAIRS, 2 * len(others)))
     except TooManyPairs:
         # A crowd of identical rows. Fewer probes measure it just as well, and one always fits.
-        return probe(a, b, scheme, bulk, rows[: len(rows) // 2], owners)
+        return probe(a, b, settings, bulk, rows[: len(rows) // 2], owners)
     lenient = distances(both, others, pairs, metric)
     nearest = _two_nearest(pack(unpack(pairs)[0], owners[unpack(pairs)[1]]), lenient, len(both), bulk.near)
     if_swapped = nearest[len(rows) :, 0] if turned else np.ones(len(rows))
     is_straight = unpack(pairs)[0] < len(rows)
-    plain = distances(both, others, pairs[is_straight], Metric(scheme.word_bounds, 1))
+    plain = distances(both, others, pairs[is_straight], Metric(settings.word_bounds, 1))
     histograms = _histogram(plain), _histogram(lenient[is_straight])
     return Near(len(rows), *histograms, nearest[: len(rows)], if_swapped)
 
 
-def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near]) -> Survey:
+def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: list[Near]) -> Survey:
     lenient = distances(a, b, bulk.pairs, bulk.lenient)
-    plain = distances(a, b, bulk.pairs, Metric(scheme.word_bounds, 1))
+    plain = distances(a, b, bulk.pairs, Metric(settings.word_bounds, 1))
     is_far = lenient > bulk.near
     per_pair = len(a) * len(b) / len(bulk.pairs)
     per_probe = min(len(a), len(b)) / sum(near.probes for near in found)
 
     first, second = np.concatenate([near.nearest for near in found]).T
     if_swapped = np.concatenate([near.nearest_if_swapped for near in found])
-    # Strangers are seldom as close as this, or they would be runners-up to the real partners more often.
+    # Strangers are seldom as close as this, or they would be runners-up to the real matches more often.
     strangers = np.quantile(second, 0.05)
-    is_partner = (first + CLEAR_LEAD <= second) & (first < strangers)
+    is_match = (first + CLEAR_LEAD <= second) & (first < strangers)
     is_swapped = (if_swapped + CLEAR_LEAD <= first) & (if_swapped + CLEAR_LEAD < strangers)
 
     has_blanks = bulk.lenient.blank_weight != FULL_WEIGHT
     rows_a, rows_b = unpack(bulk.pairs[:GAP_PAIRS])
-    mean_bits = field_bits(a[rows_a], scheme).mean(axis=0), field_bits(b[rows_b], scheme).mean(axis=0)
+    mean_bits = field_bits(a[rows_a], settings).mean(axis=0), field_bits(b[rows_b], settings).mean(axis=0)
     gaps = (
-        common_gaps((blank_patterns(a, scheme), blank_patterns(b, scheme)), mean_bits) if has_blanks else []
+        common_gaps((blank_patterns(a, settings), blank_patterns(b, settings)), mean_bits)
+        if has_blanks
+        else []
     )
     return Survey(
         rows_a=len(a),
@@ -103,22 +105,22 @@ def summarise(a: Words, b: Words, scheme: Scheme, bulk: Bulk, found: list[Near])
         pairs=per_pair * _histogram(plain[is_far]) + per_probe * sum(near.pairs for near in found),
         lenient_pairs=per_pair * _histogram(lenient[is_far])
         + per_probe * sum(n.lenient_pairs for n in found),
-        partners=per_probe * _histogram(first[is_partner]),
-        first_groups=_first_groups(a, b, scheme, bulk),
+        matches=per_probe * _histogram(first[is_match]),
+        first_groups=_first_groups(a, b, settings, bulk),
         gaps=tuple(
-            Gap(side, fields, rows, lost, _collision_rates(a[rows_a], b[rows_b], scheme, fields))
+            Gap(side, fields, rows, lost, _collision_rates(a[rows_a], b[rows_b], settings, fields))
             for side, fields, rows, lost in gaps
         ),
         has_blanks=has_blanks,
-        can_swap_names=bool(swapped_names(scheme)),
-        swapped_share=float(is_swapped.sum() / max((is_partner | is_swapped).sum(), 1)),
+        can_swap_names=bool(swapped_names(settings)),
+        swapped_share=float(is_swapped.sum() / max((is_match | is_swapped).sum(), 1)),
     )
 
 
-def _first_groups(a: Words, b: Words, scheme: Scheme, bulk: Bulk) -> Floats:
+def _first_groups(a: Words, b: Words, settings: FieldSettings, bulk: Bulk) -> Floats:
     """With few groups the permutations drawn matter: some begin with a bit that most records have."""
     rows_a, rows_b = unpack(bulk.pairs[:TRIED_ROWS])
-    bits, rates = np.arange(WORD_BITS * scheme.words, dtype=np.int32), np.ones((TRIED_K + 1, TRIED_GROUPS))
+    bits, rates = np.arange(WORD_BITS * settings.words, dtype=np.int32), np.ones((TRIED_K + 1, TRIED_GROUPS))
     for k in range(1, TRIED_K + 1):
         tried, groups = Pass(rows_a, rows_b, bits, k, TRIED_GROUPS, bulk.seed), range(TRIED_GROUPS)
         keys_a, keys_b = fast.block_keys(a, rows_a, tried, groups), fast.block_keys(b, rows_b, tried, groups)
@@ -147,7 +149,7 @@ def _histogram(values: Floats) -> Floats:
     return np.bincount(bins, minlength=BINS).astype(float)
 
 
-def _collision_rates(left: Words, right: Words, scheme: Scheme, blank_fields: int) -> Floats:
-    kept = words_kept(scheme, blank_fields)
+def _collision_rates(left: Words, right: Words, settings: FieldSettings, blank_fields: int) -> Floats:
+    kept = words_kept(settings, blank_fields)
     both, either = (np.bitwise_count(words[:, kept]).sum(axis=1) for words in (left & right, left | right))
     return np.asarray(((both / np.maximum(either, 1)) ** K_VALUES[:, None]).mean(axis=1))

@@ -73,12 +73,12 @@ class Survey:
     least_union: int
     pairs: Floats  # By plain Jaccard distance: the paper's N̂_α.
     lenient_pairs: Floats  # By the distance that forgives blanks.
-    partners: Floats  # Pairs much closer than any rival, which are likely the same person.
+    matches: Floats  # Pairs much closer than any rival, which are likely the same person.
     first_groups: Floats  # By K and group: the collision rate that this seed's permutations really give.
     gaps: tuple[Gap, ...]
     has_blanks: bool
     can_swap_names: bool
-    swapped_share: float  # Of the likely partners.
+    swapped_share: float  # Of the likely matches.
     rates: Rates = Rates()
     workers: int = 1
 
@@ -90,10 +90,10 @@ class Survey:
     def pairs_within(self, threshold: float, rule: Rule) -> float:
         return _up_to(threshold, self.lenient_pairs if rule is Rule.LEARNED else self.pairs)
 
-    def partners_within(self, threshold: float) -> float | None:
-        """The share of the likely partners that ϑ keeps; None if the sample showed none."""
-        total = self.partners.sum()
-        return _up_to(threshold, self.partners) / total if total else None
+    def matches_within(self, threshold: float) -> float | None:
+        """The share of the likely matches that ϑ keeps; None if the sample showed none."""
+        total = self.matches.sum()
+        return _up_to(threshold, self.matches) / total if total else None
 
 
 def _up_to(threshold: float, histogram: Floats) -> float:

@@ -228,8 +228,8 @@ def test_a_number_that_differs_is_a_veto_only_where_numbers_are_firm(veilmatch):
     draw = random.Random(1)
     for share, is_linked in ((0, False), (0.08, True)):
         unpack("twins_ssn")
-        partners = sorted(b for _, b in veilmatch.pairs("truth.csv"))
-        wrong = {partners[0], *draw.sample(partners, int(share * len(partners)))}
+        matches = sorted(b for _, b in veilmatch.pairs("truth.csv"))
+        wrong = {matches[0], *draw.sample(matches, int(share * len(matches)))}
         edit(
             "b.csv",
             lambda r, wrong=wrong: [
@@ -237,7 +237,7 @@ def test_a_number_that_differs_is_a_veto_only_where_numbers_are_firm(veilmatch):
             ],
         )
         veilmatch("link a.csv b.csv --out out")
-        assert (partners[0] in {b for _, b in veilmatch.pairs("out/matches.csv")}) is is_linked
+        assert (matches[0] in {b for _, b in veilmatch.pairs("out/matches.csv")}) is is_linked
 
 
 def test_a_person_number_that_strangers_share_is_not_followed(veilmatch):
@@ -402,13 +402,11 @@ def test_twins_of_one_sex_are_not_merged_where_rows_repeat(veilmatch):
 def test_twins_with_numbers_that_follow_each_other_are_not_linked(veilmatch):
     unpack("twins_ssn")
     numbers = {(row["address"], row["dob"]): int(row["ssn"]) for row in veilmatch.rows("a.csv")}
-    partners = {b for _, b in veilmatch.pairs("truth.csv")}
+    matches = {b for _, b in veilmatch.pairs("truth.csv")}
     edit(
         "b.csv",
         lambda r: [
-            r
-            if r["id"] in partners
-            else r | {"ssn": numbers.get((r["address"], r["dob"]), int(r["ssn"])) + 1}
+            r if r["id"] in matches else r | {"ssn": numbers.get((r["address"], r["dob"]), int(r["ssn"])) + 1}
         ],
     )
     assert outcome(veilmatch)[1] == 0

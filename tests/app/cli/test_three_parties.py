@@ -9,7 +9,7 @@ import pytest
 
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
 from veilmatch.core.linkage.exchange.secret import read_secret
-from veilmatch.core.linkage.exchange.settings import MAX_NOISE
+from veilmatch.core.linkage.exchange.settings_file import MAX_NOISE
 from veilmatch.core.tables import read_table, write_csv
 
 ENCODE = (

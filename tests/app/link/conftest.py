@@ -9,7 +9,7 @@ from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.model import LinkModel
 from veilmatch.app.link.tab import LinkTab
 from veilmatch.app.shell.main_window import MainWindow
-from veilmatch.core.linkage.encoding.scheme import Style
+from veilmatch.core.linkage.encoding.settings import Style
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link, survey

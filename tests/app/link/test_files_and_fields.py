@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton
 from veilmatch.app.link.fields import FieldsPage
 from veilmatch.app.link.files import FilesPage
 from veilmatch.app.link.model import LinkModel, Role
-from veilmatch.core.linkage.encoding.scheme import Field, Scheme
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields import DateOrder
 from veilmatch.core.linkage.fields.kinds import Kind
 
@@ -20,9 +20,9 @@ B = "key;Vorname;Nachname;Geburtsdatum;Raum\n7;Ann;Lee;31.01.1980;4\n8;Eve;Müll
 
 @pytest.fixture
 def open_pages(context, qtbot, settle, tmp_path):
-    def open_pages(*contents, scheme=None):
+    def open_pages(*contents, settings=None):
         model = LinkModel(Role.BOTH if len(contents) == 2 else Role.CUSTODIAN)
-        model.partner_scheme = scheme
+        model.partner_settings = settings
         paths = [tmp_path / name for name in ("a.csv", "b.csv")[: len(contents)]]
         for path, content in zip(paths, contents, strict=True):
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -172,7 +172,7 @@ def test_a_partners_fields_are_fixed_and_a_missing_one_is_pointed_out(open_pages
         Field("full name", Kind.NAME, "full name 1", 256, 3),
         Field("zip", Kind.CODE, "postcode 1", 128, 2),
     )
-    model, _, page = open_pages(A, scheme=Scheme(fields))
+    model, _, page = open_pages(A, settings=FieldSettings(fields))
     assert [field.sources[0].columns for field in model.mapping.fields] == [("first name", "surname"), ()]
     assert "“zip”" in page.messages.text("unfilled") and page.blocker() is None
     assert not any([page.rows[0].meaning.isEnabled(), page.rows[0].remove.isVisible(), page.add.isVisible()])

@@ -5,7 +5,7 @@ import pytest
 from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.model import LinkModel
 from veilmatch.app.link.phases import seconds_left
-from veilmatch.core.linkage.encoding.scheme import Style
+from veilmatch.core.linkage.encoding.settings import Style
 from veilmatch.core.linkage.options import Balance
 from veilmatch.workers.linkage.linking import link
 from veilmatch.workers.linkage.reading import GuessRequest, ReadRequest, guess_fields, read_files

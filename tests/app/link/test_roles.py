@@ -7,7 +7,7 @@ import pytest
 
 from veilmatch.app.link.model import Role
 from veilmatch.app.link.returned import EXACT_CSV
-from veilmatch.core.linkage.encoding.scheme import Style
+from veilmatch.core.linkage.encoding.settings import Style
 from veilmatch.core.linkage.exchange.privacy import CHOICES
 from veilmatch.resources import PEOPLE_A, PEOPLE_B, PEOPLE_TRUTH
 
@@ -49,7 +49,7 @@ def encode_as_custodian(steward, prompts, table, folder, *from_partner):
     steward.press_next(until="Send")
     prompts.answer(folder)
     steward.press_next()
-    return steward.tab.model.parcel
+    return steward.tab.model.folder
 
 
 def test_the_sample_goes_from_files_to_export_by_pressing_next(steward, prompts, tmp_path):
@@ -68,20 +68,20 @@ def test_a_census_goes_from_files_to_export_by_pressing_next(steward, prompts, t
 def test_three_parties_link_without_a_name_leaving_either_custodian(steward, prompts, tmp_path):
     alice = encode_as_custodian(steward, prompts, PEOPLE_A, tmp_path / "alice")
     bob = encode_as_custodian(steward, prompts, PEOPLE_B, tmp_path / "bob", alice.settings, alice.secret)
-    assert sorted(path.name for path in bob.folder.iterdir()) == ["keep-private", "send-to-linkage-unit"]
+    assert sorted(path.name for path in bob.path.iterdir()) == ["keep-private", "send-to-linkage-unit"]
     sent = b"".join(path.read_bytes() for path in tmp_path.glob("*/*/send-to-*/*"))
     for record in rows(PEOPLE_A)[:50]:
         assert not any(value.encode() in sent for value in record.values() if len(value) > 5)
 
     take_role(steward, prompts, Role.UNIT)
-    for zone, parcel in zip(steward.page.zones, (alice, bob), strict=True):
-        steward.drop(parcel.encoded, onto=zone)
+    for zone, folder in zip(steward.page.zones, (alice, bob), strict=True):
+        steward.drop(folder.encoded, onto=zone)
     export(steward, prompts, tmp_path / "unit")
 
     by_link = []
-    for parcel, result in ((alice, "for_a.csv"), (bob, "for_b.csv")):
+    for folder, result in ((alice, "for_a.csv"), (bob, "for_b.csv")):
         take_role(steward, prompts, Role.RECIPIENT)
-        steward.drop(parcel.id_map, tmp_path / "unit" / result)
+        steward.drop(folder.id_map, tmp_path / "unit" / result)
         steward.press_next()
         steward.click(steward.page.formats.buttons[EXACT_CSV])
         prompts.answer(tmp_path / result)
@@ -132,7 +132,7 @@ def test_another_kind_of_filter_encodes_again_and_a_saved_secret_is_never_replac
     steward.click(steward.page.sample)
     steward.press_next(until="Encode")
     steward.click(steward.page.styles.buttons[CHOICES[-1]])
-    assert {(side.scheme.style, side.scheme.noise) for side in steward.tab.model.encoded} == {
+    assert {(side.settings.style, side.settings.noise) for side in steward.tab.model.encoded} == {
         (Style.RECORD, 0.05)
     }
     prompts.answer(tmp_path / "secret.key", tmp_path / "secret.key")

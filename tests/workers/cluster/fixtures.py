@@ -137,7 +137,7 @@ def two_files(tmp_path):
 
 
 def invent_search(seed=0, rows=150, crowd=0, threshold=0.5, blank_weight=1, k=2, groups=5):
-    """Filters with partners and blank fields, and a plan of three passes. `crowd` rows share most keys."""
+    """Filters with matches and blank fields, and a plan of three passes. `crowd` rows share most keys."""
     random = np.random.default_rng(seed)
 
     def noise(count, density):

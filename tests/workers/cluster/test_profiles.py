@@ -80,6 +80,6 @@ def test_without_a_keyring_the_profile_is_saved_and_the_password_is_not(monkeypa
 
 
 def test_the_first_version_of_each_stored_file_still_opens(home):
-    shutil.copytree(Path(__file__).parent / "formats" / "1", home)
+    shutil.copytree(Path(__file__).parents[2] / "fixtures" / "formats" / "1", home)
     assert saved_profiles() == (FULL,)
     assert ledger.leftovers() == [ledger.Note("veilmatch-0123456789abcdef", FULL, "f" * 64)]

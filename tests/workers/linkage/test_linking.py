@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.linkage.encoding.scheme import Style
-from veilmatch.core.linkage.encoding.sizing import FieldSample, design_scheme
+from veilmatch.core.linkage.encoding.settings import Style
+from veilmatch.core.linkage.encoding.sizing import FieldSample, design_settings
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
 from veilmatch.core.linkage.scoring.evaluation import evaluate
@@ -39,9 +39,9 @@ def request_for(pool):
             FieldSample(n, KINDS.get(n, Kind.TEXT), n.split("_")[-1], (people.a[n], people.b[n]))
             for n in names
         ]
-        scheme = design_scheme(samples, style)
+        settings = design_settings(samples, style)
         a, b = (
-            encode(EncodeRequest(tuple(table[n] for n in names), scheme, bytes(32)), pool, Monitor())
+            encode(EncodeRequest(tuple(table[n] for n in names), settings, bytes(32)), pool, Monitor())
             for table in (people.a, people.b)
         )
         return LinkRequest(a, b, options or LinkOptions())
@@ -127,7 +127,7 @@ def test_swapped_names_and_dates_are_found_and_marked(run, k):
     assert 35 <= swapped[2] <= 40
 
 
-def test_blank_fields_do_not_put_a_partner_out_of_reach(run):
+def test_blank_fields_do_not_put_a_match_out_of_reach(run):
     people = invent_people(1500, edits=0)
     b = changed(people.b, people.rows_b[:100], address=lambda _: "", postcode=lambda _: "")
     assert run(replace(people, b=b), LinkOptions(threshold=0.25, k=8))[1].f1 == 1
@@ -210,7 +210,7 @@ def test_small_files_compare_all_pairs_unless_k_is_set(surveyed):
 @pytest.mark.parametrize(
     ("options", "cause"), [(LinkOptions(k=1, groups=1), "Raise Λ"), (LinkOptions(threshold=0.05), "ϑ = 0.05")]
 )
-def test_settings_that_miss_partners_are_named_as_the_cause(pool, monitor, surveyed, options, cause):
+def test_settings_that_miss_matches_are_named_as_the_cause(pool, monitor, surveyed, options, cause):
     [notice] = link(replace(surveyed, options=options), pool, monitor).notices
     assert cause in notice
 

@@ -27,12 +27,12 @@ ROWS = 300
 class Steps:
     """The three jobs, run in turn."""
 
-    def __init__(self, pool, monitor, *paths, scheme=None, date_order=None, id_column=None):
+    def __init__(self, pool, monitor, *paths, settings=None, date_order=None, id_column=None):
         self.files = read_files(
             ReadRequest(tuple(FileChoice(p, id_column=id_column) for p in paths)), pool, monitor
         )
-        self.mapping = guess_fields(GuessRequest(self.files, scheme, date_order), pool, monitor)
-        self.prepared = prepare_fields(PrepareRequest(self.files, self.mapping, scheme), pool, monitor)
+        self.mapping = guess_fields(GuessRequest(self.files, settings, date_order), pool, monitor)
+        self.prepared = prepare_fields(PrepareRequest(self.files, self.mapping, settings), pool, monitor)
         self.remarks = "\n".join(remarks(self.files, self.mapping, self.prepared))
         self.columns = [tuple("+".join(s.columns) for s in field.sources) for field in self.mapping.fields]
         self.left_out = {column.column for column in self.mapping.left_out}
@@ -121,15 +121,17 @@ def test_a_file_kept_another_way_gives_the_clean_fields(run, save, people, chang
     other = run(save("other.csv", CHANGES[change](a)), save("b.csv", b))
     assert other.values(0) == clean.values(0) and other.values(1) == clean.values(1)
     assert other.files[0].ids.tolist() == a["id"]
-    settings = [[(f.kind, f.key, f.bits, f.hashes) for f in s.prepared.scheme.fields] for s in (clean, other)]
+    settings = [
+        [(f.kind, f.key, f.bits, f.hashes) for f in s.prepared.settings.fields] for s in (clean, other)
+    ]
     assert settings[0] == settings[1]
 
 
 def test_clean_files_need_no_remark_but_their_impossible_dates(run, save, people):
     steps = run(save("a.xlsx", people[0]), save("b.csv", people[1]))
-    fields = [(field.name, field.kind) for field in steps.prepared.scheme.fields]
+    fields = [(field.name, field.kind) for field in steps.prepared.settings.fields]
     assert fields == list(zip(list(people[0])[1:], ["name", "name", "date", "text", "code"], strict=True))
-    assert steps.prepared.scheme.fields[0].key == steps.prepared.scheme.fields[1].key
+    assert steps.prepared.settings.fields[0].key == steps.prepared.settings.fields[1].key
     assert [line for line in steps.remarks.splitlines() if "impossible date" not in line] == []
 
 
@@ -238,15 +240,15 @@ def test_tables_of_other_things(run, save):
 )
 def test_a_partner_fills_the_same_fields_from_other_columns(run, save, people, first, second):
     maker = run(save("maker.csv", first(people[0])))
-    partner = run(save("partner.csv", second(people[0])), scheme=maker.prepared.scheme)
-    assert partner.values(0) == maker.values(0) and partner.prepared.scheme == maker.prepared.scheme
+    partner = run(save("partner.csv", second(people[0])), settings=maker.prepared.settings)
+    assert partner.values(0) == maker.values(0) and partner.prepared.settings == maker.prepared.settings
 
 
 def test_a_partner_with_no_header_or_too_few_columns_is_told(run, save, people):
     maker = run(save("maker.csv", people[0]))
-    bare = run(save("bare.csv", people[0], header=False), scheme=maker.prepared.scheme)
+    bare = run(save("bare.csv", people[0], header=False), settings=maker.prepared.settings)
     assert bare.values(0) == maker.values(0) and "is a guess for the field “postcode”" in bare.remarks
-    short = run(save("short.csv", without(people[0], "postcode")), scheme=maker.prepared.scheme)
+    short = run(save("short.csv", without(people[0], "postcode")), settings=maker.prepared.settings)
     assert "no column supplies the field “postcode”" in short.remarks
     assert set(short.prepared.values[0][-1].tolist()) == {""}
 

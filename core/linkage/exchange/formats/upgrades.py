@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
-from ...encoding.partner import named_meaning
+from ...encoding.partner_fields import named_meaning
 from ...fields.headings import is_of_someone_else
 from ...fields.kinds import Kind
 from ...fields.mapping import NAME_KEY

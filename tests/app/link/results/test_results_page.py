@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from veilmatch.app.link.model import LinkModel, Role
 from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
-from veilmatch.core.linkage.encoding.scheme import Style
+from veilmatch.core.linkage.encoding.settings import Style
 from veilmatch.core.linkage.options import Balance, Matching, Rule
 from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link

@@ -46,7 +46,7 @@ def test_the_neighbouring_thresholds_catch_up_after_a_drag(page, qtbot):
     names = [cells[0] for cells in controls.trade.cells.values()]
     qtbot.waitUntil(names[0].isEnabled)
     assert [name.text() for name in names] == ["Tighter 0.00", "Now 0.03", "Looser 0.08"]
-    assert "clear partners" in page.advice.text("settings")
+    assert "clear matches" in page.advice.text("settings")
 
 
 def test_a_warning_waits_until_the_slider_is_let_go(page):
@@ -55,7 +55,7 @@ def test_a_warning_waits_until_the_slider_is_let_go(page):
     slider.setValue(3)
     assert "settings" not in page.advice
     slider.setSliderDown(False)
-    assert "clear partners" in page.advice.text("settings")
+    assert "clear matches" in page.advice.text("settings")
 
 
 def test_a_long_legend_leaves_the_plot_inside_its_card(page):
@@ -204,8 +204,8 @@ def test_extreme_settings_draw_and_fit_the_window(tab, theme):
         )
 
 
-def test_a_sample_without_partners_says_so(page):
-    page.model.set_survey(replace(page.model.survey, partners=np.zeros(100)))
+def test_a_sample_without_matches_says_so(page):
+    page.model.set_survey(replace(page.model.survey, matches=np.zeros(100)))
     page.enter()
     assert page.controls.content.trade.cells["Now"][1].text() == "none seen"
 

@@ -7,23 +7,23 @@ import pytest
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.encoding.encoded import Encoded
-from veilmatch.core.linkage.encoding.scheme import Field, Scheme, Style
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings, Style
 from veilmatch.core.linkage.exchange.encoded_file import (
     check_pair,
     is_encoded_file,
     read_encoded,
     write_encoded,
 )
-from veilmatch.core.linkage.exchange.settings import read_settings, write_settings
+from veilmatch.core.linkage.exchange.settings_file import read_settings, write_settings
 from veilmatch.core.linkage.exchange.tokens import token_column
 from veilmatch.core.linkage.fields.kinds import Kind
 
 NAME, TOWN = Field("name", Kind.NAME, "name", 128, 4), Field("town", Kind.TEXT, "town", 64, 2)
-SCHEME = Scheme((NAME, TOWN))
+SETTINGS = FieldSettings((NAME, TOWN))
 
 
-def encoded_file(path, scheme=SCHEME, fingerprint="aaaa"):
-    write_encoded(path, Encoded(scheme, np.ones((5, scheme.words), np.uint64)), fingerprint)
+def encoded_file(path, settings=SETTINGS, fingerprint="aaaa"):
+    write_encoded(path, Encoded(settings, np.ones((5, settings.words), np.uint64)), fingerprint)
     return read_encoded(path)
 
 
@@ -34,7 +34,7 @@ def clkhash_file(path, clks):
 
 def test_rows_are_shuffled_under_fresh_tokens_and_take_little_room(tmp_path):
     filters = np.arange(3000, dtype=np.uint64).reshape(-1, 3)
-    first, again = (write_encoded(tmp_path / name, Encoded(SCHEME, filters), "aaaa") for name in "12")
+    first, again = (write_encoded(tmp_path / name, Encoded(SETTINGS, filters), "aaaa") for name in "12")
     read = read_encoded(tmp_path / "1")
     rows = read.encoded.filters[:, 0] // 3
     assert abs(np.corrcoef(rows, np.arange(1000))[0, 1]) < 0.25
@@ -45,16 +45,19 @@ def test_rows_are_shuffled_under_fresh_tokens_and_take_little_room(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("scheme", "difference"),
+    ("settings", "difference"),
     [
-        (Scheme((NAME,)), "only one has “town”"),
-        (Scheme((TOWN, NAME)), "another order"),
-        (Scheme((NAME, replace(TOWN, hashes=3))), "they differ for “town”"),
-        (Scheme((NAME, TOWN), Style.RECORD, noise=0.05), "the other whole-record filters with 5% noise"),
+        (FieldSettings((NAME,)), "only one has “town”"),
+        (FieldSettings((TOWN, NAME)), "another order"),
+        (FieldSettings((NAME, replace(TOWN, hashes=3))), "they differ for “town”"),
+        (
+            FieldSettings((NAME, TOWN), Style.RECORD, noise=0.05),
+            "the other whole-record filters with 5% noise",
+        ),
     ],
 )
-def test_another_secret_and_other_settings_are_both_named(tmp_path, scheme, difference):
-    a, b = encoded_file(tmp_path / "a"), encoded_file(tmp_path / "b", scheme, "bbbb")
+def test_another_secret_and_other_settings_are_both_named(tmp_path, settings, difference):
+    a, b = encoded_file(tmp_path / "a"), encoded_file(tmp_path / "b", settings, "bbbb")
     with pytest.raises(
         VeilmatchError, match=f"a and b .* different secrets.*\n.*field settings.*{difference}"
     ):
@@ -70,14 +73,14 @@ def test_a_copy_is_the_same_file_twice(tmp_path):
 
 
 def test_filters_that_do_not_fit_their_settings_are_refused(tmp_path):
-    write_encoded(tmp_path / "a", Encoded(SCHEME, np.ones((5, 2), np.uint64)), "aaaa")
+    write_encoded(tmp_path / "a", Encoded(SETTINGS, np.ones((5, 2), np.uint64)), "aaaa")
     with pytest.raises(VeilmatchError, match="damaged"):
         read_encoded(tmp_path / "a")
 
 
 @pytest.mark.parametrize("change", [{"bits": 0}, {"bits": 10**9}, {"hashes": -1}])
 def test_settings_that_no_kernel_could_use_are_refused(tmp_path, change):
-    write_settings(tmp_path / "fields.json", Scheme((replace(NAME, **change),)))
+    write_settings(tmp_path / "fields.json", FieldSettings((replace(NAME, **change),)))
     with pytest.raises(VeilmatchError, match="damaged"):
         read_settings(tmp_path / "fields.json")
 
@@ -87,7 +90,7 @@ def test_clkhash_filters_keep_their_bits_and_are_known_by_row_number(tmp_path):
     read = clkhash_file(tmp_path / "a.json", clks)
     assert is_encoded_file(tmp_path / "a.json")
     assert read.source.ids.tolist() == ["1", "2"]
-    assert read.encoded.scheme == Scheme((), Style.RECORD, 80)
+    assert read.encoded.settings == FieldSettings((), Style.RECORD, 80)
     assert np.bitwise_count(read.encoded.filters).tolist() == [[1, 2], [64, 16]]
     with pytest.raises(VeilmatchError, match="differ in length"):
         check_pair(read, clkhash_file(tmp_path / "b.json", [b"\xff" * 8]))

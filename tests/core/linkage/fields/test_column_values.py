@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.linkage.fields import DateOrder, FieldMapping, Part, Source
+from veilmatch.core.linkage.fields import DateOrder, FieldMapping, FieldSource, Part
 from veilmatch.core.linkage.fields.dates import plausible_orders, read_date, two_way_date
 from veilmatch.core.linkage.fields.headings import read_heading
 from veilmatch.core.linkage.fields.kinds import Kind
@@ -20,7 +20,7 @@ DMY, MDY, YMD, SERIAL = DateOrder
 
 def made(kind, *columns, meaning=None, **source):
     columns = [Column.of(f"c{place}", cells) for place, cells in enumerate(columns)]
-    source = Source(tuple(column.name for column in columns), **source)
+    source = FieldSource(tuple(column.name for column in columns), **source)
     result = field_values(
         FieldMapping("field", kind, "", (source,), meaning), 0, columns, np.arange(len(columns[0])) + 2
     )
@@ -220,5 +220,5 @@ def test_headings(meaning, headings):
 def test_codes_are_shown_with_their_leading_zeros():
     column = Column.of("postcode", ["09023", "", "64159"])
     assert summarise(
-        FieldMapping("", Kind.CODE, "", (Source(("postcode",)),)), 0, [column], np.arange(3)
+        FieldMapping("", Kind.CODE, "", (FieldSource(("postcode",)),)), 0, [column], np.arange(3)
     ).examples == ("09023", "64159")

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from veilmatch.core.linkage.encoding.partner import map_onto
-from veilmatch.core.linkage.encoding.scheme import Field, Scheme
+from veilmatch.core.linkage.encoding.partner_fields import map_onto
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields import NAME_KEY
 from veilmatch.core.linkage.fields.column_types import heading_hint
 from veilmatch.core.linkage.fields.ids import guess_id
@@ -57,7 +57,7 @@ def test_headings_that_only_count_the_columns_leave_the_pairing_to_the_values(dr
     assert found == {(names[1], names[2]), (names[2], names[3]), (names[3], names[1])}
 
 
-def test_numbered_questions_with_like_answers_keep_their_partners(draw):
+def test_numbered_questions_with_like_answers_keep_their_counterparts(draw):
     a = {"id": range(ROWS)} | {f"Q{number}": draw.choices("abcde", k=ROWS) for number in range(1, 6)}
     b = {name: cells for name, cells in reversed(a.items()) if name != "Q2"}
     assert pairs(guess(a, b)) == {(name, name) for name in ("Q1", "Q3", "Q4", "Q5")}
@@ -138,6 +138,6 @@ def test_the_parts_of_a_date_may_be_headed_by_their_initials(draw, stem):
 )
 def test_a_custodian_is_told_when_some_other_date_fills_a_field(draw, field, column, is_guess):
     profiles = profile_table(Table((Column.of(column, births(draw)[1]),)))
-    mapping = map_onto(Scheme((Field(field, Kind.DATE, field, 256, 4),)), profiles, "")
+    mapping = map_onto(FieldSettings((Field(field, Kind.DATE, field, 256, 4),)), profiles, "")
     assert mapping.fields[0].sources[0].columns == (column,)
     assert any("is a guess" in note for note in mapping.notes) == is_guess

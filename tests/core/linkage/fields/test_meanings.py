@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from veilmatch.core.linkage.fields import FieldMapping, Mapping, Part, Source, cleaning
+from veilmatch.core.linkage.fields import FieldMapping, FieldSource, Mapping, Part, cleaning
 from veilmatch.core.linkage.fields.ages import settle_ages
 from veilmatch.core.linkage.fields.cleaning import cleaned
 from veilmatch.core.linkage.fields.kinds import Kind
@@ -157,7 +157,7 @@ def test_namesakes_show_when_the_ages_were_taken(is_dated):
 
 def test_other_values_make_variants_of_their_rows():
     columns = {"last": ["Lee", "Wu"], "maiden": ["", "Roe"], "first": ["Ann", "Bo"]}
-    sources = Source(("first",)), Source(("last",), others=("maiden",))
+    sources = FieldSource(("first",)), FieldSource(("last",), others=("maiden",))
     mapping = Mapping(tuple(FieldMapping("", Kind.NAME, "", (source,)) for source in sources))
     made = [
         field_values(field, 0, [Column.of(n, columns[n]) for n in field.sources[0].all_columns], np.arange(2))

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from veilmatch.core.linkage.encoding.bloom import value_filters
 from veilmatch.core.linkage.encoding.encoded import Encoded, digests
-from veilmatch.core.linkage.encoding.scheme import Field, Scheme
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.encoding.short_forms import short_forms
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.meanings import Meaning
@@ -27,7 +27,7 @@ from veilmatch.core.linkage.scoring.similarity import compare_fields
 from veilmatch.core.linkage.search.plan import Metric, pack, padded, unpack
 from veilmatch.core.tables.table import Texts
 
-SCHEME = Scheme(tuple(Field(name, Kind.TEXT, name, 128, 2) for name in "xyz"))
+SETTINGS = FieldSettings(tuple(Field(name, Kind.TEXT, name, 128, 2) for name in "xyz"))
 NO_FORMS = np.empty(0, np.uint64)
 PEOPLE = 6
 EVERY_PAIR = pack(*np.array(list(product(range(PEOPLE), repeat=2))).T)
@@ -41,12 +41,12 @@ def random_file(rng, rows=14):
     people = rng.permutation(np.r_[np.arange(PEOPLE), rng.integers(0, PEOPLE, rows - PEOPLE)]).astype(
         np.int32
     )
-    return Encoded(SCHEME, padded(np.hstack(values[rng.integers(0, 5, (3, rows))])), people=people)
+    return Encoded(SETTINGS, padded(np.hstack(values[rng.integers(0, 5, (3, rows))])), people=people)
 
 
 def sides_of(a, b):
     return Sides(
-        *(Side.of(each.filters_of(each.records), each.records.owners) for each in (a, b)), SCHEME, NO_FORMS
+        *(Side.of(each.filters_of(each.records), each.records.owners) for each in (a, b)), SETTINGS, NO_FORMS
     )
 
 
@@ -69,7 +69,7 @@ def test_records_are_each_persons_different_filters(rng):
 def test_people_are_compared_on_their_best_values_and_counted_once(rng):
     a, b = random_file(rng), random_file(rng)
     sides = sides_of(a, b)
-    by_row = Sides(one_each(a.filters), one_each(b.filters), SCHEME, NO_FORMS)
+    by_row = Sides(one_each(a.filters), one_each(b.filters), SETTINGS, NO_FORMS)
     counted = frequencies.count_values(sides)
     described = describe(sides, counted, EVERY_PAIR)
     for pair, (one, other) in enumerate(zip(*unpack(EVERY_PAIR), strict=True)):
@@ -94,7 +94,7 @@ def test_the_compiled_digests_are_the_stored_ones(rng):
 def test_candidates_share_two_values_or_all(rng):
     file = random_file(rng, 20)
     side = Side.of(file.filters, file.people)
-    counted = frequencies.count_values(Sides(side, side, SCHEME, NO_FORMS))
+    counted = frequencies.count_values(Sides(side, side, SETTINGS, NO_FORMS))
     values, plain = counted.values_a.T, set()
     for one, other in combinations(range(20), 2):
         shared = np.count_nonzero((values[one] == values[other]) & (values[one] != frequencies.NO_VALUE))
@@ -119,7 +119,7 @@ def test_disjoint_pairs_are_taken_in_turn(rng):
 def test_rows_are_paired_as_far_as_the_matching_allows(matching, rng):
     a, b = random_file(rng), random_file(rng)
     sides, pairs = sides_of(a, b), rng.permutation(EVERY_PAIR)[:8]
-    _, closest = sides.closest(pairs, Metric(SCHEME.word_bounds, 1))
+    _, closest = sides.closest(pairs, Metric(SETTINGS.word_bounds, 1))
     found, *_ = link_rows(sides, (a.records, b.records), pairs, closest, matching)
     assert np.array_equal(pack(a.people[found.rows_a], b.people[found.rows_b]), pairs[found.link])
     free_a, free_b = np.bincount(a.people), np.bincount(b.people)
@@ -162,8 +162,11 @@ def test_links_join_all_that_they_connect(rng):
 
 def test_nicknames_initials_and_parts_are_short_forms():
     field = Field("first", Kind.NAME, "name", 256, 3, Meaning.FIRST_NAME)
-    scheme, names = Scheme((field,)), ["William", "Bill", "W.", "William Henry Peter", "Wanda", "Robert"]
-    side = one_each(padded(value_filters(Texts.of(names), field, scheme, bytes(32))))
-    sides = Sides(side, side, scheme, short_forms(Texts.of(names), field, scheme, bytes(32)))
+    settings, names = (
+        FieldSettings((field,)),
+        ["William", "Bill", "W.", "William Henry Peter", "Wanda", "Robert"],
+    )
+    side = one_each(padded(value_filters(Texts.of(names), field, settings, bytes(32))))
+    sides = Sides(side, side, settings, short_forms(Texts.of(names), field, settings, bytes(32)))
     percent = compare_fields(sides, pack(np.zeros(5), np.arange(1, 6))).percent[:, 0]
     assert (percent == SHORT_FORM).tolist() == [True, True, True, False, False]

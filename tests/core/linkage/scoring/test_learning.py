@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from veilmatch.core.linkage.encoding.scheme import Field, Scheme
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.scoring import pattern_counts, patterns
 from veilmatch.core.linkage.scoring.belief_propagation import Graph, Prior, compete
@@ -20,7 +20,7 @@ from veilmatch.core.linkage.scoring.similarity import compare_fields
 from veilmatch.core.linkage.scoring.weights import Weights, weigh, weigh_fields
 from veilmatch.core.linkage.search.plan import pack, padded
 
-SCHEME = Scheme((Field("one", Kind.NAME, "one", 128, 2), Field("two", Kind.TEXT, "two", 192, 2)))
+SETTINGS = FieldSettings((Field("one", Kind.NAME, "one", 128, 2), Field("two", Kind.TEXT, "two", 192, 2)))
 FIELDS = 4
 seeds = st.integers(0, 999).map(np.random.default_rng)
 
@@ -34,7 +34,7 @@ def few_values(rng, rows):
 
 def sides_of(a, b):
     one, other = (Side.of(filters, np.arange(len(filters), dtype=np.int32)) for filters in (a, b))
-    return Sides(one, other, SCHEME, np.empty(0, np.uint64))
+    return Sides(one, other, SETTINGS, np.empty(0, np.uint64))
 
 
 def random_patterns(rng, pairs=30):
@@ -55,8 +55,8 @@ def conditions_met(level, commonness, fields):
 
 
 @given(seeds)
-def test_similarity_is_the_dice_coefficient_of_the_estimated_tokens(rng):
-    def tokens(words):
+def test_similarity_is_the_dice_coefficient_of_the_estimated_qgrams(rng):
+    def qgrams(words):
         return -np.log1p(-int(np.bitwise_count(words).sum()) / (64 * len(words)))
 
     a, b = few_values(rng, 20), few_values(rng, 20)
@@ -66,7 +66,7 @@ def test_similarity_is_the_dice_coefficient_of_the_estimated_tokens(rng):
         if not left.any() or not right.any():
             assert percent[row, field] == BLANK
         else:
-            dice = 2 - 2 * tokens(left | right) / (tokens(left) + tokens(right))
+            dice = 2 - 2 * qgrams(left | right) / (qgrams(left) + qgrams(right))
             assert percent[row, field] == pytest.approx(max(100 * dice, 0), abs=2)
             assert (percent[row, field] == 100) == np.array_equal(left, right)
 
@@ -155,7 +155,7 @@ def test_people_who_hold_two_values_share_one_by_chance_twice_as_often():
     owners = np.arange(people, dtype=np.int32)
     single = Side.of(filters[own], owners)
     double = Side.of(filters[np.append(first, (first + 1) % values)], np.tile(owners, 2))
-    sides = Sides(single, double, SCHEME, np.empty(0, np.uint64))
+    sides = Sides(single, double, SETTINGS, np.empty(0, np.uint64))
     described = patterns.describe(sides, count_values(sides), pack(owners, owners))
     shares = described.share[described.level[:, 0] == EXACT, 0]
     assert shares.mean() == pytest.approx(2 / values, rel=0.05)

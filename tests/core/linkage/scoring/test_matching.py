@@ -35,7 +35,7 @@ def test_raising_the_cutoff_never_adds_a_link(pairs, matching, cutoff):
     assert linked(above, matching) == [pair for pair in linked(pairs, matching) if pair in above]
 
 
-def test_a_near_tie_names_its_rival_unless_that_has_a_better_partner():
+def test_a_near_tie_names_its_rival_unless_that_has_a_better_match():
     pairs = {(0, 0): 20, (0, 1): 19, (1, 2): 20, (1, 3): 19, (2, 3): 40, (3, 4): 18, (3, 5): 5}
     chosen = choose_links(*arrays(pairs), Matching.ONE_TO_ONE)
     rivals = find_rivals(*arrays(pairs), chosen, 2, Matching.ONE_TO_ONE)

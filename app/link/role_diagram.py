@@ -28,7 +28,7 @@ WORDS_BY_ROLE = {
 ARROWS = ((0, 2), (1, 2), (2, 3), (2, 4))
 
 
-class Journey(QWidget):
+class RoleDiagram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._role = Role.BOTH

@@ -7,24 +7,24 @@ from ..fields import reshaping
 from ..fields.candidates import Candidate, combine, gather, own_name_parts, with_meaning, with_notes
 from ..fields.headings import read_heading, words_of
 from ..fields.kinds import Kind
-from ..fields.mapping import FieldMapping, LeftOut, Mapping, Part, Source
+from ..fields.mapping import FieldMapping, FieldSource, LeftOut, Mapping, Part
 from ..fields.meanings import BIRTHS, Meaning
 from ..fields.pairing import SAME_HEADING, SAME_MEANING, heading_likeness
 from ..fields.payload import is_about_people, take_out_payload
 from ..fields.profile import Profile
-from .scheme import Field, Scheme
+from .settings import Field, FieldSettings
 
 _MEANINGS = {meaning.value: meaning for meaning in Meaning}
 
 
-def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Mapping:
+def map_onto(settings: FieldSettings, profiles: Sequence[Profile], id_column: str) -> Mapping:
     """The settings hold no values, so only the fields' names and kinds are there to go by."""
     wanted = {
-        field: field.meaning or named_meaning(field.name, field.kind, field.key) for field in scheme.fields
+        field: field.meaning or named_meaning(field.name, field.kind, field.key) for field in settings.fields
     }
     candidates, left_out = gather(profiles, id_column, 0)
     notes = []
-    if scheme.cleaning and is_about_people(candidates):
+    if settings.cleaning and is_about_people(candidates):
         everything = list(candidates)
         left_out += take_out_payload(candidates, 0)
         notes += _reshape_people(candidates, list(wanted.values()))
@@ -34,7 +34,7 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
             c for c in everything if c.lead.name in unfit and c.meaning and c.meaning in wanted.values()
         ]
     # The partner may have chosen a column that would otherwise be left out.
-    names = [words_of(field.name) for field in scheme.fields]
+    names = [words_of(field.name) for field in settings.fields]
     unfit = {column.column for column in left_out}
     candidates += [
         Candidate.of(p) for p in profiles if p.name in unfit and p.heading and words_of(p.heading) in names
@@ -49,14 +49,14 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
     ]
     chosen: dict[Field, Candidate] = {}
     for score, i, j in sorted(scored, reverse=True):
-        field, candidate = scheme.fields[-i], candidates[-j]
+        field, candidate = settings.fields[-i], candidates[-j]
         if field not in chosen and candidate not in chosen.values():
             chosen[field] = candidate
             # Any date fits a field of dates, but that of a visit is no date of birth.
             is_some_date = candidate.heading and Meaning.DATE in (wanted[field], candidate.meaning)
             if score < (SAME_HEADING if is_some_date else 1):
                 notes.append(f"“{candidate.lead.name}” is a guess for the field “{field.name}”. Check it.")
-    if not scheme.cleaning:  # The partner's release may leave codes as they are.
+    if not settings.cleaning:  # The partner's release may leave codes as they are.
         chosen = {
             f: replace(c, profiles=tuple(replace(p, recodes=()) for p in c.profiles))
             for f, c in chosen.items()
@@ -66,10 +66,10 @@ def map_onto(scheme: Scheme, profiles: Sequence[Profile], id_column: str) -> Map
             f.name,
             f.kind,
             f.key,
-            (replace(chosen[f], kind=f.kind).source() if f in chosen else Source(),),
-            f.meaning if scheme.cleaning else None,
+            (replace(chosen[f], kind=f.kind).source() if f in chosen else FieldSource(),),
+            f.meaning if settings.cleaning else None,
         )
-        for f in scheme.fields
+        for f in settings.fields
     )
     used = Mapping(fields).columns_used(0)
     reasons = {column.column: column.reason for column in left_out}

@@ -9,7 +9,7 @@ import msgspec
 from ...files import atomic_write, reading
 from ...stored import Format, recast, version_type
 from ...tables.problems import listed
-from ..encoding.scheme import Scheme, Style
+from ..encoding.settings import FieldSettings, Style
 from ..fields.kinds import MAX_FIELDS
 from .formats import v1, v2
 from .formats.upgrades import upgrade_settings
@@ -18,7 +18,7 @@ FORMAT = Format("fields", 1, "Ask your partner to send it again, or make it anew
 REVISION = 2
 MAX_BITS = 1 << 16
 MAX_HASHES = 64
-MAX_NOISE = 0.1  # With much more, partners can no longer be told from strangers.
+MAX_NOISE = 0.1  # With much more, matches can no longer be told from strangers.
 MAX_FILE_BYTES = 1 << 23
 
 _STYLE_NAMES = {
@@ -28,47 +28,47 @@ _STYLE_NAMES = {
 }
 
 
-def write_settings(path: Path, scheme: Scheme) -> None:
-    settings = msgspec.to_builtins(recast(scheme, v2.Settings))
-    content = {"format": FORMAT.label, "revision": REVISION, "settings": settings, "check": _check(settings)}
+def write_settings(path: Path, settings: FieldSettings) -> None:
+    stored = msgspec.to_builtins(recast(settings, v2.Settings))
+    content = {"format": FORMAT.label, "revision": REVISION, "settings": stored, "check": _check(stored)}
     with atomic_write(path) as file:
         file.write(json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n")
 
 
-def read_settings(path: Path) -> Scheme:
+def read_settings(path: Path) -> FieldSettings:
     version = FORMAT.check_label(path)
     with reading(path) as file:
         text = file.read(MAX_FILE_BYTES)
     try:
         content = json.loads(text)
         stored: type[v1.Settings | v2.Settings] = version_type(content, version, [v1.Settings, v2.Settings])
-        scheme = recast(upgrade_settings(msgspec.convert(content["settings"], stored)), Scheme)
+        settings = recast(upgrade_settings(msgspec.convert(content["settings"], stored)), FieldSettings)
         is_intact = content["check"] == _check(content["settings"])
     except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
         raise FORMAT.damaged(path) from None
-    if not is_intact or not is_sound(scheme):
+    if not is_intact or not is_sound(settings):
         raise FORMAT.damaged(path)
-    return scheme
+    return settings
 
 
-def is_sound(scheme: Scheme) -> bool:
+def is_sound(settings: FieldSettings) -> bool:
     """Whether settings from elsewhere are safe to hand to the kernels, which check no bounds."""
     return (
-        1 <= len(scheme.fields) <= MAX_FIELDS
-        and all(1 <= field.bits <= MAX_BITS and 1 <= field.hashes <= MAX_HASHES for field in scheme.fields)
-        and 1 <= scheme.record_bits <= MAX_BITS
-        and 0 <= scheme.noise <= (MAX_NOISE if scheme.style is Style.RECORD else 0)
+        1 <= len(settings.fields) <= MAX_FIELDS
+        and all(1 <= field.bits <= MAX_BITS and 1 <= field.hashes <= MAX_HASHES for field in settings.fields)
+        and 1 <= settings.record_bits <= MAX_BITS
+        and 0 <= settings.noise <= (MAX_NOISE if settings.style is Style.RECORD else 0)
     )
 
 
-def describe_style(scheme: Scheme) -> str:
-    return _STYLE_NAMES[scheme.style] + (f" with {100 * scheme.noise:g}% noise" if scheme.noise else "")
+def describe_style(settings: FieldSettings) -> str:
+    return _STYLE_NAMES[settings.style] + (f" with {100 * settings.noise:g}% noise" if settings.noise else "")
 
 
-def describe_difference(a: Scheme, b: Scheme) -> str:
+def describe_difference(a: FieldSettings, b: FieldSettings) -> str:
     """The first way in which two unequal settings differ."""
     a, b = a.layout, b.layout
-    names_a, names_b = ([field.name for field in scheme.fields] for scheme in (a, b))
+    names_a, names_b = ([field.name for field in settings.fields] for settings in (a, b))
     if (a.style, a.noise) != (b.style, b.noise):
         return f"one has {describe_style(a)}, the other {describe_style(b)}"
     if lone := sorted(set(names_a) ^ set(names_b)):

@@ -10,12 +10,12 @@ from ...core.linkage.exchange.encoded_file import SUFFIX
 
 
 @dataclass(frozen=True)
-class Parcel:
-    folder: Path
+class CustodianFolder:
+    path: Path
     name: str
 
     @classmethod
-    def planned(cls, table: Path, place: Path | None = None) -> "Parcel":
+    def planned(cls, table: Path, place: Path | None = None) -> "CustodianFolder":
         """In a new folder under `place`, so that an earlier secret or ID map is never in the way."""
         name = Path(table.name.removesuffix(".gz")).stem
         folders = (f"{name}-encoded" + (f"-{number}" if number > 1 else "") for number in count(1))
@@ -24,19 +24,19 @@ class Parcel:
 
     @property
     def encoded(self) -> Path:
-        return self.folder / "send-to-linkage-unit" / f"{self.name}{SUFFIX}"
+        return self.path / "send-to-linkage-unit" / f"{self.name}{SUFFIX}"
 
     @property
     def secret(self) -> Path:
-        return self.folder / "send-to-partner" / "secret.key"
+        return self.path / "send-to-partner" / "secret.key"
 
     @property
     def settings(self) -> Path:
-        return self.folder / "send-to-partner" / "fields.json"
+        return self.path / "send-to-partner" / "fields.json"
 
     @property
     def id_map(self) -> Path:
-        return self.folder / "keep-private" / f"{self.name}-ids.csv"
+        return self.path / "keep-private" / f"{self.name}-ids.csv"
 
     def names(self, paths: Sequence[Path]) -> str:
         return "\n".join([f"{paths[0].parent.name}/", *(f"  {path.name}" for path in paths)])

@@ -20,7 +20,7 @@ class Style(StrEnum):
 
 @dataclass(frozen=True)
 class Field:
-    """One field's filter: `bits` long (L), with `hashes` bits set per token (F).
+    """One field's filter: `bits` long (L), with `hashes` bits set per q-gram (F).
 
     `key` labels the field's own key, derived from the secret. Two fields with one label and
     equal settings can be compared crosswise. `meaning` is None if it is not known.
@@ -35,11 +35,11 @@ class Field:
 
 
 @dataclass(frozen=True)
-class Scheme:
+class FieldSettings:
     """Everything but the secret that decides how a record is encoded. It holds no data values.
 
     `record_bits` and `noise` (the share of bits flipped) apply to whole-record filters only.
-    Filters made by another program are a whole-record scheme with no fields. Settings of the first
+    Filters made by another program are a whole-record settings with no fields. Settings of the first
     revision have no `cleaning`: their meanings set priors, but change no value.
     """
 
@@ -50,7 +50,7 @@ class Scheme:
     cleaning: bool = True
 
     @property
-    def layout(self) -> "Scheme":
+    def layout(self) -> "FieldSettings":
         """What decides where a value's bits lie. Files can be linked if this is equal."""
         return replace(self, fields=tuple(replace(f, meaning=None) for f in self.fields), cleaning=False)
 
