@@ -22,7 +22,7 @@ from harness import PEERS, SHARED, WORK, id_pairs, peer, people, print_table
 
 from veilmatch.app.cli import linking
 from veilmatch.app.cli.tables import Design
-from veilmatch.core.linkage.encoding.settings import Style
+from veilmatch.core.linkage.encoding.encodings import PaperFilters, RecordFilters
 from veilmatch.core.linkage.exchange.secret import create_secret
 from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
 from veilmatch.core.linkage.outputs.linkage import Linkage
@@ -152,8 +152,8 @@ class Benchmark:
 
         def rows() -> Rows:
             for name, folder in self._sets().items():
-                ours = self._link(folder, design=Design(Style.RECORD))
-                noisy = self._link(folder, design=Design(Style.RECORD, noise=0.05))
+                ours = self._link(folder, design=Design(RecordFilters()))
+                noisy = self._link(folder, design=Design(RecordFilters(0.05)))
                 yield [name, *_f1(ours.f1, ours.best_f1, noisy.f1), *_false_links(ours)]
 
         print_table(["Set", "Veilmatch", "Best cut-off", "With `--noise 0.05`", *FALSE_LINKS], rows())
@@ -172,7 +172,7 @@ class Benchmark:
         def rows() -> Rows:
             for edits, threshold in ((1, 0.40), (2, 0.45)):
                 options = replace(PAPER_OPTIONS, k=5, threshold=threshold)
-                ours = self._link(people(PAPER_ROWS, "paper", edits=edits), options, Design(Style.PAPER))
+                ours = self._link(people(PAPER_ROWS, "paper", edits=edits), options, Design(PaperFilters()))
                 figures = _f1(ours.recall, 1 - ours.comparisons / PAPER_ROWS**2)
                 yield [f"Pt{edits}", f"{PAPER_ROWS:,}", f"{threshold:.2f}", f"{ours.groups:.0f}", *figures]
 
@@ -182,7 +182,7 @@ class Benchmark:
         def rows() -> Rows:
             for name, folder in sets.items():
                 ours = self._link(folder, replace(DEFAULTS, matching=matching))
-                paper = self._link(folder, replace(PAPER_OPTIONS, matching=matching), Design(Style.PAPER))
+                paper = self._link(folder, replace(PAPER_OPTIONS, matching=matching), Design(PaperFilters()))
                 answers = [anonlink(folder, secret, matching) for secret in self.secrets]
                 theirs = (statistics.median(answer[key] for answer in answers) for key in ("usual", "best"))
                 figures = _f1(ours.f1, ours.best_f1, paper.f1, *theirs)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import msgspec
 import numpy as np
@@ -143,12 +143,19 @@ def recast(value: object, wanted: type[Content]) -> Content:
     return made
 
 
+def reshape(value: object, wanted: type[Content], *dropped: str, **given: object) -> Content:
+    """As `recast`, where the two differ: `wanted` lacks the names `dropped`, and gets those `given`."""
+    types, names = get_type_hints(wanted), set(_attributes(value)) - {*dropped, *given}
+    return wanted(**{name: recast(getattr(value, name), types[name]) for name in names}, **given)
+
+
+def _attributes(value: Any) -> Sequence[str]:
+    return value.__struct_fields__ if isinstance(value, msgspec.Struct) else [f.name for f in fields(value)]
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, msgspec.Struct) or is_dataclass(value):
-        names = (
-            value.__struct_fields__ if isinstance(value, msgspec.Struct) else [f.name for f in fields(value)]
-        )
-        return {name: _plain(getattr(value, name)) for name in names}
+        return {name: _plain(getattr(value, name)) for name in _attributes(value)}
     if isinstance(value, dict):
         return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, tuple | frozenset):

@@ -17,10 +17,10 @@ from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.files import read_label
-from veilmatch.core.linkage.encoding.settings import FieldSettings
 from veilmatch.core.linkage.exchange import encoded_file
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
 from veilmatch.core.linkage.exchange.formats import v1
+from veilmatch.core.linkage.exchange.formats.live import live_settings
 from veilmatch.core.linkage.exchange.formats.upgrades import upgrade_settings
 from veilmatch.core.linkage.exchange.results import resolve
 from veilmatch.core.linkage.exchange.secret import fingerprint, read_secret
@@ -174,8 +174,7 @@ def test_the_first_release_can_read_what_the_parties_exchange():
     assert old.settings == msgspec.convert(settings["settings"], v1.Settings)
     assert np.array_equal(old.filters, read_encoded(SECOND / "a.vmenc").encoded.filters[: len(old.tokens)])
     assert (
-        recast(upgrade_settings(old.settings), FieldSettings).layout
-        == read_settings(SECOND / "fields.json").layout
+        live_settings(upgrade_settings(old.settings)).layout == read_settings(SECOND / "fields.json").layout
     )
 
 

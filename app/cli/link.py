@@ -8,7 +8,7 @@ import click
 
 from ...core.linkage.options import PAPER_OPTIONS, Balance, LinkOptions, Matching
 from .cluster import Place, place_options
-from .options import Reading, reading_options, style_options
+from .options import Reading, encoding_options, reading_options
 from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 
 
@@ -22,7 +22,7 @@ from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 @click.option("--groups", type=int, metavar="Λ", help="Blocking groups.")
 @click.option("--matching", type=click.Choice([m.value for m in Matching]), help="[default: one-to-one]")
 @click.option("--balance", type=click.Choice([b.value for b in Balance]), help="Which errors to avoid most.")
-@style_options
+@encoding_options
 @click.option("--secret", type=INPUT_FILE, metavar="KEY", help="A secret file. [default: a random secret]")
 @click.option("--seed", type=int, metavar="N", help="Drives sampling and permutations. [default: 0]")
 @click.option("--truth", type=INPUT_FILE, metavar="CSV", help="Known true pairs, to measure the links by.")

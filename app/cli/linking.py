@@ -8,7 +8,6 @@ import click
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.encoding.settings import Style
 from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.linkage.exchange.secret import new_secret, read_secret
 from ...core.linkage.exchange.source import Source
@@ -105,7 +104,7 @@ def _are_encoded(run: LinkRun) -> bool:
 def _open(run: LinkRun, pool: WorkerPool, monitor: Monitor) -> Sides:
     if run.secret:
         raise click.UsageError("Encoded files are linked without the secret, so leave out --secret.")
-    if run.reading != Reading() or run.design.style is Style.RECORD:
+    if run.reading != Reading() or not run.design.encoding.keeps_fields_apart:
         raise click.UsageError("These files are encoded already, so leave out the options for tables.")
     files = open_encoded((run.a, run.b), pool, monitor)
     warm_up(pool, monitor)

@@ -60,7 +60,7 @@ def reading_options(command: Command) -> Command:
     return functools.reduce(lambda inner, option: option(inner), reversed(_READING_OPTIONS), gathered)
 
 
-def style_options(command: Command) -> Command:
+def encoding_options(command: Command) -> Command:
     for option in (
         click.option(
             "--noise",

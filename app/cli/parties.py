@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from .options import Reading, reading_options, style_options
+from .options import Reading, encoding_options, reading_options
 from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 
 
@@ -23,7 +23,7 @@ def secret(out: Path) -> None:
 @click.argument("table", type=INPUT_FILE)
 @click.option("--out", type=OUTPUT_FILE, required=True, metavar="FIELDS.json", help="The settings to write.")
 @click.option("--last-four", is_flag=True, help="Compare only the last four digits of the national number.")
-@style_options
+@encoding_options
 @reading_options
 def fields(
     table: Path,
@@ -84,7 +84,7 @@ def encode(
 ) -> None:
     """Encode TABLE as a file for the linkage unit, and an ID map that stays with you."""
     from ...core.files import check_writable, protect_inputs
-    from ...core.linkage.exchange.privacy import PSEUDONYMISED, exposure_remedy
+    from ...core.linkage.exchange.privacy import PSEUDONYMISED
     from ...core.linkage.exchange.secret import read_secret
     from ...core.linkage.exchange.settings_file import read_settings
     from ...workers.linkage import encoding, parties
@@ -112,7 +112,7 @@ def encode(
         PSEUDONYMISED,
     ]
     notes = [*tables.notes, *made.notes, *(exposure.message for exposure in exposures)]
-    notes += [exposure_remedy(settings.style)] if exposures else []
+    notes += [settings.encoding.exposure_remedy] if exposures else []
     Summary([describe_fields(tables), facts], notes, advice).show()
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.encoding.settings import FieldSettings, Style
-from ...core.linkage.exchange.settings_file import MAX_NOISE
+from ...core.linkage.encoding.encodings import DEFAULT_ENCODING, PaperFilters, RecordFilters
+from ...core.linkage.encoding.settings import Encoding, FieldSettings
 from ...core.linkage.exchange.source import Source
 from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldSource, Mapping
 from ...core.linkage.fields.editing import new_field, with_field, with_person_column
@@ -26,23 +26,22 @@ from .options import Reading, parse_delimiter
 
 @dataclass(frozen=True)
 class Design:
-    """A partner's `settings`, with any `--field` choices; or the style for a new one."""
+    """A partner's `settings`, with any `--field` choices; or the encoding for a new one."""
 
-    style: Style = Style.FIELDS
-    noise: float = 0.0
+    encoding: Encoding = DEFAULT_ENCODING
     settings: FieldSettings | None = None
     chosen: tuple[str, ...] = ()
     last_four: bool = False
 
     @classmethod
     def of(cls, preset: str | None, whole_record: bool, noise: float) -> "Design":
-        if not 0 <= noise <= MAX_NOISE:
-            raise click.UsageError(f"--noise must be between 0 and {MAX_NOISE}.")
+        if not 0 <= noise <= RecordFilters.most_noise:
+            raise click.UsageError(f"--noise must be between 0 and {RecordFilters.most_noise}.")
         if noise and not whole_record:
             raise click.UsageError("--noise needs --whole-record.")
         if preset and whole_record:
             raise click.UsageError("--preset paper has one filter per field, so leave out --whole-record.")
-        return cls(Style.PAPER if preset else Style.RECORD if whole_record else Style.FIELDS, noise)
+        return cls(PaperFilters() if preset else RecordFilters(noise) if whole_record else DEFAULT_ENCODING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +102,7 @@ def prepare_tables(
     if design.last_four:
         mapping = _with_last_four(mapping)
     mapping = _completed(mapping, orders, reading.blank)
-    request = jobs.PrepareRequest(files, mapping, design.settings, design.style, design.noise)
+    request = jobs.PrepareRequest(files, mapping, design.settings, design.encoding)
     prepared = jobs.prepare_fields(request, pool, monitor)
     sources = tuple(Source(file.path, file.sha256, file.ids, sheet=file.options.sheet) for file in files)
     id_columns = tuple(file.id_column for file in files)

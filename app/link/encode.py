@@ -7,10 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.exchange.privacy import CHOICES, Choice, exposure_remedy
+from ...core.linkage.encoding.encodings import OFFERED
+from ...core.linkage.encoding.settings import Encoding
 from ...core.linkage.exchange.secret import create_secret, read_secret
-from ...core.linkage.exchange.settings_file import describe_style
-from ...core.linkage.scoring.explanation import filter_names
 from ...core.tables.problems import counted, listed
 from ..shell.context import Context
 from ..shell.page import Page
@@ -18,7 +17,7 @@ from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, e
 from ..widgets.choices import Choices
 from ..widgets.messages import Messages
 from ..widgets.progress import Bar
-from .encoding import Encoding, encode_tables
+from .encoding import Inspected, encode_tables
 from .model import LinkModel, Role
 from .secret import SECRET_KINDS, describe_secret
 
@@ -39,12 +38,12 @@ class EncodePage(Page):
             "link-records#encode",
         )
         self._model = model
-        self.styles = Choices(
+        self.encodings = Choices(
             "Kind of filter",
-            {each: (each.title, f"{each.protects}\n{each.costs}") for each in CHOICES},
+            {each: (offer.title, f"{offer.protects}\n{offer.costs}") for each, offer in OFFERED.items()},
             columns=3,
         )
-        self.styles.chosen.connect(self._choose_style)
+        self.encodings.chosen.connect(self._choose_encoding)
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(14)
         self._grid.setVerticalSpacing(5)
@@ -63,17 +62,16 @@ class EncodePage(Page):
             gap=10,
         )
         cards = evenly(Card("", title, self._grid, STRETCH), holding(privacy))
-        self.body.addLayout(column(self.styles, cards, self.remarks, STRETCH, gap=10))
+        self.body.addLayout(column(self.encodings, cards, self.remarks, STRETCH, gap=10))
 
     def enter(self) -> None:
         model = self._model
-        self.styles.setVisible(model.partner_settings is None)
-        for choice in CHOICES:
-            if (choice.style, choice.noise) == (model.style, model.noise):
-                self.styles.set_value(choice)
+        self.encodings.setVisible(model.partner_settings is None)
+        if model.encoding in OFFERED:
+            self.encodings.set_value(model.encoding)
         settings = model.partner_settings
         self.messages.post(
-            "partner", "info", f"Your partner chose {describe_style(settings)}." if settings else None
+            "partner", "info", f"Your partner chose {settings.encoding}." if settings else None
         )
         for each in (self.load_secret, self.save_secret):
             each.setVisible(model.role is Role.BOTH)
@@ -83,12 +81,12 @@ class EncodePage(Page):
             else " It is forgotten when you close Veilmatch."
         )
         self.secret.setText(describe_secret(model) + kept)
-        self._draw(model.encoding)
-        if model.encoding is None:
+        self._draw(model.inspected)
+        if model.inspected is None:
             self.task.start(encode_tables, model.encoding_request, self._take)
 
     def blocker(self) -> str | None:
-        return None if self._model.encoding else "The records are not encoded yet."
+        return None if self._model.inspected else "The records are not encoded yet."
 
     def drop(self, paths: Sequence[Path]) -> None:
         try:
@@ -99,22 +97,22 @@ class EncodePage(Page):
             self.messages.clear("secret")
             self.enter()
 
-    def _take(self, encoding: Encoding) -> None:
-        self._model.set_encoding(encoding)
-        self._draw(encoding)
+    def _take(self, inspected: Inspected) -> None:
+        self._model.set_inspected(inspected)
+        self._draw(inspected)
 
-    def _draw(self, encoding: Encoding | None) -> None:
+    def _draw(self, inspected: Inspected | None) -> None:
         empty(self._grid)
         self.remarks.clear()
-        self.leaving.setText(self._describe_leaving(encoding))
-        if encoding is None:
+        self.leaving.setText(self._describe_leaving(inspected))
+        if inspected is None:
             self._grid.addWidget(label("Shown once the records are encoded.", "muted"), 0, 0, 1, 4)
             return
-        settings = encoding.prepared.settings
-        exposed = {each.field: each.message for each in encoding.exposures}
-        fills = dict(zip(filter_names(settings), map(max, zip(*encoding.fill, strict=True)), strict=True))
-        for line, ((name, fill), bits) in enumerate(zip(fills.items(), settings.filter_bits, strict=True)):
-            size, share = label(f"{bits:,} bits", "muted", wrap=False), label(f"{fill:.0%}", wrap=False)
+        settings = inspected.prepared.settings
+        exposed = {each.field: each.message for each in inspected.exposures}
+        fills = dict(zip(settings.filter_names, map(max, zip(*inspected.fill, strict=True)), strict=True))
+        for line, ((name, fill), own) in enumerate(zip(fills.items(), settings.filters, strict=True)):
+            size, share = label(f"{own.bits:,} bits", "muted", wrap=False), label(f"{fill:.0%}", wrap=False)
             for each in (size, share):
                 each.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             for place, part in enumerate((label(name), size, Bar(f"Fill of {name}", fill), share)):
@@ -133,27 +131,27 @@ class EncodePage(Page):
             names = listed([f"“{name}”" for name in exposed])
             risk = f"The linkage unit could guess common values of {names} from how often they occur."
             agree = " Agree on it with your partner first." if self._model.partner_settings else ""
-            self.remarks.post("exposed", "warning", f"{risk} {exposure_remedy(settings.style)}{agree}")
+            self.remarks.post("exposed", "warning", f"{risk} {settings.encoding.exposure_remedy}{agree}")
         repeated = [
             f"{name} has {counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
-            for name, side in zip(encoding.prepared.file_names, encoding.encoded, strict=True)
+            for name, side in zip(inspected.prepared.file_names, inspected.encoded, strict=True)
             if side.person_count < len(side)
         ]
         self.remarks.post("people", "success", " ".join(repeated))
-        self.remarks.post("values", "info", "\n".join(encoding.prepared.notes))
+        self.remarks.post("values", "info", "\n".join(inspected.prepared.notes))
 
-    def _describe_leaving(self, encoding: Encoding | None) -> str:
+    def _describe_leaving(self, inspected: Inspected | None) -> str:
         if self._model.role is Role.BOTH:
             return "Nothing, unless you run on a cluster. That gets the filters, but no value, ID or secret."
-        size = f" of about {max(encoding.encoded[0].filters.nbytes / 1e6, 0.1):,.1f} MB" if encoding else ""
+        size = f" of about {max(inspected.encoded[0].filters.nbytes / 1e6, 0.1):,.1f} MB" if inspected else ""
         return (
             f"One file{size}, when you send it: the filters in shuffled order, which of them are one "
             "person's, the field settings and the secret's fingerprint. It holds no value, no ID and not "
             "the secret."
         )
 
-    def _choose_style(self, choice: Choice) -> None:
-        self._model.set_style(choice.style, choice.noise)
+    def _choose_encoding(self, encoding: Encoding) -> None:
+        self._model.set_encoding(encoding)
         self.enter()
 
     def _ask_for_secret(self) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from ...core.linkage.exchange.encoded_file import SUFFIX, EncodedFile
-from ...core.linkage.exchange.settings_file import describe_style
 from ...workers.linkage.parties import open_encoded
 from ..shell.context import Context
 from ..shell.page import Page
@@ -75,7 +74,7 @@ def _describe(file: EncodedFile) -> str:
     settings, source = file.encoded.settings, file.source
     lines = [
         source.path.name,
-        f"{file.encoded.person_count:,} people in {len(file.encoded):,} records, {describe_style(settings)}",
+        f"{file.encoded.person_count:,} people in {len(file.encoded):,} records, {settings.encoding}",
     ]
     if source.fingerprint:
         lines += [

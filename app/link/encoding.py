@@ -20,7 +20,7 @@ class EncodingRequest:
 
 
 @dataclass(frozen=True, eq=False)
-class Encoding:
+class Inspected:
     """`fill` has, for each file, the share of bits set in each filter."""
 
     prepared: Prepared
@@ -29,7 +29,7 @@ class Encoding:
     exposures: tuple[Exposure, ...]
 
 
-def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) -> Encoding:
+def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) -> Inspected:
     prepared = prepare_fields(request.fields, pool, monitor)
     made = encode_prepared(prepared, request.secret, pool, monitor)
     samples = [
@@ -38,7 +38,7 @@ def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) 
     ]
     fill = pool.map(_fill, [(sample,) for sample in samples], monitor, "Checking the filters")
     exposures = {each.field: each for sample in samples for each in assess_exposure(sample, pool, monitor)}
-    return Encoding(
+    return Inspected(
         replace(prepared, notes=prepared.notes + made.notes),
         made.encoded,
         tuple(fill),

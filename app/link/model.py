@@ -10,7 +10,8 @@ import numpy as np
 from ... import resources
 from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.encoding.settings import FieldSettings, Style
+from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
+from ...core.linkage.encoding.settings import Encoding, FieldSettings
 from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair
 from ...core.linkage.exchange.results import Resolved
 from ...core.linkage.exchange.secret import new_secret
@@ -25,7 +26,7 @@ from ...workers.linkage.linking import LinkRequest
 from ...workers.linkage.parties import SaveEncodingRequest, source_of
 from ...workers.linkage.reading import FileChoice, InputFile, Prepared, PrepareRequest, mapping_problems
 from .custodian_folder import CustodianFolder
-from .encoding import Encoding, EncodingRequest
+from .encoding import EncodingRequest, Inspected
 
 Item = TypeVar("Item")
 
@@ -54,10 +55,10 @@ class LinkModel:
         self.files: tuple[InputFile | None, ...] = (None,) * TABLES_HELD[role]
         self.mapping: Mapping | None = None
         self.removed: frozenset[str] = frozenset()  # Outlives the mapping, so that a new guess respects it.
-        self.style, self.noise = Style.FIELDS, 0.0
+        self.encoding = DEFAULT_ENCODING
         self.secret = new_secret()
         self.secret_path: Path | None = None
-        self.encoding: Encoding | None = None
+        self.inspected: Inspected | None = None
 
         self.goes_second = False
         self.partner_settings: FieldSettings | None = None
@@ -111,9 +112,9 @@ class LinkModel:
     def forget_removals(self) -> None:
         self.removed = frozenset()
 
-    def set_style(self, style: Style, noise: float = 0.0) -> None:
-        if (style, noise) != (self.style, self.noise):
-            self.style, self.noise = style, noise
+    def set_encoding(self, encoding: Encoding) -> None:
+        if encoding != self.encoding:
+            self.encoding = encoding
             self._drop_encoding()
 
     def set_secret(self, secret: bytes, path: Path) -> None:
@@ -134,8 +135,8 @@ class LinkModel:
             self.partner_settings, self.mapping = settings, None
             self._drop_encoding()
 
-    def set_encoding(self, encoding: Encoding) -> None:
-        self.encoding = encoding
+    def set_inspected(self, inspected: Inspected) -> None:
+        self.inspected = inspected
 
     def set_folder(self, folder: CustodianFolder) -> None:
         self.folder = folder
@@ -215,18 +216,18 @@ class LinkModel:
     @property
     def encoding_request(self) -> EncodingRequest:
         assert self.mapping
-        fields = PrepareRequest(self.sound_files, self.mapping, self.partner_settings, self.style, self.noise)
+        fields = PrepareRequest(self.sound_files, self.mapping, self.partner_settings, self.encoding)
         return EncodingRequest(fields, self.secret)
 
     @property
     def prepared(self) -> Prepared | None:
-        return self.encoding.prepared if self.encoding else None
+        return self.inspected.prepared if self.inspected else None
 
     @property
     def encoded(self) -> tuple[Encoded, ...]:
         """Each side's filters, or nothing while any is missing."""
-        if self.encoding:
-            return self.encoding.encoded
+        if self.inspected:
+            return self.inspected.encoded
         a, b = self.received
         return (a.encoded, b.encoded) if a and b and not self.pair_problem else ()
 
@@ -280,7 +281,7 @@ class LinkModel:
         )
 
     def _drop_encoding(self) -> None:
-        self.encoding = self.folder = self.survey = self.last_result = None
+        self.inspected = self.folder = self.survey = self.last_result = None
         self.revision += 1
 
 

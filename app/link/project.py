@@ -38,9 +38,8 @@ def save_request(model: LinkModel, path: Path) -> SaveProjectRequest:
         role=model.role,
         inputs=tuple(inputs),
         mapping=model.mapping,
-        partner_scheme=model.partner_settings,
-        style=model.style,
-        noise=model.noise,
+        partner_settings=model.partner_settings,
+        encoding=model.encoding,
         options=model.options,
         result=model.last_result,
         selection=model.selection if model.last_result else None,
@@ -57,9 +56,9 @@ def reopen(path: Path, pool: WorkerPool, monitor: Monitor) -> Reopened:
     model = LinkModel(Role(project.role))
     model.removed = project.removed
     model.set_options(project.options)
-    model.set_style(project.style, project.noise)
-    if project.partner_scheme:
-        model.set_partner_settings(project.partner_scheme)
+    model.set_encoding(project.encoding)
+    if project.partner_settings:
+        model.set_partner_settings(project.partner_settings)
     choices = {side: each.choice for side, each in enumerate(project.inputs) if each}
     try:
         if model.role is Role.UNIT:
@@ -71,7 +70,7 @@ def reopen(path: Path, pool: WorkerPool, monitor: Monitor) -> Reopened:
                 model.set_file(side, file)
             model.set_mapping(project.mapping if model.sound_files else None)
         if model.role is Role.BOTH and project.result and model.has_fields:
-            model.set_encoding(encode_tables(model.encoding_request, pool, monitor))
+            model.set_inspected(encode_tables(model.encoding_request, pool, monitor))
     except VeilmatchError as error:
         notices.append(str(error))
     if project.result and model.encoded:

@@ -71,7 +71,7 @@ class SecretPage(Page):
         self.summary.setText(describe_secret(model))
         self.secret.show_file(describe_secret(model) if model.secret_path else None)
         self.settings.show_file(
-            f"{', '.join(field.name for field in settings.fields)}: {settings_file.describe_style(settings)}."
+            f"{', '.join(field.name for field in settings.fields)}: {settings.encoding}."
             if settings
             else None
         )

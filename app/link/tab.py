@@ -55,7 +55,7 @@ class LinkTab(Wizard):
         encoding = [
             step("Files", FilesPage, lambda: model.sound_files),
             step("Fields", FieldsPage, lambda: model.has_fields),
-            step("Encode", EncodePage, lambda: model.encoding),
+            step("Encode", EncodePage, lambda: model.inspected),
         ]
         linking = [
             step("Tune", TunePage, lambda: model.survey or model.result),

@@ -5,6 +5,7 @@ import numpy as np
 from ..tables.table import Column
 from .encoding.bloom import value_filters
 from .encoding.encoded import Encoded
+from .encoding.encodings import DEFAULT_ENCODING
 from .encoding.settings import Field, FieldSettings
 from .fields.kinds import Kind
 from .grouping.candidates import candidate_pairs
@@ -20,7 +21,7 @@ from .tuning import sampling
 from .tuning.choosing import Tuning
 
 _FIELD = Field("name", Kind.NAME, "name", 512, 4)
-_SETTINGS = FieldSettings((_FIELD, _FIELD))
+_SETTINGS = FieldSettings((_FIELD, _FIELD), DEFAULT_ENCODING)
 _TUNING = Tuning(0.5, 0.1, 0, 1, 1, 0, 0, 0, 0, 0)
 
 
@@ -31,7 +32,7 @@ def compile_kernels(part: int) -> None:
 
 def _encode() -> None:
     column = Column.of("name", ["name"])
-    value_filters(column.values, _FIELD, _SETTINGS, bytes(32))
+    value_filters(column.values, 0, _SETTINGS, bytes(32))
     list(csv_rows([column.values], [column.codes]))
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...core.arrays import Words
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.encoding.settings import Field, FieldSettings, Style
-from ...core.linkage.encoding.sizing import design_settings
+from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
+from ...core.linkage.encoding.settings import FieldSettings
 from ...core.linkage.fields.meanings import Meaning
 from ...core.tables.problems import counted
 from ...core.tables.table import Column, Texts
@@ -50,8 +50,8 @@ def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor
 
     settings = prepared.settings
     # Whoever holds the values can group them field by field, whatever kind of filter is sent.
-    if settings.style is Style.RECORD:
-        settings = pool.call(design_settings, prepared.samples(), monitor=monitor)
+    if not settings.encoding.keeps_fields_apart:
+        settings = pool.call(DEFAULT_ENCODING.design, prepared.samples(), monitor=monitor)
     encoded = encode_all(settings)
     grouped = find_people(encoded, prepared.person_numbers, pool, monitor)
     if settings is not prepared.settings:
@@ -73,10 +73,10 @@ def _with_short_forms(
 ) -> list[Encoded]:
     settings = encoded[0].settings
     meanings = [field.meaning for field in settings.fields]
-    if settings.style is not Style.FIELDS or Meaning.FIRST_NAME not in meanings:
+    if not settings.encoding.shows_slips or Meaning.FIRST_NAME not in meanings:
         return encoded
     place = meanings.index(Meaning.FIRST_NAME)
-    tasks = [(values[place].values, settings.fields[place], settings, secret) for values in prepared.values]
+    tasks = [(values[place].values, place, settings, secret) for values in prepared.values]
     found = pool.map(_short_forms, tasks, monitor, PHASE)
     return [replace(own, short_forms=forms) for own, forms in zip(encoded, found, strict=True)]
 
@@ -86,8 +86,8 @@ def encode(request: EncodeRequest, pool: WorkerPool, monitor: Monitor) -> Encode
     settings, rows = request.settings, len(request.values[0])
     parts = [_split(column.values) for column in request.values]
     tasks = [
-        (part, field, settings, request.secret)
-        for field, field_parts in zip(settings.fields, parts, strict=True)
+        (part, place, settings, request.secret)
+        for place, field_parts in enumerate(parts)
         for part in field_parts
     ]
     done = iter(pool.map(_value_filters, tasks, monitor, PHASE))
@@ -100,12 +100,12 @@ def encode(request: EncodeRequest, pool: WorkerPool, monitor: Monitor) -> Encode
     def lay_out(step: slice) -> None:
         monitor.check()
         for index, (column, table) in enumerate(zip(request.values, by_value, strict=True)):
-            start = 0 if settings.style is Style.RECORD else settings.word_bounds[index]
+            start = settings.word_bounds[settings.encoding.filter_of(index)]
             filters[step, start : start + table.shape[1]] |= table.take(column.codes[step], axis=0)
 
     with ThreadPoolExecutor(pool.size) as threads:
         list(threads.map(lay_out, steps))
-    if settings.noise:
+    if settings.encoding.noise:
         noisy = [(filters[step], settings, request.secret) for step in steps]
         for index, flipped in pool.completed(_add_noise, noisy, monitor):
             filters[steps[index]] = flipped
@@ -120,10 +120,10 @@ def _split(values: Texts) -> list[Texts]:
     return parts
 
 
-def _value_filters(values: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
+def _value_filters(values: Texts, place: int, settings: FieldSettings, secret: bytes) -> Words:
     from ...core.linkage.encoding.bloom import value_filters
 
-    return value_filters(values, field, settings, secret)
+    return value_filters(values, place, settings, secret)
 
 
 def _add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
@@ -132,7 +132,7 @@ def _add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
     return add_noise(filters, settings, secret)
 
 
-def _short_forms(names: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
+def _short_forms(names: Texts, place: int, settings: FieldSettings, secret: bytes) -> Words:
     from ...core.linkage.encoding.short_forms import short_forms
 
-    return short_forms(names, field, settings, secret)
+    return short_forms(names, place, settings, secret)

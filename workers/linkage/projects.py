@@ -8,14 +8,16 @@ import msgspec
 from ...core.arrays import Rows
 from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, places_of, protect_inputs, staged
-from ...core.linkage.encoding.settings import FieldSettings, Style
+from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
+from ...core.linkage.encoding.settings import Encoding, FieldSettings
 from ...core.linkage.exchange.formats import v1, v2
+from ...core.linkage.exchange.formats.live import live_encoding, live_settings, stored_settings
 from ...core.linkage.exchange.formats.upgrades import upgrade_project
 from ...core.linkage.exchange.settings_file import is_sound
 from ...core.linkage.fields import Mapping
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import LinkResult, Selection
-from ...core.stored import Format, read_stored, recast, write_stored
+from ...core.stored import Format, read_stored, reshape, write_stored
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .reading import FileChoice
@@ -39,9 +41,8 @@ class LinkProject:
     role: str
     inputs: tuple[ProjectInput | None, ...] = ()
     mapping: Mapping | None = None
-    partner_scheme: FieldSettings | None = None
-    style: Style = Style.FIELDS
-    noise: float = 0.0
+    partner_settings: FieldSettings | None = None
+    encoding: Encoding = DEFAULT_ENCODING
     options: LinkOptions = LinkOptions()  # noqa: RUF009
     result: LinkResult | None = None
     selection: Selection | None = None
@@ -74,9 +75,7 @@ def save_project(request: SaveProjectRequest, pool: WorkerPool, monitor: Monitor
     # The folder is kept so that files which move with the project can be found.
     # Hashing and writing release the interpreter lock, so no worker is needed.
     with staged(request.path) as [draft]:
-        write_stored(
-            draft, FORMAT, v2.ProjectFile(request.path.absolute().parent, recast(project, v2.Project))
-        )
+        write_stored(draft, FORMAT, v2.ProjectFile(request.path.absolute().parent, stored_project(project)))
     return request.path
 
 
@@ -85,7 +84,7 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     versions: list[type[v1.ProjectFile | v2.ProjectFile]] = [v1.ProjectFile, v2.ProjectFile]
     content = upgrade_project(read_stored(path, FORMAT, *versions))
     try:
-        project = recast(content.project, LinkProject)
+        project = _live_project(content.project)
     except (msgspec.ValidationError, VeilmatchError):
         raise FORMAT.damaged(path) from None
     notices, inputs = [], list(project.inputs)
@@ -112,13 +111,34 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     return OpenedProject(project, tuple(notices))
 
 
+def stored_project(live: LinkProject) -> v2.Project:
+    return reshape(
+        live,
+        v2.Project,
+        *("encoding", "partner_settings"),
+        style=live.encoding.name,
+        noise=live.encoding.noise,
+        partner_scheme=live.partner_settings and stored_settings(live.partner_settings),
+    )
+
+
+def _live_project(stored: v2.Project) -> LinkProject:
+    return reshape(
+        stored,
+        LinkProject,
+        *("style", "noise", "partner_scheme"),
+        encoding=live_encoding(stored),
+        partner_settings=stored.partner_scheme and live_settings(stored.partner_scheme),
+    )
+
+
 def _at(item: ProjectInput, path: Path) -> ProjectInput:
     return replace(item, choice=replace(item.choice, path=path))
 
 
 def _is_consistent(project: LinkProject) -> bool:
     result, selection = project.result, project.selection
-    if project.partner_scheme and not is_sound(project.partner_scheme):
+    if project.partner_settings and not is_sound(project.partner_settings):
         return False
     if result is None:
         return True

@@ -6,24 +6,19 @@ from pathlib import Path
 
 from ...core.arrays import Rows
 from ...core.errors import VeilmatchError
+from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
 from ...core.linkage.encoding.partner_fields import map_onto
-from ...core.linkage.encoding.settings import Field, FieldSettings, Style
-from ...core.linkage.encoding.sizing import FieldSample, design_settings
+from ...core.linkage.encoding.settings import Encoding, Field, FieldSample, FieldSettings
 from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, FieldSource, Mapping, Part, Profile
 from ...core.linkage.fields.ages import settle_ages
 from ...core.linkage.fields.column_types import heading_hint
 from ...core.linkage.fields.editing import without_fields
 from ...core.linkage.fields.ids import find_column, guess_id, missing_id_column, record_ids
-from ...core.linkage.fields.kinds import Kind
+from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
 from ...core.linkage.fields.pairing import guess_one, guess_two
 from ...core.linkage.fields.person_numbers import guess_person_column, person_numbers
 from ...core.linkage.fields.table_profile import profile_table
-from ...core.linkage.fields.values import (
-    FieldValues,
-    as_typed,
-    field_values,
-    open_order,
-)
+from ...core.linkage.fields.values import FieldValues, field_values, open_order
 from ...core.linkage.fields.variants import with_variants
 from ...core.tables import Column, ReadOptions, Table, load_table
 from ...core.tables.problems import listed, refuse
@@ -94,13 +89,12 @@ class GuessRequest:
 
 @dataclass(frozen=True)
 class PrepareRequest:
-    """With a partner's `settings`, `style` and `noise` are the settings' own."""
+    """A partner's `settings` bring their own `encoding`."""
 
     files: tuple[InputFile, ...]
     mapping: Mapping
     settings: FieldSettings | None = None
-    style: Style = Style.FIELDS
-    noise: float = 0.0
+    encoding: Encoding = DEFAULT_ENCODING
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,11 +146,11 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         refuse(problems)
     if faults := mapping_problems(files, request.mapping):
         refuse(problems + faults)
-    is_paper = (request.settings or request).style is Style.PAPER
+    encoding = (request.settings or request).encoding
     tasks = [
         (field, side, [file.table[name] for name in field.sources[side].all_columns], file.row_numbers)
         for side, file in enumerate(files)
-        for field in (map(as_typed, fields) if is_paper else fields)
+        for field in map(encoding.cleaned, fields)
     ]
     done = iter(pool.map(_values, tasks, monitor, PREPARING))
     by_file, notes = [], []
@@ -168,9 +162,7 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         by_file.append(made)
     refuse(problems)
     values, variant_of = zip(*map(with_variants, by_file), strict=True)
-    settings = request.settings or pool.call(
-        design_settings, _samples(fields, values), request.style, request.noise, monitor=monitor
-    )
+    settings = request.settings or pool.call(encoding.design, _samples(fields, values), monitor=monitor)
     numbers = tuple(
         person_numbers(file.table[name]) if (name := request.mapping.person_column(side)) else None
         for side, file in enumerate(files)
@@ -197,6 +189,8 @@ def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
         for side, file in enumerate(files)
         if (name := mapping.person_column(side)) and name not in file.table.names
     ]
+    if len(mapping.fields) > MAX_FIELDS:
+        problems.append(f"Choose at most {MAX_FIELDS} fields to link on; {len(mapping.fields)} are chosen.")
     for field in mapping.fields:
         for file, source in zip(files, field.sources, strict=True):
             if missing := [name for name in source.all_columns if name not in file.table.names]:

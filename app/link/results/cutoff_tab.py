@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QButtonGroup, QDoubleSpinBox, QRadioButton
 
-from ....core.linkage.encoding.settings import Style
 from ....core.linkage.options import Balance
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, HelpButton, button, captioned, row
@@ -63,8 +62,7 @@ class CutoffTab(Tab):
 
         layout = row(gap=10)
         layout.addWidget(self.scores, 3)
-        # A whole-record filter cannot be taken apart by field.
-        has_fields = outcome.settings.style is not Style.RECORD and len(result.links) > 0
+        has_fields = outcome.settings.encoding.keeps_fields_apart and len(result.links) > 0
         self.fields = Deferred(context, partial(FieldPlot, context, outcome)) if has_fields else None
         if self.fields:
             layout.addWidget(self.fields, 2)

@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from ....core.linkage.scoring.explanation import CLOSE_PERCENT, filter_names
+from ....core.linkage.scoring.explanation import CLOSE_PERCENT
 from ....core.linkage.scoring.result import BLANK
 from ...shell.context import Context
 from ...shell.theme import Colours
@@ -40,7 +40,7 @@ class FieldPlot(Plot):
             self.gains = 100 * ((percent >= CLOSE_PERCENT) & (percent != BLANK)).mean(axis=0)
             self.losses = np.zeros(len(self.gains))
         super().__init__(context, *words)
-        names = filter_names(outcome.settings)
+        names = outcome.settings.filter_names
         places = np.argsort(np.argsort(self.gains - self.losses, kind="stable"))
         self.bars = [
             pg.BarGraphItem(x0=0, y=places, height=0.62, width=each) for each in (self.losses, self.gains)

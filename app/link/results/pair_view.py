@@ -7,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from ....core.linkage.encoding.settings import Style
 from ....core.linkage.encoding.swaps import crosswise_fields
 from ....core.linkage.fields.kinds import Kind
 from ....core.linkage.scoring.explanation import Agreement, Explanation, FieldEvidence, explain
@@ -72,7 +71,7 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
             if more := len(outcome.person_rows(side, outcome.rows(link)[side])) - 1:
                 heading[name] += f" and {counted(more, 'more row')}"
         values = _marked_values(outcome, link, table)
-        is_whole = outcome.settings.style is Style.RECORD
+        is_whole = not outcome.settings.encoding.keeps_fields_apart
         lines = values + lines if is_whole else [x | y for x, y in zip(values, lines, strict=True)]
     if rival := outcome.rival(link):
         name = outcome.sources[rival.side].ids[rival.row][:LONGEST_ID]

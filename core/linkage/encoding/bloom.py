@@ -12,19 +12,19 @@ from ..fields.kinds import Kind
 from .encoded import Encoded
 from .numbering import number_distinct
 from .qgrams import DAY, MONTH, PART_BITS, YEAR, cut_qgrams
-from .settings import WORD_BITS, Field, FieldSettings, Style
+from .settings import WORD_BITS, FieldSettings
 
 FILL_SAMPLE = 20_000
 
 
-def value_filters(values: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
-    """The filter of each value. Each distinct q-gram is hashed once."""
-    qgrams, offsets = cut_qgrams(values, field.kind, settings.style)
+def value_filters(values: Texts, place: int, settings: FieldSettings, secret: bytes) -> Words:
+    """The filter of each value of the field at this place. Each distinct q-gram is hashed once."""
+    field, encoding = settings.fields[place], settings.encoding
+    qgrams, offsets = cut_qgrams(values, encoding.cut_as(field.kind))
     numbers, keys = number_distinct(qgrams.view(np.uint64))
-    distinct = keys.view(np.int64)
-    bits = settings.record_bits if settings.style is Style.RECORD else field.bits
+    distinct, bits = keys.view(np.int64), settings.filters[encoding.filter_of(place)].bits
     key = _derive(secret, b"field " + field.key.encode())
-    if field.kind is Kind.DATE and settings.style is Style.FIELDS:
+    if field.kind is Kind.DATE and encoding.shows_slips:
         positions = _date_positions(distinct, key, field.hashes, bits)
     else:
         positions = _positions(distinct, key, field.hashes, bits)
@@ -38,7 +38,7 @@ def add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
     """
     stream = hashlib.shake_256(_derive(secret, b"noise") + filters.tobytes())
     draws = np.frombuffer(stream.digest(2 * WORD_BITS * filters.size), "<u2").reshape(len(filters), -1)
-    flips = draws < round(settings.noise * 2**16)
+    flips = draws < round(settings.encoding.noise * 2**16)
     flips[:, settings.record_bits :] = False
     flips[~filters.any(axis=1)] = False
     return filters ^ np.packbits(flips, axis=1, bitorder="little").view(np.uint64)
@@ -53,7 +53,7 @@ def filter_fill(encoded: Encoded) -> Floats:
     """The mean share of bits set in each of the settings' filters, blanks left out."""
     counts = field_bits(encoded.filters[:: max(1, len(encoded) // FILL_SAMPLE)], encoded.settings)
     filled = np.maximum(np.count_nonzero(counts, axis=0), 1)
-    return np.asarray(counts.sum(axis=0) / filled / encoded.settings.filter_bits)
+    return np.asarray(counts.sum(axis=0) / filled / [each.bits for each in encoded.settings.filters])
 
 
 def _derive(secret: bytes, purpose: bytes) -> bytes:

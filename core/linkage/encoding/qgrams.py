@@ -13,7 +13,6 @@ from ...compiled import kernel
 from ...tables.table import Texts
 from ..fields.kinds import Kind
 from ..fields.normalise import normalised_characters
-from .settings import Style
 
 MAX_CHARACTERS = 250  # The rest of a longer value would only crowd its filter.
 
@@ -33,9 +32,8 @@ class Qgrams(NamedTuple):
     offsets: Integers
 
 
-def cut_qgrams(values: Texts, kind: Kind, style: Style) -> Qgrams:
-    cut = _BIGRAMS if style is Style.PAPER else _CUTS[kind]
-    return Qgrams(*_cut_all(normalised_characters(values), len(values), cut))
+def cut_qgrams(values: Texts, kind: Kind) -> Qgrams:
+    return Qgrams(*_cut_all(normalised_characters(values), len(values), _CUTS[kind]))
 
 
 @kernel

@@ -1,21 +1,17 @@
-"""The field settings that both custodians share, and the filters made with them."""
+"""The field settings that both custodians share, and what an encoding must offer."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from itertools import accumulate
+from typing import ClassVar
 
+from ...tables.table import Column
 from ..fields.kinds import Kind
+from ..fields.mapping import FieldMapping
 from ..fields.meanings import Meaning
 
 WORD_BITS = 64
-
-
-class Style(StrEnum):
-    """How fields become filters."""
-
-    FIELDS = "fields"  # One filter per field, concatenated.
-    RECORD = "record"  # All fields in one filter (CLK).
-    PAPER = "paper"  # One filter per field, with bigrams whatever the kind.
 
 
 @dataclass(frozen=True)
@@ -35,18 +31,62 @@ class Field:
 
 
 @dataclass(frozen=True)
+class FieldSample:
+    """A field, and its values in each source at hand."""
+
+    name: str
+    kind: Kind
+    key: str
+    columns: tuple[Column, ...]
+    meaning: Meaning | None = None
+
+
+@dataclass(frozen=True)
+class Encoding(ABC):
+    """A way to turn fields into filters; see `encodings`. `noise` is the share of bits flipped."""
+
+    noise: float = 0.0
+
+    name: ClassVar[str]  # As it is stored.
+    description: ClassVar[str]
+    exposure_remedy: ClassVar[str] = "To reveal less, use whole-record filters or leave such fields out."
+    most_noise: ClassVar[float] = 0.0
+    keeps_fields_apart: ClassVar[bool] = True
+    shows_slips: ClassVar[bool] = False  # A nickname, or day and month swapped, without the secret.
+
+    def __str__(self) -> str:
+        return self.description + (f" with {100 * self.noise:g}% noise" if self.noise else "")
+
+    @abstractmethod
+    def design(self, samples: Sequence[FieldSample]) -> "FieldSettings":
+        """Choose the settings for these values. It runs in a worker."""
+
+    def cleaned(self, field: FieldMapping) -> FieldMapping:
+        """The field with as much of its cleaning as this encoding wants."""
+        return field
+
+    def cut_as(self, kind: Kind) -> Kind:
+        """The kind whose q-grams a field of this kind gets."""
+        return kind
+
+    def filters(self, settings: "FieldSettings") -> tuple[Field, ...]:
+        return settings.fields
+
+    def filter_of(self, field: int) -> int:
+        return field
+
+
+@dataclass(frozen=True)
 class FieldSettings:
     """Everything but the secret that decides how a record is encoded. It holds no data values.
 
-    `record_bits` and `noise` (the share of bits flipped) apply to whole-record filters only.
-    Filters made by another program are a whole-record settings with no fields. Settings of the first
-    revision have no `cleaning`: their meanings set priors, but change no value.
+    `record_bits` applies to whole-record filters only. Filters made by another program are such, with no
+    fields. Settings of the first revision have no `cleaning`: their meanings set priors, but change no value.
     """
 
     fields: tuple[Field, ...]
-    style: Style = Style.FIELDS
+    encoding: Encoding
     record_bits: int = 1024
-    noise: float = 0.0
     cleaning: bool = True
 
     @property
@@ -55,16 +95,18 @@ class FieldSettings:
         return replace(self, fields=tuple(replace(f, meaning=None) for f in self.fields), cleaning=False)
 
     @property
-    def filter_bits(self) -> tuple[int, ...]:
-        """The length of each filter in a record."""
-        if self.style is Style.RECORD:
-            return (self.record_bits,)
-        return tuple(field.bits for field in self.fields)
+    def filters(self) -> tuple[Field, ...]:
+        """A record's filters, which are all that the later stages can compare."""
+        return self.encoding.filters(self)
+
+    @property
+    def filter_names(self) -> list[str]:
+        return [each.name for each in self.filters]
 
     @property
     def word_bounds(self) -> tuple[int, ...]:
         """Filter i fills the 64-bit words from `word_bounds[i]` up to `word_bounds[i + 1]`."""
-        return (0, *accumulate(-(-bits // WORD_BITS) for bits in self.filter_bits))
+        return (0, *accumulate(-(-each.bits // WORD_BITS) for each in self.filters))
 
     @property
     def words(self) -> int:

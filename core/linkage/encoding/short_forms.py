@@ -10,21 +10,21 @@ from ...tables.table import Column, Texts
 from ..fields.normalise import normalised_characters
 from .bloom import value_filters
 from .encoded import digests
-from .settings import Field, FieldSettings
+from .settings import FieldSettings
 
 
-def short_forms(names: Texts, field: Field, settings: FieldSettings, secret: bytes) -> Words:
+def short_forms(names: Texts, place: int, settings: FieldSettings, secret: bytes) -> Words:
     """A word for each name with its initial, and for each nickname with each name that it can stand for."""
     plain = normalised_characters(names).tobytes().decode("utf-32-le").split("\0")[:-1]
     pairs = [
-        (place, other)
-        for place, name in enumerate(map(str.strip, plain))
+        (at, other)
+        for at, name in enumerate(map(str.strip, plain))
         if len(name) > 1
         for other in (name[0], *_formal_names().get(name, ()))
     ]
     others = Column.of("", (other for _, other in pairs))
-    own, theirs = (digests(value_filters(texts, field, settings, secret)) for texts in (names, others.values))
-    return np.unique(own[[place for place, _ in pairs]] + theirs[others.codes])
+    own, theirs = (digests(value_filters(texts, place, settings, secret)) for texts in (names, others.values))
+    return np.unique(own[[at for at, _ in pairs]] + theirs[others.codes])
 
 
 @cache

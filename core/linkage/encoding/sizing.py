@@ -3,38 +3,23 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from ...errors import VeilmatchError
-from ...tables.table import Column, Texts
-from ..fields.kinds import MAX_FIELDS, Kind
-from ..fields.meanings import Meaning
-from .settings import WORD_BITS, Field, FieldSettings, Style
+from ...tables.table import Texts
+from ..fields.kinds import Kind
+from .settings import WORD_BITS, Field, FieldSample
 
 SAMPLE_VALUES = 2000
-PAPER_BITS, PAPER_HASHES = 500, 15
 
 # A field sets bits in proportion to how much it tells people apart, so Jaccard distance weighs it fairly.
 BITS_SET_PER_BIT_OF_INFORMATION = 3.0
 MOST_INFORMATION = 16.0
 # Sparse filters keep strangers far apart, which is what makes blocking fast.
-USUAL_FILL, LONG_VALUE_FILL, RECORD_FILL = 0.22, 0.42, 0.33
-RECORD_BITS = 1024
+USUAL_FILL, LONG_VALUE_FILL = 0.22, 0.42
 MAX_HASHES = 30
-
-
-@dataclass(frozen=True)
-class FieldSample:
-    """A field, and its values in each file at hand."""
-
-    name: str
-    kind: Kind
-    key: str
-    columns: tuple[Column, ...]
-    meaning: Meaning | None = None
 
 
 @dataclass(frozen=True)
@@ -44,35 +29,14 @@ class _Shape:
     information: float
 
 
-def design_settings(
-    samples: Sequence[FieldSample], style: Style = Style.FIELDS, noise: float = 0.0
-) -> FieldSettings:
-    if not 1 <= len(samples) <= MAX_FIELDS:
-        raise VeilmatchError(
-            f"Choose between 1 and {MAX_FIELDS} fields to link on; {len(samples)} are chosen."
-        )
-    if style is Style.PAPER:
-        return FieldSettings(
-            tuple(Field(s.name, s.kind, s.key, PAPER_BITS, PAPER_HASHES, s.meaning) for s in samples), style
-        )
+def size_fields(samples: Sequence[FieldSample]) -> list[tuple[Field, float]]:
+    """Each field with a filter of its own, and the q-grams of its usual value."""
     # Fields that share a key are sized together, so that they can be compared crosswise.
     shapes = {
-        (sample.key, sample.kind): _measure(
-            [s for s in samples if (s.key, s.kind) == (sample.key, sample.kind)]
-        )
-        for sample in samples
+        alike: _measure([s for s in samples if (s.key, s.kind) == alike])
+        for alike in {(s.key, s.kind) for s in samples}
     }
-    sized = [
-        (_size(sample, shapes[sample.key, sample.kind]), shapes[sample.key, sample.kind])
-        for sample in samples
-    ]
-    if style is Style.FIELDS:
-        return FieldSettings(tuple(field for field, _ in sized))
-    bits_set = sum(field.hashes * shape.usual_qgrams for field, shape in sized)
-    bits = RECORD_BITS * math.ceil(_bits_for(bits_set, RECORD_FILL) / RECORD_BITS)
-    scale = bits / _bits_for(bits_set, RECORD_FILL)
-    fields = (replace(f, bits=bits, hashes=min(round(f.hashes * scale), MAX_HASHES)) for f, _ in sized)
-    return FieldSettings(tuple(fields), style, bits, noise)
+    return [(_size(s, shapes[s.key, s.kind]), shapes[s.key, s.kind].usual_qgrams) for s in samples]
 
 
 def _size(sample: FieldSample, shape: _Shape) -> Field:
@@ -83,13 +47,13 @@ def _size(sample: FieldSample, shape: _Shape) -> Field:
     if sample.kind is Kind.DATE:  # Its filter has two halves, and the year sets the same bits in each.
         hashes, unit = max(4, hashes - hashes % 2), 2 * WORD_BITS
     bits = max(
-        _bits_for(hashes * shape.usual_qgrams, USUAL_FILL),
-        _bits_for(hashes * shape.long_qgrams, LONG_VALUE_FILL),
+        bits_for(hashes * shape.usual_qgrams, USUAL_FILL),
+        bits_for(hashes * shape.long_qgrams, LONG_VALUE_FILL),
     )
     return Field(sample.name, sample.kind, sample.key, unit * math.ceil(bits / unit), hashes, sample.meaning)
 
 
-def _bits_for(hashes_applied: float, fill: float) -> float:
+def bits_for(hashes_applied: float, fill: float) -> float:
     return hashes_applied / -math.log1p(-fill)
 
 
@@ -102,7 +66,7 @@ def _measure(samples: Sequence[FieldSample]) -> _Shape:
         filled = np.diff(column.values.offsets) > 0
         codes = column.codes[filled[column.codes]]
         values = Texts.of(column.values[code] for code in codes[:: max(1, len(codes) // SAMPLE_VALUES)])
-        qgrams, offsets = cut_qgrams(values, samples[0].kind, Style.FIELDS)
+        qgrams, offsets = cut_qgrams(values, samples[0].kind)
         listed = qgrams.tolist()
         sets = [frozenset(listed[start:stop]) for start, stop in pairwise(offsets.tolist())]
         lengths += [len(qgrams) for qgrams in sets if qgrams]

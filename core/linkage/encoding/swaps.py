@@ -6,14 +6,12 @@ import numpy as np
 
 from ...arrays import Words
 from ..fields.kinds import Kind
-from .settings import FieldSettings, Style
+from .settings import FieldSettings
 
 
 def crosswise_fields(settings: FieldSettings) -> list[tuple[int, int]]:
     """The pairs of fields encoded alike, each field in one pair at most."""
-    if settings.style is Style.RECORD:
-        return []
-    shapes = [(field.key, field.kind, field.bits, field.hashes) for field in settings.fields]
+    shapes = [(field.key, field.kind, field.bits, field.hashes) for field in settings.filters]
     pairs: list[tuple[int, int]] = []
     for first, second in combinations(range(len(shapes)), 2):
         if shapes[first] == shapes[second] and not any({first, second} & set(pair) for pair in pairs):

@@ -13,7 +13,8 @@ from ...tables.problems import name_rows
 from ...tables.rows import read_bytes
 from ...tables.table import Column
 from ..encoding.encoded import Encoded
-from ..encoding.settings import FieldSettings, Style
+from ..encoding.encodings import RecordFilters
+from ..encoding.settings import FieldSettings
 from .settings_file import MAX_BITS
 from .source import Source
 
@@ -50,7 +51,7 @@ def read_clkhash(path: Path) -> tuple[Source, Encoded]:
             f"{path.name} has filters of {8 * length:,} bits, and Veilmatch reads 8 to {MAX_BITS:,}. "
             "Ask both custodians to encode with another length."
         )
-    settings = FieldSettings((), Style.RECORD, 8 * length)
+    settings = FieldSettings((), RecordFilters(), 8 * length)
     filters = np.zeros((len(clks), 8 * settings.words), np.uint8)
     # Jaccard distance does not depend on the order of the bits, so they stay as they are.
     filters[:, :length] = np.frombuffer(b"".join(clks), np.uint8).reshape(-1, length)

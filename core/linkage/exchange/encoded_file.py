@@ -10,12 +10,12 @@ import numpy as np
 from ...arrays import Rows, Words
 from ...errors import VeilmatchError
 from ...files import file_sha256
-from ...stored import Format, read_stored, recast, stored_kind, write_stored
+from ...stored import Format, read_stored, stored_kind, write_stored
 from ...tables.problems import refuse
 from ..encoding.encoded import Encoded
-from ..encoding.settings import FieldSettings
 from .clkhash import is_clkhash, read_clkhash
 from .formats import v1, v2
+from .formats.live import live_settings, stored_settings
 from .formats.upgrades import upgrade_encoded
 from .settings_file import describe_difference, is_sound
 from .source import Source
@@ -42,7 +42,7 @@ def write_encoded(path: Path, encoded: Encoded, fingerprint: str) -> tuple[str, 
     content = v2.EncodedFile(
         encoding_id,
         fingerprint,
-        recast(encoded.settings, v2.Settings),
+        stored_settings(encoded.settings),
         tokens[shuffle],
         encoded.filters[shuffle],
         people,
@@ -71,7 +71,7 @@ def read_encoded(path: Path) -> EncodedFile:
     versions: list[type[v1.EncodedFile | v2.EncodedFile]] = [v1.EncodedFile, v2.EncodedFile]
     content = upgrade_encoded(read_stored(path, FORMAT, *versions))
     try:
-        settings = recast(content.settings, FieldSettings)
+        settings = live_settings(content.settings)
     except msgspec.ValidationError:
         raise FORMAT.damaged(path) from None
     if not is_sound(settings) or not _is_consistent(content, settings.words):

@@ -7,29 +7,23 @@ from pathlib import Path
 import msgspec
 
 from ...files import atomic_write, reading
-from ...stored import Format, recast, version_type
+from ...stored import Format, version_type
 from ...tables.problems import listed
-from ..encoding.settings import FieldSettings, Style
+from ..encoding.settings import FieldSettings
 from ..fields.kinds import MAX_FIELDS
 from .formats import v1, v2
+from .formats.live import live_settings, stored_settings
 from .formats.upgrades import upgrade_settings
 
 FORMAT = Format("fields", 1, "Ask your partner to send it again, or make it anew; it is not to be edited.")
 REVISION = 2
 MAX_BITS = 1 << 16
 MAX_HASHES = 64
-MAX_NOISE = 0.1  # With much more, matches can no longer be told from strangers.
 MAX_FILE_BYTES = 1 << 23
-
-_STYLE_NAMES = {
-    Style.FIELDS: "one filter per field",
-    Style.RECORD: "whole-record filters",
-    Style.PAPER: "the paper's filters",
-}
 
 
 def write_settings(path: Path, settings: FieldSettings) -> None:
-    stored = msgspec.to_builtins(recast(settings, v2.Settings))
+    stored = msgspec.to_builtins(stored_settings(settings))
     content = {"format": FORMAT.label, "revision": REVISION, "settings": stored, "check": _check(stored)}
     with atomic_write(path) as file:
         file.write(json.dumps(content, indent=2, ensure_ascii=False).encode() + b"\n")
@@ -42,7 +36,7 @@ def read_settings(path: Path) -> FieldSettings:
     try:
         content = json.loads(text)
         stored: type[v1.Settings | v2.Settings] = version_type(content, version, [v1.Settings, v2.Settings])
-        settings = recast(upgrade_settings(msgspec.convert(content["settings"], stored)), FieldSettings)
+        settings = live_settings(upgrade_settings(msgspec.convert(content["settings"], stored)))
         is_intact = content["check"] == _check(content["settings"])
     except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
         raise FORMAT.damaged(path) from None
@@ -57,20 +51,16 @@ def is_sound(settings: FieldSettings) -> bool:
         1 <= len(settings.fields) <= MAX_FIELDS
         and all(1 <= field.bits <= MAX_BITS and 1 <= field.hashes <= MAX_HASHES for field in settings.fields)
         and 1 <= settings.record_bits <= MAX_BITS
-        and 0 <= settings.noise <= (MAX_NOISE if settings.style is Style.RECORD else 0)
+        and 0 <= settings.encoding.noise <= settings.encoding.most_noise
     )
-
-
-def describe_style(settings: FieldSettings) -> str:
-    return _STYLE_NAMES[settings.style] + (f" with {100 * settings.noise:g}% noise" if settings.noise else "")
 
 
 def describe_difference(a: FieldSettings, b: FieldSettings) -> str:
     """The first way in which two unequal settings differ."""
     a, b = a.layout, b.layout
     names_a, names_b = ([field.name for field in settings.fields] for settings in (a, b))
-    if (a.style, a.noise) != (b.style, b.noise):
-        return f"one has {describe_style(a)}, the other {describe_style(b)}"
+    if a.encoding != b.encoding:
+        return f"one has {a.encoding}, the other {b.encoding}"
     if lone := sorted(set(names_a) ^ set(names_b)):
         return f"only one has {_quoted(lone)}"
     if names_a != names_b:

@@ -62,11 +62,6 @@ def field_values(field: FieldMapping, side: int, columns: Sequence[Column], row_
     return replace(made, others=tuple(_values(field, whole, [other], row_numbers).column for other in others))
 
 
-def as_typed(field: FieldMapping) -> FieldMapping:
-    """The field without its meaning's cleaning, unless that is what cuts its value out of a column."""
-    return field if field.meaning in (Meaning.SUFFIX, Meaning.LAST_FOUR) else replace(field, meaning=None)
-
-
 def _values(
     field: FieldMapping, source: FieldSource, columns: Sequence[Column], row_numbers: Rows
 ) -> FieldValues:

@@ -8,7 +8,6 @@ import numpy as np
 from ...arrays import Bools, Rows, Words
 from ..encoding.encoded import Encoded
 from ..encoding.numbering import number_distinct
-from ..encoding.settings import Style
 from ..fields.meanings import BIRTHS, ORDINALS, PERSON_NAMES, PERSON_NUMBERS, Meaning
 from ..fields.person_numbers import NO_NUMBER
 from ..scoring.fitting import Fitted, fit
@@ -68,7 +67,7 @@ def group_rows(encoded: Encoded, numbers: Rows | None) -> Grouped:
         field for field, each in enumerate(settings.fields) if each.meaning in (*BIRTHS, *PERSON_NUMBERS)
     ]
     is_crowd = np.bincount(first)[first] > MOST_EQUAL_ROWS
-    if settings.style is not Style.RECORD:
+    if settings.encoding.keeps_fields_apart:
         is_crowd[is_crowd] = (values[:, alone[is_crowd]][dated] == NO_VALUE).all(axis=0)
     follows = is_follower & ~is_crowd & (people[first] == people[second])
     people[alone[follows]] = people[first[follows]]
@@ -93,13 +92,13 @@ def _by_number(encoded: Encoded, numbers: Rows) -> tuple[Rows, int]:
 def _merge(sides: Sides, values: Rows) -> Rows:
     """The group of each of the side's people."""
     frequencies, groups = count_values(sides, [values]), np.arange(sides.a.size, dtype=np.int32)
-    meanings = {field.meaning for field in sides.settings.fields}
+    meanings = {field.meaning for field in sides.settings.filters}
     # Things that differ a little, such as two sizes of a product, are as a rule two things.
-    equal_only = meanings.isdisjoint((*PERSON_NAMES, *PERSON_NUMBERS)) or sides.settings.style is Style.RECORD
+    equal_only = meanings.isdisjoint((*PERSON_NAMES, *PERSON_NUMBERS))
     pairs = candidate_pairs(sides.a, frequencies, equal_only)
     if not are_beyond_chance(sides.a, frequencies, pairs):
         return groups
-    if sides.settings.style is Style.RECORD:
+    if not sides.settings.encoding.keeps_fields_apart:
         return _joined(groups, pairs)
     return _merge_in_rounds(sides, frequencies, fit(sides, frequencies, pairs, SEED))
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from ...reports import Block, Facts, Grid, Marker, Notice, Plot, Report, Section, Series, write_report
-from ..exchange.settings_file import describe_style
 from ..exchange.source import Source
 from ..tuning.curves import runtime_curve
 from ..tuning.lsh import collision_probability
@@ -44,7 +43,9 @@ def _source(letter: str, source: Source) -> Facts:
 
 def _fields(linkage: Linkage) -> list[Block]:
     settings = linkage.settings
-    summary = f"Encoded as {describe_style(settings)}: {sum(settings.filter_bits):,} bits a record."
+    summary = (
+        f"Encoded as {settings.encoding}: {sum(each.bits for each in settings.filters):,} bits a record."
+    )
     rows = [
         (field.name, field.meaning or "", field.kind, f"{field.bits:,}", str(field.hashes))
         for field in settings.fields

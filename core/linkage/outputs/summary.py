@@ -10,8 +10,7 @@ import numpy as np
 
 from ...files import atomic_write
 from ...reports import program_version
-from ...stored import recast
-from ..exchange.formats import v2
+from ..exchange.formats.live import stored_settings
 from ..exchange.source import Source
 from .linkage import Linkage
 
@@ -28,7 +27,7 @@ def write_summary(path: Path, linkage: Linkage) -> None:
         "b": _source(linkage.b, linkage.headcount.people[1], len(linkage.linked_rows(1))),
         "people": linkage.headcount.total,
         "shared_people": linkage.headcount.shared,
-        "settings": msgspec.to_builtins(recast(linkage.settings, v2.Settings)),
+        "settings": msgspec.to_builtins(stored_settings(linkage.settings)),
         "rule": options.rule,
         "matching": options.matching,
         "seed": options.seed,

@@ -9,7 +9,7 @@ from ...tables.problems import counted, listed
 from ..encoding.numbering import number_distinct
 from ..fields.meanings import BIRTHS, PERSON_NAMES, Meaning
 from ..search.plan import distinct, pack
-from .explanation import CLOSE_PERCENT, filter_names
+from .explanation import CLOSE_PERCENT
 from .frequencies import NO_VALUE, Frequencies, joint_values
 from .result import BLANK, Links, probability_of
 from .sides import Side, Sides
@@ -60,7 +60,7 @@ class Agreements(NamedTuple):
 
 def count_agreements(sides: Sides, frequencies: Frequencies) -> Agreements:
     """On the names with the birth, or else on all the fields; or on a national number, if that shows more."""
-    meanings = [field.meaning for field in sides.settings.fields] if len(frequencies.most) > 1 else [None]
+    meanings = [field.meaning for field in sides.settings.filters]
     names, births, numbers = (
         [field for field, meaning in enumerate(meanings) if meaning in wanted]
         for wanted in (_NAMES, BIRTHS, (Meaning.NATIONAL_NUMBER,))
@@ -79,7 +79,7 @@ def nobody_notice(sides: Sides, frequencies: Frequencies, agreements: Agreements
             "If a person has several rows, choose a person number. Otherwise add a field that tells people "
             "apart."
         )
-    rest = [place for place, field in enumerate(sides.settings.fields) if field.meaning not in PERSON_NAMES]
+    rest = [place for place, field in enumerate(sides.settings.filters) if field.meaning not in PERSON_NAMES]
     if (
         0 < len(rest) < len(frequencies.most)
         and (found := _agreements(sides, frequencies, rest)).beyond_chance
@@ -108,7 +108,7 @@ def _agreements(sides: Sides, frequencies: Frequencies, fields: list[int]) -> Ag
     is_shared = (counts[0] == 1) & (counts[1] == 1)
     # Strangers agree across the files as often as they do within them.
     within = sum(float(count @ (count - 1)) for count in counts) / (sides.a.size**2 + sides.b.size**2)
-    names = tuple(filter_names(sides.settings)[field] for field in fields)
+    names = tuple(sides.settings.filter_names[field] for field in fields)
     pairs = distinct(pack(holders[0][is_shared], holders[1][is_shared]))
     return Agreements(names, pairs, within * sides.a.size * sides.b.size)
 
@@ -128,7 +128,7 @@ def contradiction(agreements: Agreements) -> str:
     )
 
 
-def disagreeing_fields(links: Links, count: int, names: tuple[str, ...]) -> list[str]:
+def disagreeing_fields(links: Links, count: int, names: list[str]) -> list[str]:
     """A warning for the fields that agree on almost none of the first `count` links."""
     percent = links.similarity[:count]
     filled = np.count_nonzero(percent != BLANK, axis=0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
 from ..encoding.encoded import Records
-from ..encoding.settings import FieldSettings, Style
+from ..encoding.settings import FieldSettings
 from ..options import Balance, LinkOptions, Matching
 from ..search.plan import Metric, distinct, pack, unpack
 from ..tuning.blanks import lenient_metric
@@ -16,7 +16,7 @@ from ..tuning.choosing import Tuning
 from ..tuning.sampling import distances
 from . import checks
 from .cutoffs import choose_cutoffs, expected_true_links
-from .explanation import CLOSE_PERCENT, PARTLY_PERCENT, filter_names
+from .explanation import CLOSE_PERCENT, PARTLY_PERCENT
 from .fitting import Model, fit
 from .frequencies import Frequencies, count_values
 from .matching import choose_links, find_rivals
@@ -127,7 +127,7 @@ def decide_by_weights(
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
 
-    notices = checks.disagreeing_fields(links, count, filter_names(settings))
+    notices = checks.disagreeing_fields(links, count, settings.filter_names)
     if denied := agreements.unexplained(possible.pairs, probability):
         notices.insert(0, checks.contradiction(agreements))
     else:
@@ -145,7 +145,7 @@ def decide_by_weights(
 
 def _possible(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> _Possible:
     model = None
-    if sides.settings.style is Style.RECORD:
+    if not sides.settings.encoding.keeps_fields_apart:
         pairs, points, odds = learn_whole_record(sides, pairs, seed)
         field_points = points[:, None].astype(np.float32)
         percent, swapped, _ = compare_fields(sides, pairs)
@@ -220,7 +220,7 @@ def _field_weights(links: Links, count: int, settings: FieldSettings) -> tuple[F
         return float(values.mean()) if len(values) else 0.0
 
     weights = []
-    for index, name in enumerate(filter_names(settings)):
+    for index, name in enumerate(settings.filter_names):
         percent, points = links.similarity[:, index], links.evidence[:, index].astype(float)
         is_blank = percent[:count] == BLANK
         agrees = (percent[:count] >= CLOSE_PERCENT) & ~is_blank

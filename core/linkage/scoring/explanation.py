@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ..encoding.settings import FieldSettings, Style
+from ..encoding.settings import FieldSettings
 from .result import BLANK, SHORT_FORM, LinkResult
 
-WHOLE_RECORD = "Whole record"
 CLOSE_PERCENT, PARTLY_PERCENT = 50, 25
 
 
@@ -39,18 +38,12 @@ class Explanation:
     tied: bool
 
 
-def filter_names(settings: FieldSettings) -> tuple[str, ...]:
-    return (
-        (WHOLE_RECORD,) if settings.style is Style.RECORD else tuple(field.name for field in settings.fields)
-    )
-
-
 def explain(result: LinkResult, settings: FieldSettings, index: int) -> Explanation:
     links = result.links
     columns = links.similarity[index].tolist(), links.swapped[index].tolist(), links.evidence[index].tolist()
     fields = tuple(
         FieldEvidence(name, _agreement(percent), None if percent == BLANK else percent / 100, swapped, points)
-        for name, percent, swapped, points in zip(filter_names(settings), *columns, strict=True)
+        for name, percent, swapped, points in zip(settings.filter_names, *columns, strict=True)
     )
     score, tied = float(links.score[index]), bool(links.tied[index])
     if not result.is_learned:

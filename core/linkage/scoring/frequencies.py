@@ -68,8 +68,8 @@ def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
     values_each = [np.maximum(totals[1], 1) / np.maximum(totals[0], 1) for _, totals in counted]
     filled = np.maximum(held / (values_each[0] * values_each[-1]), 1.0)
     unseen = np.clip((twice + 1) / (once + 1), LEAST_UNSEEN, 1)
-    fields = sides.settings.fields if len(sides.settings.fields) == len(filled) else ()
-    is_open = np.array([field.kind is not Kind.CATEGORY for field in fields] or [True])
+    fields = sides.settings.filters
+    is_open = np.array([field.kind is not Kind.CATEGORY for field in fields])
     unseen *= filled / (filled + PRIOR_VALUES * is_open)
     unseen[[place for place, field in enumerate(fields) if field.meaning is Meaning.NATIONAL_NUMBER]] = (
         UNSEEN_NUMBERS

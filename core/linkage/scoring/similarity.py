@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Bools, Bytes, Floats, Integers, Words
 from ...compiled import kernel
 from ..encoding.encoded import MIXER
-from ..encoding.settings import WORD_BITS, FieldSettings, Style
+from ..encoding.settings import WORD_BITS, FieldSettings
 from ..encoding.swaps import crosswise_fields
 from ..fields.kinds import Kind
 from ..fields.meanings import Meaning
@@ -50,13 +50,13 @@ class _Rules(NamedTuple):
 def compare_fields(sides: Sides, pairs: Words) -> Similarities:
     """Dice similarity of the q-grams, estimated from the bits so that chance overlap counts for nothing."""
     settings = sides.settings
-    bits = np.array(settings.filter_bits)[:, None]
+    bits = np.array([each.bits for each in settings.filters])[:, None]
     bits_set = np.minimum(np.arange(bits.max() + WORD_BITS), bits - 0.5)
     hashes_applied = np.round(-bits * np.log1p(-bits_set / bits), 6)
     crosswise = np.array(crosswise_fields(settings), np.int64).reshape(-1, 2)
     dates = np.array(mirrored_dates(settings), np.int64)
     bounds = np.array(settings.word_bounds, np.int64)
-    meanings = [None] if settings.style is Style.RECORD else [field.meaning for field in settings.fields]
+    meanings = [each.meaning for each in settings.filters]
     parts, short = (np.array([m in among for m in meanings]) for among in (HAVE_PARTS, HAVE_SHORT_FORMS))
     may_be_short = np.zeros(1 << SIEVE_BITS, np.bool_)
     may_be_short[sides.short_forms >> np.uint64(WORD_BITS - SIEVE_BITS)] = True
@@ -66,7 +66,7 @@ def compare_fields(sides: Sides, pairs: Words) -> Similarities:
 
 def mirrored_dates(settings: FieldSettings) -> list[int]:
     """The fields in which swapping day and month swaps the two halves of the filter."""
-    if settings.style is not Style.FIELDS:
+    if not settings.encoding.shows_slips:
         return []
     taken = {index for pair in crosswise_fields(settings) for index in pair}
     return [

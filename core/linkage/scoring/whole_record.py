@@ -46,7 +46,7 @@ def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words
     bins, graph = _bins(distance), Graph(*unpack(pairs), len(a), len(b))
 
     # Two copies of one record differ by their noise, which is about this far at the usual fill.
-    noise = 2 * settings.noise / (USUAL_FILL + settings.noise)
+    noise = 2 * settings.encoding.noise / (USUAL_FILL + settings.encoding.noise)
     is_clean, usual = MIDPOINTS - noise < CLEAN_DISTANCE, _bell(USUAL_DISTANCE + noise, USUAL_SPREAD)
     in_a, in_b = (_within(side, Metric(settings.word_bounds, (last + 1) / BINS), seed) for side in (a, b))
     within = (in_a + in_b) * len(a) * len(b) / 2

@@ -34,7 +34,7 @@ def blank_patterns(filters: Words, settings: FieldSettings) -> Integers:
 
 def words_kept(settings: FieldSettings, blank_fields: int) -> Integers:
     """The words of the fields that are not in the mask."""
-    is_kept = [not blank_fields >> field & 1 for field in range(len(settings.filter_bits))]
+    is_kept = [not blank_fields >> field & 1 for field in range(len(settings.filters))]
     return np.flatnonzero(np.repeat(is_kept, np.diff(settings.word_bounds)))
 
 

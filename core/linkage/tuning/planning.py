@@ -22,7 +22,7 @@ def plan_search(
         metric = metric._replace(blank_weight=weight, least_union=survey.least_union)
     patterns = blank_patterns(a, settings), blank_patterns(b, settings)
     # Wholly blank records match nothing, but would all share a block.
-    rows_a, rows_b = (_rows(side != (1 << len(settings.filter_bits)) - 1) for side in patterns)
+    rows_a, rows_b = (_rows(side != (1 << len(settings.filters)) - 1) for side in patterns)
     every_bit = _bits(words_kept(settings, 0))
 
     filters_b = b

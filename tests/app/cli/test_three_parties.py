@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from veilmatch.core.linkage.encoding.encodings import RecordFilters
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
 from veilmatch.core.linkage.exchange.secret import read_secret
-from veilmatch.core.linkage.exchange.settings_file import MAX_NOISE
 from veilmatch.core.tables import read_table, write_csv
 
 ENCODE = (
@@ -51,7 +51,7 @@ def play(veilmatch, source=Path(), fields_options="", bob_options=""):
         ("", 0.98),
         ("--whole-record", 0.95),
         ("--whole-record --noise 0.05", 0.95),
-        (f"--whole-record --noise {MAX_NOISE}", 0.85),
+        (f"--whole-record --noise {RecordFilters.most_noise}", 0.85),
     ],
 )
 def test_three_parties_find_their_shared_people_and_reveal_nobody(veilmatch, people, options, least_f1):

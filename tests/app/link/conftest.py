@@ -9,7 +9,7 @@ from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.model import LinkModel
 from veilmatch.app.link.tab import LinkTab
 from veilmatch.app.shell.main_window import MainWindow
-from veilmatch.core.linkage.encoding.settings import Style
+from veilmatch.core.linkage.encoding.encodings import DEFAULT_ENCODING
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link, survey
@@ -24,22 +24,22 @@ def linked(pool, tmp_path_factory):
     invent_people(1500, profile="voters", overlap=0.5, edits=2, upheaval=0.1).write(hard)
 
     @cache
-    def make(folder, style, options):
+    def make(folder, encoding, options):
         model, monitor = LinkModel(), Monitor()
         choices = FileChoice(folder / "a.csv"), FileChoice(folder / "b.csv")
         for side, file in enumerate(read_files(ReadRequest(choices), pool, monitor)):
             model.set_file(side, file)
         model.secret = bytes(32)
         model.set_mapping(guess_fields(GuessRequest(model.files), pool, monitor))
-        model.set_style(style)
-        model.set_encoding(encode_tables(model.encoding_request, pool, monitor))
+        model.set_encoding(encoding)
+        model.set_inspected(encode_tables(model.encoding_request, pool, monitor))
         model.set_options(options)
         model.set_survey(survey(model.link_request, pool, monitor))
         model.set_result(link(model.link_request, pool, monitor))
         return model
 
-    def model(folder=hard, style=Style.FIELDS, **options):
-        return copy.copy(make(folder, style, LinkOptions(**options)))
+    def model(folder=hard, encoding=DEFAULT_ENCODING, **options):
+        return copy.copy(make(folder, encoding, LinkOptions(**options)))
 
     return model
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPushButton
 from veilmatch.app.link.fields import FieldsPage
 from veilmatch.app.link.files import FilesPage
 from veilmatch.app.link.model import LinkModel, Role
+from veilmatch.core.linkage.encoding.encodings import FieldFilters
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields import DateOrder
 from veilmatch.core.linkage.fields.kinds import Kind
@@ -172,7 +173,7 @@ def test_a_partners_fields_are_fixed_and_a_missing_one_is_pointed_out(open_pages
         Field("full name", Kind.NAME, "full name 1", 256, 3),
         Field("zip", Kind.CODE, "postcode 1", 128, 2),
     )
-    model, _, page = open_pages(A, settings=FieldSettings(fields))
+    model, _, page = open_pages(A, settings=FieldSettings(fields, FieldFilters()))
     assert [field.sources[0].columns for field in model.mapping.fields] == [("first name", "surname"), ()]
     assert "“zip”" in page.messages.text("unfilled") and page.blocker() is None
     assert not any([page.rows[0].meaning.isEnabled(), page.rows[0].remove.isVisible(), page.add.isVisible()])

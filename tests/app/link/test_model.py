@@ -5,7 +5,7 @@ import pytest
 from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.model import LinkModel
 from veilmatch.app.link.phases import seconds_left
-from veilmatch.core.linkage.encoding.settings import Style
+from veilmatch.core.linkage.encoding.encodings import RecordFilters
 from veilmatch.core.linkage.options import Balance
 from veilmatch.workers.linkage.linking import link
 from veilmatch.workers.linkage.reading import GuessRequest, ReadRequest, guess_fields, read_files
@@ -19,7 +19,7 @@ def finished(pool):
     for side, file in enumerate(read_files(ReadRequest(model.choices), pool, monitor)):
         model.set_file(side, file)
     model.set_mapping(guess_fields(GuessRequest(model.files), pool, monitor))
-    model.set_encoding(encode_tables(model.encoding_request, pool, monitor))
+    model.set_inspected(encode_tables(model.encoding_request, pool, monitor))
     model.set_result(link(model.link_request, pool, monitor))
     return vars(model)
 
@@ -36,7 +36,7 @@ def model(finished):
     [
         (lambda m: m.choose(0, m.choices[1]), 0),
         (lambda m: m.set_mapping(replace(m.mapping, fields=m.mapping.fields[1:])), 1),
-        (lambda m: m.set_style(Style.RECORD), 1),
+        (lambda m: m.set_encoding(RecordFilters()), 1),
         (lambda m: m.set_secret(bytes(32), m.truth), 1),
         (lambda m: m.set_options(replace(m.options, threshold=0.3)), 2),
         (lambda m: m.set_options(replace(m.options, balance=Balance.FEWER_FALSE)), 3),

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.linkage.encoding.encodings import FieldFilters
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.exchange.source import Source
 from veilmatch.core.linkage.fields.kinds import Kind
@@ -46,7 +47,7 @@ ROW_LINKS = RowLinks(np.arange(4, dtype=np.int32), LINKS.rows_a, LINKS.rows_b, L
 LINKAGE = Linkage(
     source("a.csv", ["-123", "007", "=1+1"], ["Ashgrove", "Birchall", "@Cedar"]),
     source("b.csv", ["x,1", 'y"2', "z3", "w4"], ["Cedar", "Ashgrove", "Cedars", "Burchell"]),
-    FieldSettings((Field("<b>surname", Kind.NAME, "name", 128, 3),)),
+    FieldSettings((Field("<b>surname", Kind.NAME, "name", 128, 3),), FieldFilters()),
     LinkResult(
         LinkOptions(matching=Matching.ONE_TO_MANY),
         Tuning(0.6, 0.1, 3, 35, 0.9, 1, 1, 0, 12, 4),

@@ -6,8 +6,13 @@ import numpy as np
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.linkage.encoding.settings import Style
-from veilmatch.core.linkage.encoding.sizing import FieldSample, design_settings
+from veilmatch.core.linkage.encoding.encodings import (
+    DEFAULT_ENCODING,
+    FieldFilters,
+    PaperFilters,
+    RecordFilters,
+)
+from veilmatch.core.linkage.encoding.settings import FieldSample
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
 from veilmatch.core.linkage.scoring.evaluation import evaluate
@@ -33,13 +38,13 @@ KINDS = {
 
 @pytest.fixture(scope="module")
 def request_for(pool):
-    def make(people, options=None, style=Style.FIELDS):
+    def make(people, options=None, encoding=DEFAULT_ENCODING):
         names = people.a.names[1:]
         samples = [
             FieldSample(n, KINDS.get(n, Kind.TEXT), n.split("_")[-1], (people.a[n], people.b[n]))
             for n in names
         ]
-        settings = design_settings(samples, style)
+        settings = encoding.design(samples)
         a, b = (
             encode(EncodeRequest(tuple(table[n] for n in names), settings, bytes(32)), pool, Monitor())
             for table in (people.a, people.b)
@@ -51,8 +56,8 @@ def request_for(pool):
 
 @pytest.fixture(scope="module")
 def run(pool, request_for):
-    def linked(people, options=None, style=Style.FIELDS):
-        result = link(request_for(people, options, style), pool, Monitor())
+    def linked(people, options=None, encoding=DEFAULT_ENCODING):
+        result = link(request_for(people, options, encoding), pool, Monitor())
         return result, evaluate(result, result.default_selection, people.rows_a, people.rows_b)
 
     return linked
@@ -80,35 +85,35 @@ def taken(table, rows):
 
 
 @pytest.mark.parametrize(
-    ("profile", "overlap", "edits", "style", "least"),
+    ("profile", "overlap", "edits", "encoding", "least"),
     [
-        ("register", 0.05, 3, Style.FIELDS, 0.99),
-        ("register", 0.95, 3, Style.FIELDS, 0.99),
-        ("voters", 1, 3, Style.FIELDS, 0.98),
-        ("voters", 0.3, 1, Style.FIELDS, 0.97),
-        ("register", 0.1, 2, Style.RECORD, 0.98),
-        ("voters", 0.3, 1, Style.RECORD, 0.95),
+        ("register", 0.05, 3, FieldFilters(), 0.99),
+        ("register", 0.95, 3, FieldFilters(), 0.99),
+        ("voters", 1, 3, FieldFilters(), 0.98),
+        ("voters", 0.3, 1, FieldFilters(), 0.97),
+        ("register", 0.1, 2, RecordFilters(), 0.98),
+        ("voters", 0.3, 1, RecordFilters(), 0.95),
     ],
 )
-def test_defaults_link_well_and_estimate_their_errors(run, profile, overlap, edits, style, least):
-    result, found = run(invent_people(2000, profile=profile, overlap=overlap, edits=edits), style=style)
+def test_defaults_link_well_and_estimate_their_errors(run, profile, overlap, edits, encoding, least):
+    result, found = run(invent_people(2000, profile=profile, overlap=overlap, edits=edits), encoding=encoding)
     estimated = result.estimate(result.default_selection).false_links
     assert found.f1 >= least
     assert result.notices == ()
     assert found.false_links / 2 - 10 <= estimated <= 2 * found.false_links + 10
 
 
-@pytest.mark.parametrize("style", [Style.FIELDS, Style.RECORD])
-def test_files_that_share_nobody_say_so(run, style):
-    result, found = run(invent_people(2000, overlap=0), style=style)
+@pytest.mark.parametrize("encoding", [FieldFilters(), RecordFilters()])
+def test_files_that_share_nobody_say_so(run, encoding):
+    result, found = run(invent_people(2000, overlap=0), encoding=encoding)
     assert found.false_links <= 1
     assert "share nobody" in result.notices[0]
 
 
-@pytest.mark.parametrize("style", [Style.FIELDS, Style.RECORD])
+@pytest.mark.parametrize("encoding", [FieldFilters(), RecordFilters()])
 @pytest.mark.parametrize("rows", [1, 30])
-def test_a_few_rows_are_enough(run, rows, style):
-    assert run(invent_people(rows, overlap=1 if rows == 1 else 0.5), style=style)[1].f1 == 1
+def test_a_few_rows_are_enough(run, rows, encoding):
+    assert run(invent_people(rows, overlap=1 if rows == 1 else 0.5), encoding=encoding)[1].f1 == 1
 
 
 @pytest.mark.parametrize("k", [None, 4])
@@ -157,8 +162,8 @@ def test_blanks_are_never_agreement(run):
     assert run(replace(people, a=a, b=b))[1].false_links == 0
 
 
-@pytest.mark.parametrize("style", [Style.FIELDS, Style.RECORD])
-def test_duplicates_that_were_not_grouped_are_still_all_linked_on_request(run, style):
+@pytest.mark.parametrize("encoding", [FieldFilters(), RecordFilters()])
+def test_duplicates_that_were_not_grouped_are_still_all_linked_on_request(run, encoding):
     people = invent_people(600)
     again = np.arange(600, 600 + len(people.rows_b))
     doubled = replace(
@@ -167,12 +172,12 @@ def test_duplicates_that_were_not_grouped_are_still_all_linked_on_request(run, s
         rows_a=np.tile(people.rows_a, 2),
         rows_b=np.concatenate([people.rows_b, again]),
     )
-    assert run(doubled, LinkOptions(matching=Matching.ONE_TO_MANY), style)[1].f1 >= 0.99
-    assert run(doubled, style=style)[1].right_links == len(people.rows_a)
+    assert run(doubled, LinkOptions(matching=Matching.ONE_TO_MANY), encoding)[1].f1 >= 0.99
+    assert run(doubled, encoding=encoding)[1].right_links == len(people.rows_a)
 
 
 def test_the_papers_settings_reach_its_figures(run):
-    result, found = run(invent_people(4000, profile="paper"), replace(PAPER_OPTIONS, k=5), Style.PAPER)
+    result, found = run(invent_people(4000, profile="paper"), replace(PAPER_OPTIONS, k=5), PaperFilters())
     assert result.tuning.groups == 29
     assert result.links.distance.max() <= 0.4 + 1e-6
     assert found.pairs_completeness >= 0.99

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from veilmatch.app.link.model import LinkModel, Role
 from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
-from veilmatch.core.linkage.encoding.settings import Style
+from veilmatch.core.linkage.encoding.encodings import PaperFilters, RecordFilters
 from veilmatch.core.linkage.options import Balance, Matching, Rule
 from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link
@@ -271,8 +271,8 @@ def test_ties_are_flagged_and_text_stays_text(linked, show_step, turn_to, tmp_pa
     ("settings", "has_estimates", "has_fields"),
     [
         ({}, True, True),
-        ({"style": Style.PAPER, "rule": Rule.JACCARD, "matching": Matching.ALL}, False, True),
-        ({"style": Style.RECORD}, True, False),
+        ({"encoding": PaperFilters(), "rule": Rule.JACCARD, "matching": Matching.ALL}, False, True),
+        ({"encoding": RecordFilters()}, True, False),
     ],
     ids=["learned", "paper", "whole record"],
 )

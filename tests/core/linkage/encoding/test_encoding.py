@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from veilmatch.core.linkage.encoding.bloom import add_noise, value_filters
+from veilmatch.core.linkage.encoding.encodings import FieldFilters, RecordFilters
 from veilmatch.core.linkage.encoding.numbering import number_distinct
 from veilmatch.core.linkage.encoding.qgrams import PART_BITS, cut_qgrams
-from veilmatch.core.linkage.encoding.settings import Field, FieldSettings, Style
-from veilmatch.core.linkage.encoding.sizing import FieldSample, design_settings
+from veilmatch.core.linkage.encoding.settings import Field, FieldSample, FieldSettings
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.normalise import normalise
 from veilmatch.core.tables.table import Column, Texts
@@ -17,7 +17,7 @@ SECRET = bytes(range(32))
 
 def filters_of(values, kind=Kind.NAME, key="name", secret=SECRET):
     field = Field("field", kind, key, 256, 4)
-    return value_filters(Texts.of(values), field, FieldSettings((field,)), secret)
+    return value_filters(Texts.of(values), 0, FieldSettings((field,), FieldFilters()), secret)
 
 
 def similarity(left, right):
@@ -53,7 +53,7 @@ def test_spellings_of_one_value_get_one_filter(typed, clean):
 )
 def test_compiled_qgrams_are_the_padded_grams(values, cut):
     kind, size = cut
-    qgrams, offsets = cut_qgrams(Texts.of(values), kind, Style.FIELDS)
+    qgrams, offsets = cut_qgrams(Texts.of(values), kind)
     for index, value in enumerate(map(normalise, values)):
         padded = f" {value} " if value else ""
         grams = [padded[start : start + size] for start in range(len(padded) - size + 1)]
@@ -94,7 +94,7 @@ def test_swapping_day_and_month_swaps_the_halves_of_a_date():
 def test_noise_flips_its_share_the_same_way_each_time_and_spares_blanks():
     filters = np.ones((200, 16), np.uint64)
     filters[0] = 0
-    noisy, again = (add_noise(filters, FieldSettings((), Style.RECORD, noise=0.05), SECRET) for _ in range(2))
+    noisy, again = (add_noise(filters, FieldSettings((), RecordFilters(0.05)), SECRET) for _ in range(2))
     assert np.array_equal(noisy, again)
     assert not noisy[0].any()
     assert np.bitwise_count(noisy ^ filters).mean() / 64 == pytest.approx(0.05, abs=0.003)
@@ -106,8 +106,8 @@ def test_noise_flips_its_share_the_same_way_each_time_and_spares_blanks():
 def test_filters_stay_under_half_full(kind, length):
     letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (300, length))
     column = Column.of("field", map("".join, letters))
-    settings = design_settings([FieldSample("field", kind, "key", (column,))])
+    settings = FieldFilters().design([FieldSample("field", kind, "key", (column,))])
     [field] = settings.fields
-    fill = np.bitwise_count(value_filters(column.values, field, settings, SECRET)).sum(axis=1) / field.bits
+    fill = np.bitwise_count(value_filters(column.values, 0, settings, SECRET)).sum(axis=1) / field.bits
     assert fill.max() < 0.5
     assert fill.mean() > 0.1

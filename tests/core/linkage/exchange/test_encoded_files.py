@@ -7,7 +7,8 @@ import pytest
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.encoding.encoded import Encoded
-from veilmatch.core.linkage.encoding.settings import Field, FieldSettings, Style
+from veilmatch.core.linkage.encoding.encodings import FieldFilters, RecordFilters
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.exchange.encoded_file import (
     check_pair,
     is_encoded_file,
@@ -19,7 +20,7 @@ from veilmatch.core.linkage.exchange.tokens import token_column
 from veilmatch.core.linkage.fields.kinds import Kind
 
 NAME, TOWN = Field("name", Kind.NAME, "name", 128, 4), Field("town", Kind.TEXT, "town", 64, 2)
-SETTINGS = FieldSettings((NAME, TOWN))
+SETTINGS = FieldSettings((NAME, TOWN), FieldFilters())
 
 
 def encoded_file(path, settings=SETTINGS, fingerprint="aaaa"):
@@ -47,11 +48,11 @@ def test_rows_are_shuffled_under_fresh_tokens_and_take_little_room(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "difference"),
     [
-        (FieldSettings((NAME,)), "only one has “town”"),
-        (FieldSettings((TOWN, NAME)), "another order"),
-        (FieldSettings((NAME, replace(TOWN, hashes=3))), "they differ for “town”"),
+        (FieldSettings((NAME,), FieldFilters()), "only one has “town”"),
+        (FieldSettings((TOWN, NAME), FieldFilters()), "another order"),
+        (FieldSettings((NAME, replace(TOWN, hashes=3)), FieldFilters()), "they differ for “town”"),
         (
-            FieldSettings((NAME, TOWN), Style.RECORD, noise=0.05),
+            FieldSettings((NAME, TOWN), RecordFilters(0.05)),
             "the other whole-record filters with 5% noise",
         ),
     ],
@@ -80,7 +81,7 @@ def test_filters_that_do_not_fit_their_settings_are_refused(tmp_path):
 
 @pytest.mark.parametrize("change", [{"bits": 0}, {"bits": 10**9}, {"hashes": -1}])
 def test_settings_that_no_kernel_could_use_are_refused(tmp_path, change):
-    write_settings(tmp_path / "fields.json", FieldSettings((replace(NAME, **change),)))
+    write_settings(tmp_path / "fields.json", FieldSettings((replace(NAME, **change),), FieldFilters()))
     with pytest.raises(VeilmatchError, match="damaged"):
         read_settings(tmp_path / "fields.json")
 
@@ -90,7 +91,7 @@ def test_clkhash_filters_keep_their_bits_and_are_known_by_row_number(tmp_path):
     read = clkhash_file(tmp_path / "a.json", clks)
     assert is_encoded_file(tmp_path / "a.json")
     assert read.source.ids.tolist() == ["1", "2"]
-    assert read.encoded.settings == FieldSettings((), Style.RECORD, 80)
+    assert read.encoded.settings == FieldSettings((), RecordFilters(), 80)
     assert np.bitwise_count(read.encoded.filters).tolist() == [[1, 2], [64, 16]]
     with pytest.raises(VeilmatchError, match="differ in length"):
         check_pair(read, clkhash_file(tmp_path / "b.json", [b"\xff" * 8]))

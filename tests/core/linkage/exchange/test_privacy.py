@@ -1,7 +1,8 @@
 import numpy as np
 
 from veilmatch.core.linkage.encoding.encoded import Encoded
-from veilmatch.core.linkage.encoding.settings import Field, FieldSettings, Style
+from veilmatch.core.linkage.encoding.encodings import FieldFilters, RecordFilters
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.exchange.privacy import find_exposures
 from veilmatch.core.linkage.fields.kinds import Kind
 
@@ -18,17 +19,17 @@ FILTERS = np.column_stack(list(VALUES.values())).astype(np.uint64)
 
 
 def test_few_values_and_skewed_values_are_warned_of_but_even_ones_are_not():
-    sex, surname = find_exposures(Encoded(FieldSettings(FIELDS), FILTERS))
+    sex, surname = find_exposures(Encoded(FieldSettings(FIELDS, FieldFilters()), FILTERS))
     assert (sex.field, surname.field) == ("sex", "surname")
     assert "only 2 different values" in sex.message
     assert "10 commonest values cover" in surname.message
 
 
 def test_whole_record_filters_are_exposed_only_if_whole_records_repeat():
-    assert not find_exposures(Encoded(FieldSettings(FIELDS, Style.RECORD, 5 * 64), FILTERS))
-    [exposure] = find_exposures(Encoded(FieldSettings(FIELDS[:1], Style.RECORD, 64), FILTERS[:, :1]))
+    assert not find_exposures(Encoded(FieldSettings(FIELDS, RecordFilters(), 5 * 64), FILTERS))
+    [exposure] = find_exposures(Encoded(FieldSettings(FIELDS[:1], RecordFilters(), 64), FILTERS[:, :1]))
     assert exposure.field == "Whole record"
 
 
 def test_a_handful_of_rows_has_no_frequencies_to_go_by():
-    assert not find_exposures(Encoded(FieldSettings(FIELDS), FILTERS[:4]))
+    assert not find_exposures(Encoded(FieldSettings(FIELDS, FieldFilters()), FILTERS[:4]))

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from veilmatch.core.linkage.encoding.encodings import FieldFilters
 from veilmatch.core.linkage.encoding.partner_fields import map_onto
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields import NAME_KEY
@@ -138,6 +139,6 @@ def test_the_parts_of_a_date_may_be_headed_by_their_initials(draw, stem):
 )
 def test_a_custodian_is_told_when_some_other_date_fills_a_field(draw, field, column, is_guess):
     profiles = profile_table(Table((Column.of(column, births(draw)[1]),)))
-    mapping = map_onto(FieldSettings((Field(field, Kind.DATE, field, 256, 4),)), profiles, "")
+    mapping = map_onto(FieldSettings((Field(field, Kind.DATE, field, 256, 4),), FieldFilters()), profiles, "")
     assert mapping.fields[0].sources[0].columns == (column,)
     assert any("is a guess" in note for note in mapping.notes) == is_guess

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from veilmatch.core.linkage.encoding.bloom import value_filters
 from veilmatch.core.linkage.encoding.encoded import Encoded, digests
+from veilmatch.core.linkage.encoding.encodings import FieldFilters
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.encoding.short_forms import short_forms
 from veilmatch.core.linkage.fields.kinds import Kind
@@ -27,7 +28,7 @@ from veilmatch.core.linkage.scoring.similarity import compare_fields
 from veilmatch.core.linkage.search.plan import Metric, pack, padded, unpack
 from veilmatch.core.tables.table import Texts
 
-SETTINGS = FieldSettings(tuple(Field(name, Kind.TEXT, name, 128, 2) for name in "xyz"))
+SETTINGS = FieldSettings(tuple(Field(name, Kind.TEXT, name, 128, 2) for name in "xyz"), FieldFilters())
 NO_FORMS = np.empty(0, np.uint64)
 PEOPLE = 6
 EVERY_PAIR = pack(*np.array(list(product(range(PEOPLE), repeat=2))).T)
@@ -163,10 +164,10 @@ def test_links_join_all_that_they_connect(rng):
 def test_nicknames_initials_and_parts_are_short_forms():
     field = Field("first", Kind.NAME, "name", 256, 3, Meaning.FIRST_NAME)
     settings, names = (
-        FieldSettings((field,)),
+        FieldSettings((field,), FieldFilters()),
         ["William", "Bill", "W.", "William Henry Peter", "Wanda", "Robert"],
     )
-    side = one_each(padded(value_filters(Texts.of(names), field, settings, bytes(32))))
-    sides = Sides(side, side, settings, short_forms(Texts.of(names), field, settings, bytes(32)))
+    side = one_each(padded(value_filters(Texts.of(names), 0, settings, bytes(32))))
+    sides = Sides(side, side, settings, short_forms(Texts.of(names), 0, settings, bytes(32)))
     percent = compare_fields(sides, pack(np.zeros(5), np.arange(1, 6))).percent[:, 0]
     assert (percent == SHORT_FORM).tolist() == [True, True, True, False, False]

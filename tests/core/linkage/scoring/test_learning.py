@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from veilmatch.core.linkage.encoding.encodings import FieldFilters
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.scoring import pattern_counts, patterns
@@ -20,7 +21,9 @@ from veilmatch.core.linkage.scoring.similarity import compare_fields
 from veilmatch.core.linkage.scoring.weights import Weights, weigh, weigh_fields
 from veilmatch.core.linkage.search.plan import pack, padded
 
-SETTINGS = FieldSettings((Field("one", Kind.NAME, "one", 128, 2), Field("two", Kind.TEXT, "two", 192, 2)))
+SETTINGS = FieldSettings(
+    (Field("one", Kind.NAME, "one", 128, 2), Field("two", Kind.TEXT, "two", 192, 2)), FieldFilters()
+)
 FIELDS = 4
 seeds = st.integers(0, 999).map(np.random.default_rng)
 
