@@ -60,7 +60,7 @@ def link(folder: Path, options: LinkOptions, design: Design, secret: bytes, pool
     ):
         out, key = Path(scratch, "out"), Path(scratch, "secret.key")
         create_secret(key, secret)
-        run = linking.LinkRun(folder / "a.csv", folder / "b.csv", out, options, design=design, secret=key)
+        run = linking.LinkRun((folder / "a.csv", folder / "b.csv"), out, options, design=design, secret=key)
         linking.run_link(run, pool, Monitor())
         found, true = id_pairs(out / "matches.csv"), id_pairs(folder / "truth.csv")
         report = json.loads((out / "report.json").read_text(encoding="utf-8"))
@@ -83,14 +83,14 @@ def untidy(folder: Path, options: LinkOptions, secret: bytes, pool: WorkerPool) 
         out, key = Path(scratch, "out"), Path(scratch, "secret.key")
         create_secret(key, secret)
         linking.run_link(
-            linking.LinkRun(folder / "a.csv", folder / "b.csv", out, options, secret=key), pool, Monitor()
+            linking.LinkRun((folder / "a.csv", folder / "b.csv"), out, options, secret=key), pool, Monitor()
         )
         return people_sets.score(folder, out)
 
 
 def best_f1(linkage: Linkage, true: set[tuple[str, str]]) -> float:
     links = linkage.result.row_links
-    ids = linkage.a.ids.take(links.rows_a).tolist(), linkage.b.ids.take(links.rows_b).tolist()
+    ids = [source.ids.take(rows).tolist() for source, rows in zip(linkage.sources, links.rows, strict=True)]
     right = np.cumsum([pair in true for pair in zip(*ids, strict=True)])
     f1 = 2 * right / (np.arange(1, len(right) + 1) + len(true))
     ends_a_tie = (

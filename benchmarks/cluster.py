@@ -47,13 +47,13 @@ def prepare(folder: Path, pool: WorkerPool) -> LinkRequest:
     tables = prepare_tables((folder / "a.csv", folder / "b.csv"), Reading(), Design(), pool, Monitor())
     settings, sides = tables.prepared.settings, tables.prepared.values
     a, b = (encode(EncodeRequest(values, settings, bytes(32)), pool, Monitor()) for values in sides)
-    request = LinkRequest(a, b, OPTIONS)
+    request = LinkRequest((a, b), OPTIONS)
     return replace(request, survey=survey(request, pool, Monitor()))
 
 
 def measure(request: LinkRequest, here: LinkResult, searcher: ClusterSearcher, pool: WorkerPool) -> list[str]:
     there, figures = link(request, pool, Monitor(), searcher), searcher.figures
-    columns = "rows_a", "rows_b", "score"
+    columns = "rows", "score"
     is_same = all(np.array_equal(getattr(here.links, each), getattr(there.links, each)) for each in columns)
     repeats = here.comparisons - there.comparisons
     return [
@@ -68,10 +68,10 @@ def measure(request: LinkRequest, here: LinkResult, searcher: ClusterSearcher, p
 
 def calculate(surveyed: Survey, threshold: float, rows: int) -> list[str]:
     """The same people in larger files: matches grow with the rows, and other pairs with their square."""
-    scale, matches = rows / surveyed.rows_a, np.minimum(surveyed.matches, surveyed.pairs)
+    scale, matches = rows / surveyed.sizes[0], np.minimum(surveyed.matches, surveyed.pairs)
     pairs = (surveyed.pairs - matches) * scale**2 + matches * scale
     larger = replace(
-        surveyed, rows_a=rows, rows_b=rows, pairs=pairs, matches=matches * scale, rates=Rates(), workers=1
+        surveyed, sizes=(rows, rows), pairs=pairs, matches=matches * scale, rates=Rates(), workers=1
     )
     tuning = tune(larger, LinkOptions(threshold=threshold))
     keys, listed = 2 * rows * tuning.groups * 8, tuning.expected_comparisons * 8

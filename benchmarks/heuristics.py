@@ -115,7 +115,7 @@ def measure(folder: Path, names: list[str]) -> list[Scores]:
         stack.enter_context(remembering(jobs, "search_locally", _filters))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         create_secret(scratch / "key", hashlib.sha256(bytes(1)).digest())
-        run = linking.LinkRun(folder / "a.csv", folder / "b.csv", scratch, options, secret=scratch / "key")
+        run = linking.LinkRun((folder / "a.csv", folder / "b.csv"), scratch, options, secret=scratch / "key")
         scores = []
         for switch in (nullcontext, *(HEURISTICS[name] for name in names)):
             with switch():

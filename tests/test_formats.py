@@ -92,7 +92,7 @@ def test_a_project_still_opens_with_its_links_and_decisions(folder, pool, monito
     project, found = opened.project, opened.project.result.links
     assert not opened.notices
     assert [item.choice.path for item in project.inputs] == [folder / "a.csv", folder / "b.csv"]
-    assert set(zip(found.rows_a[:2], found.rows_b[:2], strict=True)) == {(0, 2), (2, 1)}
+    assert set(zip(*(rows[:2] for rows in found.rows), strict=True)) == {(0, 2), (2, 1)}
     assert (project.selection.accepted, project.selection.rejected) == ({0}, {1})
 
 
@@ -105,7 +105,7 @@ def test_report_json_keeps_its_keys(folder, tmp_path, pool, monitor):
         open_project(folder / "project.vmlink", pool, monitor).project,
         read_encoded(folder / "a.vmenc"),
     )
-    linkage = Linkage(file.source, file.source, file.encoded.settings, project.result, project.selection)
+    linkage = Linkage((file.source, file.source), file.encoded.settings, project.result, project.selection)
     write_summary(tmp_path / "report.json", linkage)
     then, now = (json.loads((folder / "report.json").read_text()) for folder in (folder, tmp_path))
     assert then.keys() <= now.keys() and then["a"].keys() <= now["a"].keys()

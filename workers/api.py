@@ -29,6 +29,7 @@ def link_tables(
 
     from ..core.linkage.exchange.secret import new_secret, read_secret
     from ..core.linkage.options import LinkOptions, Matching
+    from ..core.linkage.outputs.exports import linked_ids
     from ..core.linkage.outputs.linkage import Linkage
     from .linkage import reading
     from .linkage.encoding import encode_prepared
@@ -49,19 +50,16 @@ def link_tables(
         mapping = reading.guess_fields(reading.GuessRequest(files), pool, monitor)
         prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping), pool, monitor)
         tables = encode_prepared(prepared, key, pool, monitor)
-        result = link(LinkRequest(tables.encoded[0], tables.encoded[1], options), pool, monitor)
-    linkage = Linkage(
-        source_of(files[0]), source_of(files[1]), prepared.settings, result, result.default_selection
-    )
+        result = link(LinkRequest(tables.encoded, options), pool, monitor)
+    linkage = Linkage(tuple(map(source_of, files)), prepared.settings, result, result.default_selection)
     found = linkage.row_links
     frame = pd.DataFrame(
         {
-            "id_a": files[0].ids.take(found.rows_a).tolist(),
-            "id_b": files[1].ids.take(found.rows_b).tolist(),
+            **{column.name: column.tolist() for column in linked_ids(linkage)},
             "distance": found.distance.astype(float),
             "probability": result.probability[found.link],
             "tied": result.links.tied[found.link],
-            "person_id": linkage.person_ids(0, found.rows_a).tolist(),
+            "person_id": linkage.person_ids(0, found.rows[0]).tolist(),
         }
     )
     frame.attrs["notes"] = [*reading.remarks(files, mapping, prepared), *tables.notes, *result.notices]

@@ -15,7 +15,7 @@ def demo(out: Path) -> None:
     """Link two bundled files of invented people, then hide itemsets in the bundled baskets."""
     from .linking import LinkRun, run_link
 
-    run = LinkRun(resources.PEOPLE_A, resources.PEOPLE_B, out, truth=resources.PEOPLE_TRUTH)
+    run = LinkRun((resources.PEOPLE_A, resources.PEOPLE_B), out, truth=resources.PEOPLE_TRUTH)
     click.echo("Linking two files of invented people. The first run also compiles the kernels.\n")
     with running() as (pool, monitor):
         summary = run_link(run, pool, monitor)

@@ -65,7 +65,7 @@ def link(
         from .linking import LinkRun, run_link
         from .tables import Design
 
-        run = LinkRun(a, b, out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
+        run = LinkRun((a, b), out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
         searcher = place.searcher()
         summary = run_link(run, pool, monitor, searcher)
     place.add_to(summary, searcher)

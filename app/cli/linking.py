@@ -12,7 +12,7 @@ from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.linkage.exchange.secret import new_secret, read_secret
 from ...core.linkage.exchange.source import Source
 from ...core.linkage.options import LinkOptions
-from ...core.linkage.outputs.exports import Export, Output
+from ...core.linkage.outputs.exports import Export, outputs_in
 from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_facts
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.scoring.evaluation import evaluate
@@ -33,7 +33,7 @@ OUTPUTS = {
     Export.SUMMARY: "report.json",
     Export.AUDIT: "report.html",
 }
-RESULTS = {Export.RESULT_A: "for_a.csv", Export.RESULT_B: "for_b.csv"}
+RESULTS = {Export.RESULT: "for_{}.csv"}
 MORE_ROWS = (
     "Some people appear more than once in a file. people.csv joins all their rows; matches.csv has only "
     "the pairs of rows that --matching allows."
@@ -44,8 +44,7 @@ Sides = tuple[tuple[Source, ...], list[Encoded]]
 
 @dataclass(frozen=True)
 class LinkRun:
-    a: Path
-    b: Path
+    paths: tuple[Path, ...]
     out: Path
     options: LinkOptions = LinkOptions()  # noqa: RUF009
     reading: Reading = Reading()  # noqa: RUF009
@@ -56,22 +55,21 @@ class LinkRun:
 
 def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Summary:
     are_encoded = _are_encoded(run)
-    names = OUTPUTS | RESULTS if are_encoded else OUTPUTS
-    outputs = tuple(Output(kind, run.out / name) for kind, name in names.items())
-    protect_inputs([output.path for output in outputs], [run.a, run.b, run.secret, run.truth])
+    outputs = outputs_in(run.out, OUTPUTS | RESULTS if are_encoded else OUTPUTS, len(run.paths))
+    protect_inputs([output.path for output in outputs], [*run.paths, run.secret, run.truth])
     check_writable(*(output.path for output in outputs))
 
     summary = Summary()
-    (a, b), filters = _open(run, pool, monitor) if are_encoded else _encode(run, summary, pool, monitor)
-    truth = load_truth(TruthRequest(run.truth, a.ids, b.ids), pool, monitor) if run.truth else None
-    with shared_once(LinkRequest(filters[0], filters[1], run.options)) as request:
+    sources, filters = _open(run, pool, monitor) if are_encoded else _encode(run, summary, pool, monitor)
+    truth = load_truth(TruthRequest(run.truth, sources), pool, monitor) if run.truth else None
+    with shared_once(LinkRequest(tuple(filters), run.options)) as request:
         settings, surveyed = request.settings, survey(request, pool, monitor)
         result = link(replace(request, survey=surveyed), pool, monitor, searcher)
     del filters, request
 
     selection = result.default_selection
-    evaluation = evaluate(result, selection, truth.rows_a, truth.rows_b) if truth else None
-    linkage = Linkage(a, b, settings, result, selection, surveyed, evaluation)
+    evaluation = evaluate(result, selection, truth.rows) if truth else None
+    linkage = Linkage(sources, settings, result, selection, surveyed, evaluation)
     export(ExportRequest(linkage, outputs), pool, monitor)
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
     summary.facts += [accuracy_facts(evaluation)] if evaluation else []
@@ -80,19 +78,20 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
         len(linkage.shared_rows(s)) > len(linkage.linked_rows(s)) for s in (0, 1)
     ):
         summary.notes.append(MORE_ROWS)
-    summary.closing.append(f"Wrote {', '.join(names.values())} in {run.out}")
+    summary.closing.append(f"Wrote {', '.join(output.path.name for output in outputs)} in {run.out}")
     if are_encoded:
-        summary.closing.append(
-            f"Send for_a.csv only to the custodian of {run.a.name}, "
-            f"and for_b.csv only to the custodian of {run.b.name}."
+        results = (output for output in outputs if output.export is Export.RESULT)
+        sendings = (
+            f"{each.path.name} only to the custodian of {run.paths[each.side].name}" for each in results
         )
+        summary.closing.append(f"Send {', and '.join(sendings)}.")
     return summary
 
 
 def _are_encoded(run: LinkRun) -> bool:
-    is_encoded = [is_encoded_file(path) for path in (run.a, run.b)]
+    is_encoded = [is_encoded_file(path) for path in run.paths]
     if any(is_encoded) and not all(is_encoded):
-        table, encoded = (run.b, run.a) if is_encoded[0] else (run.a, run.b)
+        table, encoded = (run.paths[is_encoded.index(each)] for each in (False, True))
         refuse_stored(table)
         raise VeilmatchError(
             f"{encoded.name} is an encoded file, but {table.name} is not. "
@@ -106,14 +105,14 @@ def _open(run: LinkRun, pool: WorkerPool, monitor: Monitor) -> Sides:
         raise click.UsageError("Encoded files are linked without the secret, so leave out --secret.")
     if run.reading != Reading() or not run.design.encoding.keeps_fields_apart:
         raise click.UsageError("These files are encoded already, so leave out the options for tables.")
-    files = open_encoded((run.a, run.b), pool, monitor)
+    files = open_encoded(run.paths, pool, monitor)
     warm_up(pool, monitor)
     return tuple(file.source for file in files), [file.encoded for file in files]
 
 
 def _encode(run: LinkRun, summary: Summary, pool: WorkerPool, monitor: Monitor) -> Sides:
     secret = read_secret(run.secret) if run.secret else new_secret()
-    tables = prepare_tables((run.a, run.b), run.reading, run.design, pool, monitor)
+    tables = prepare_tables(run.paths, run.reading, run.design, pool, monitor)
     summary.facts.append(describe_fields(tables))
     summary.notes += tables.notes
     if tables.sources[0].sha256 == tables.sources[1].sha256 and len(run.reading.sheet) < 2:

@@ -20,6 +20,7 @@ from ...core.linkage.fields import FieldMapping, Mapping
 from ...core.linkage.fields.editing import traces_of
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import LinkResult, Selection
+from ...core.linkage.search.plan import pack
 from ...core.linkage.tuning.survey import Survey
 from ...core.tables.table import Column
 from ...workers.linkage.linking import LinkRequest
@@ -233,8 +234,7 @@ class LinkModel:
 
     @property
     def link_request(self) -> LinkRequest:
-        a, b = self.encoded
-        return LinkRequest(a, b, self.options, self.survey)
+        return LinkRequest(self.encoded, self.options, self.survey)
 
     @property
     def result(self) -> LinkResult | None:
@@ -291,7 +291,9 @@ def _with(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
 
 def _same_pairs(indices: frozenset[int], earlier: LinkResult, later: LinkResult) -> frozenset[int]:
     """The later links between the people who now hold these links' rows."""
-    (people_a, people_b), (in_a, in_b) = later.people, later.linked_people
-    pairs = {(people_a[earlier.links.rows_a[at]], people_b[earlier.links.rows_b[at]]) for at in indices}
-    near = np.flatnonzero(np.isin(in_a, [person for person, _ in pairs]))
-    return frozenset(int(index) for index in near if (in_a[index], in_b[index]) in pairs)
+    holders = (
+        people[rows[list(indices)]] for people, rows in zip(later.people, earlier.links.rows, strict=True)
+    )
+    return frozenset(
+        np.flatnonzero(np.isin(pack(*later.linked_people), pack(*holders))).tolist() if indices else ()
+    )

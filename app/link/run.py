@@ -1,8 +1,10 @@
 """The page that runs the linkage, on this computer or a cluster."""
 
 from functools import partial
+from math import prod
 from typing import TYPE_CHECKING
 
+from ...core.linkage.exchange.source import LETTERS
 from ...core.linkage.options import Rule
 from ...core.linkage.scoring.result import LinkResult
 from ...core.linkage.tuning.choosing import Tuning, tune
@@ -42,15 +44,8 @@ class RunPage(Page):
             },
         )
         self.places.chosen.connect(self._choose_place)
-        self.figures = [
-            Figure(caption)
-            for caption in (
-                "people in A",
-                "people in B",
-                "of all pairs compared",
-                "to search on this computer",
-            )
-        ]
+        self.figures = [Figure(f"people in {letter}") for letter in LETTERS[: len(model.encoded)]]
+        self.figures += [Figure("of all pairs compared"), Figure("to search on this computer")]
         self.phases = Phases(self.task)
         self.plan = label(look="muted")
         self._where = column(self.places, gap=10)
@@ -62,13 +57,13 @@ class RunPage(Page):
 
     def enter(self) -> None:
         model = self._model
-        a, b = (side.person_count for side in model.encoded)
-        texts = [f"{a:,}", f"{b:,}", "–", "–"]
+        people = [own.person_count for own in model.encoded]
+        texts = [*(f"{count:,}" for count in people), "–", "–"]
         tuning = tune(model.survey, model.options) if model.survey else model.result and model.result.tuning
         if tuning:
             self.plan.setText(_describe(tuning, model.options.rule))
-            compared = min(tuning.expected_comparisons / (a * b), 1)
-            texts[2:] = f"{float(f'{100 * compared:.2g}'):g}%", duration(tuning.predicted_seconds)
+            compared = min(tuning.expected_comparisons / prod(people), 1)
+            texts[-2:] = f"{float(f'{100 * compared:.2g}'):g}%", duration(tuning.predicted_seconds)
             self._predicted = {local_search.PHASE: tuning.predicted_seconds}
         for figure, text in zip(self.figures, texts, strict=True):
             figure.value.setText(text)

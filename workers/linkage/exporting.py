@@ -11,17 +11,16 @@ from ...core.linkage.outputs.columns import write_table
 from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.outputs.truth import Truth, read_truth
-from ...core.tables.table import Column
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 
 WRITING = "Writing"
-_NEED_TABLES = (Export.PAIRS_WITH_VALUES, Export.TABLE_A, Export.TABLE_B)
+_NEED_TABLES = (Export.PAIRS_WITH_VALUES, Export.TABLE)
 
 
 @dataclass(frozen=True)
 class ExportRequest:
-    """`inputs` are files not to be written over, besides the two that were linked."""
+    """`inputs` are files not to be written over, besides those that were linked."""
 
     linkage: Linkage
     outputs: tuple[Output, ...]
@@ -42,16 +41,15 @@ class ExportResolvedRequest:
 @dataclass(frozen=True)
 class TruthRequest:
     path: Path
-    ids_a: Column
-    ids_b: Column
+    sources: tuple[Source, ...]
 
 
 def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
     """Write all the outputs, or none."""
     linkage, paths = request.linkage, tuple(output.path for output in request.outputs)
-    protect_inputs(paths, [linkage.a.path, linkage.b.path, *request.inputs])
+    protect_inputs(paths, [*(source.path for source in linkage.sources), *request.inputs])
     if not any(output.export in _NEED_TABLES for output in request.outputs):
-        linkage = replace(linkage, a=replace(linkage.a, table=None), b=replace(linkage.b, table=None))
+        linkage = replace(linkage, sources=tuple(replace(source, table=None) for source in linkage.sources))
     monitor.report(WRITING)
     with staged(*paths) as drafts:
         outputs = [replace(output, path=draft) for output, draft in zip(request.outputs, drafts, strict=True)]
@@ -77,7 +75,7 @@ def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: M
 
 def load_truth(request: TruthRequest, pool: WorkerPool, monitor: Monitor) -> Truth:
     monitor.report("Reading the true pairs")
-    return pool.call(read_truth, request.path, request.ids_a, request.ids_b, monitor=monitor)
+    return pool.call(read_truth, request.path, [source.ids for source in request.sources], monitor=monitor)
 
 
 def _write_all(linkage: Linkage, outputs: list[Output]) -> None:

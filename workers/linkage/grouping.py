@@ -20,7 +20,7 @@ def find_people(
     with ExitStack() as stack:
         tasks = [
             (
-                stack.enter_context(share(file.filters, file.filters[:0])),
+                stack.enter_context(share(file.filters)),
                 replace(file, filters=file.filters[:0]),
                 own,
             )
@@ -32,6 +32,6 @@ def find_people(
 def _group(shared: SharedFilters, encoded: Encoded, numbers: Rows | None) -> tuple[Rows, int]:
     from ...core.linkage.grouping.within import group_rows
 
-    with shared.opened() as (filters, _):
+    with shared.opened() as [filters]:
         people, misnumbered = group_rows(replace(encoded, filters=filters), numbers)
     return people, misnumbered  # A plain tuple, so that the caller need not load numba to receive it.

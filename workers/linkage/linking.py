@@ -38,8 +38,7 @@ PROBE_TASKS = 4  # Fixed, so that the survey does not depend on the number of wo
 class LinkRequest:
     """Pass the `survey` of these files and seed if there is one; it saves taking it again."""
 
-    a: Encoded
-    b: Encoded
+    encoded: tuple[Encoded, ...]
     options: LinkOptions = LinkOptions()  # noqa: RUF009
     survey: Survey | None = None
     shared: SharedFilters | None = None  # See `shared_once`.
@@ -47,13 +46,13 @@ class LinkRequest:
     @property
     def settings(self) -> FieldSettings:
         """Of two revisions of the same settings, the later knows the fields' meanings."""
-        return self.a.settings if self.a.settings.cleaning else self.b.settings
+        return max((own.settings for own in self.encoded), key=lambda settings: settings.cleaning)
 
     def searched(self) -> list[tuple[Words, Rows]]:
         """Each file's filters, and whose they are. The paper's rule knows rows only."""
         if self.options.rule is Rule.JACCARD:
-            return [(side.filters[: len(side)], side.person_of_row) for side in (self.a, self.b)]
-        return [(side.filters_of(side.records), side.records.owners) for side in (self.a, self.b)]
+            return [(side.filters[: len(side)], side.person_of_row) for side in self.encoded]
+        return [(side.filters_of(side.records), side.records.owners) for side in self.encoded]
 
 
 @contextmanager
@@ -66,21 +65,21 @@ def shared_once(request: LinkRequest) -> Iterator[LinkRequest]:
 def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
     """Sample the distances between the two files, and time this machine."""
     settings = request.settings
-    if request.a.settings.layout != request.b.settings.layout:
+    if len({own.settings.layout for own in request.encoded}) > 1:
         raise VeilmatchError(
             "The two files were encoded with different field settings. Encode both with the same."
         )
-    if not len(request.a) or not len(request.b):
+    if not all(map(len, request.encoded)):
         raise VeilmatchError("One of the files has no records. Choose a file with at least one.")
     monitor.report(SAMPLING, 0)
-    (a, owners_a), (b, owners_b) = request.searched()
-    with nullcontext(request.shared) if request.shared else share(a, b) as shared:
-        del a, b
+    filters, owners = zip(*request.searched(), strict=True)
+    with nullcontext(request.shared) if request.shared else share(*filters) as shared:
+        del filters
         bulk = pool.call(tasks.sample_bulk, shared, settings, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
-        owners = owners_b if bulk.probes_from_a else owners_a
+        others = owners[1 - bulk.probing_side]
         near = pool.map(
-            tasks.probe, [(shared, settings, bulk, rows, owners) for rows in parts], monitor, SAMPLING
+            tasks.probe, [(shared, settings, bulk, rows, others) for rows in parts], monitor, SAMPLING
         )
         found = pool.call(tasks.summarise, shared, settings, bulk, near, monitor=monitor)
         # Busy cores slow each other down, so all are timed at once.
@@ -97,12 +96,12 @@ def link(
     request: LinkRequest, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None
 ) -> LinkResult:
     """Find the pairs within ϑ, here or through `searcher`, then score them and choose the links."""
-    a, b, options = request.a, request.b, request.options
+    encoded, options = request.encoded, request.options
     surveyed = request.survey or survey(request, pool, monitor)
     tuning = tune(surveyed, options)
     if tuning.problem:
         raise VeilmatchError(tuning.problem)
-    settings, people = request.settings, (a.person_of_row, b.person_of_row)
+    settings, people = request.settings, tuple(own.person_of_row for own in encoded)
     filters_a, filters_b = (filters for filters, _ in request.searched())
     records_b = len(filters_b)
     plan, filters_b = plan_search(filters_a, filters_b, settings, surveyed, options, tuning)
@@ -123,17 +122,17 @@ def link(
         if options.rule is Rule.JACCARD:
             decide = partial(tasks.decide_by_distance, shared, settings, people)
         else:
-            short_forms = np.union1d(a.short_forms, b.short_forms)
-            decide = partial(tasks.decide_by_weights, shared, settings, (a.records, b.records), short_forms)
+            short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
+            decide = partial(
+                tasks.decide_by_weights, shared, settings, [own.records for own in encoded], short_forms
+            )
         decided = pool.call(decide, pairs, options, tuning, monitor=monitor)
     if warning := narrowness(surveyed, tuning, chosen_threshold(surveyed, replace(options, threshold=None))):
         # The other notices would blame the data.
         decided = decided._replace(notices=(warning,))
-    if a.settings.cleaning != b.settings.cleaning:
+    if len({own.settings.cleaning for own in encoded}) > 1:
         decided = decided._replace(notices=(*decided.notices, MIXED_RELEASES))
-    return LinkResult(
-        options, tuning, len(a), len(b), found.comparisons, len(pairs), seconds, people, *decided
-    )
+    return LinkResult(options, tuning, found.comparisons, len(pairs), seconds, people, *decided)
 
 
 def warm_up(pool: WorkerPool, monitor: Monitor) -> None:

@@ -11,7 +11,13 @@ from ...core.files import file_sha256, places_of, protect_inputs, staged
 from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
 from ...core.linkage.encoding.settings import Encoding, FieldSettings
 from ...core.linkage.exchange.formats import v1, v2
-from ...core.linkage.exchange.formats.live import live_encoding, live_settings, stored_settings
+from ...core.linkage.exchange.formats.live import (
+    live_encoding,
+    live_result,
+    live_settings,
+    stored_result,
+    stored_settings,
+)
 from ...core.linkage.exchange.formats.upgrades import upgrade_project
 from ...core.linkage.exchange.settings_file import is_sound
 from ...core.linkage.fields import Mapping
@@ -119,6 +125,7 @@ def stored_project(live: LinkProject) -> v2.Project:
         style=live.encoding.name,
         noise=live.encoding.noise,
         partner_scheme=live.partner_settings and stored_settings(live.partner_settings),
+        result=live.result and stored_result(live.result),
     )
 
 
@@ -129,6 +136,7 @@ def _live_project(stored: v2.Project) -> LinkProject:
         *("style", "noise", "partner_scheme"),
         encoding=live_encoding(stored),
         partner_settings=stored.partner_scheme and live_settings(stored.partner_scheme),
+        result=stored.result and live_result(stored.result),
     )
 
 
@@ -142,15 +150,16 @@ def _is_consistent(project: LinkProject) -> bool:
         return False
     if result is None:
         return True
-    links, rows, sizes = result.links, result.row_links, (result.rows_a, result.rows_b)
+    links, rows = result.links, result.row_links
     decided = selection.accepted | selection.rejected if selection else frozenset()
+    columns = (
+        [*each.rows, *(a for a in vars(each).values() if a is not each.rows)] for each in (links, rows)
+    )
     return (
-        all(len({array.shape[:1] for array in vars(each).values()}) == 1 for each in (links, rows))
-        and all(
-            _are_below(each.rows_a, sizes[0]) and _are_below(each.rows_b, sizes[1]) for each in (links, rows)
-        )
-        and [people.shape for people in result.people] == [(size,) for size in sizes]
-        and all(map(_are_below, result.people, sizes))
+        all(len({array.shape[:1] for array in arrays}) == 1 for arrays in columns)
+        and [people.ndim for people in result.people] == [1] * len(links.rows)
+        and all(all(map(_are_below, each.rows, result.sizes)) for each in (links, rows))
+        and all(map(_are_below, result.people, result.sizes))
         and _are_below(rows.link, len(links))
         and all(0 <= index < len(links) for index in decided)
     )

@@ -22,19 +22,18 @@ from ..pool.worker import when_idle
 
 @dataclass(frozen=True)
 class SharedFilters:
-    """Names both sides' filters, padded for the kernels. It is small enough to send with every task."""
+    """Names each source's filters, padded for the kernels. It is small enough to send with every task."""
 
     name: str
-    rows_a: int
-    rows_b: int
+    sizes: tuple[int, ...]
     words: int
 
     @contextmanager
-    def opened(self) -> Iterator[tuple[Words, Words]]:
-        """The filters of A and B. Neither they nor views of them may be used after the block."""
+    def opened(self) -> Iterator[list[Words]]:
+        """Neither the filters nor views of them may be used after the block."""
         memory = _kept_attached(self.name) if when_idle(_kept_attached.cache_clear) else _attached(self.name)
-        both: Words = np.ndarray((self.rows_a + self.rows_b, self.words), np.uint64, _buffer(memory))
-        yield both[: self.rows_a], both[self.rows_a :]
+        every: Words = np.ndarray((sum(self.sizes), self.words), np.uint64, _buffer(memory))
+        yield np.split(every, np.cumsum(self.sizes[:-1], dtype=int))
 
 
 @dataclass(frozen=True)
@@ -62,16 +61,14 @@ def room_for_keys(groups: int, rows: Rows) -> Iterator[SharedKeys]:
 
 
 @contextmanager
-def share(a: Words, b: Words) -> Iterator[SharedFilters]:
-    words = padded_words(a.shape[1])
-    with _created(8 * words * (len(a) + len(b))) as name:
-        shared = SharedFilters(name, len(a), len(b), words)
+def share(*filters: Words) -> Iterator[SharedFilters]:
+    sizes, words = tuple(map(len, filters)), filters[0].shape[1]
+    with _created(8 * padded_words(words) * sum(sizes)) as name:
+        shared = SharedFilters(name, sizes, padded_words(words))
         # Most of the time goes on touching new pages, which two threads do twice as fast.
-        with shared.opened() as sides, ThreadPoolExecutor(2) as threads:
-            places = (half for side in sides for half in np.array_split(side[:, : a.shape[1]], 2))
-            list(
-                threads.map(np.copyto, places, (half for side in (a, b) for half in np.array_split(side, 2)))
-            )
+        with shared.opened() as copies, ThreadPoolExecutor(2) as threads:
+            places = (half for copy in copies for half in np.array_split(copy[:, :words], 2))
+            list(threads.map(np.copyto, places, (half for own in filters for half in np.array_split(own, 2))))
         yield shared
 
 

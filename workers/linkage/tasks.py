@@ -3,6 +3,8 @@
 They import the kernels only when called, so that the window's process never loads numba.
 """
 
+from collections.abc import Sequence
+
 from ...core.arrays import Rows, Words
 from ...core.linkage.encoding.encoded import Records
 from ...core.linkage.encoding.settings import FieldSettings
@@ -44,7 +46,7 @@ def measure_rates(shared: SharedFilters, bulk: Bulk) -> Rates:
 def decide_by_distance(
     shared: SharedFilters,
     settings: FieldSettings,
-    people: tuple[Rows, Rows],
+    people: Sequence[Rows],
     pairs: Words,
     options: LinkOptions,
     tuning: Tuning,
@@ -58,7 +60,7 @@ def decide_by_distance(
 def decide_by_weights(
     shared: SharedFilters,
     settings: FieldSettings,
-    records: tuple[Records, Records],
+    records: Sequence[Records],
     short_forms: Words,
     pairs: Words,
     options: LinkOptions,

@@ -9,7 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 
 from ....core.files import protect_inputs
-from ....core.linkage.outputs.exports import Export, Output
+from ....core.linkage.exchange.source import LETTERS
+from ....core.linkage.outputs.exports import Export, Output, outputs_in
 from ....core.linkage.outputs.linkage import Linkage
 from ....core.linkage.scoring.evaluation import evaluate
 from ....core.tables.problems import listed
@@ -23,38 +24,42 @@ from .tab import Tab
 
 
 class Offer(NamedTuple):
-    """A file name with no ending takes that of the chosen format."""
+    """A `name` with no ending takes that of the chosen format."""
 
     title: str
     meaning: str
-    files: dict[Export, str]
+    export: Export
+    name: str
     is_usual: bool = False
 
 
-PEOPLE = Offer("People", "A person ID for every row of both files.", {Export.PEOPLE: "people"}, True)
-PAIRS = Offer("Linked pairs", "Both row IDs of each link, with its score.", {Export.PAIRS: "matches"}, True)
+PEOPLE = Offer("People", "A person ID for every row of both files.", Export.PEOPLE, "people", True)
+PAIRS = Offer("Linked pairs", "Both row IDs of each link, with its score.", Export.PAIRS, "matches", True)
 AUDIT = Offer(
-    "Audit report", "How the links were made. It holds no IDs or values.", {Export.AUDIT: "audit.html"}, True
+    "Audit report", "How the links were made. It holds no IDs or values.", Export.AUDIT, "audit.html", True
 )
-SUMMARY = Offer("Figures", "The settings and counts, for other programs.", {Export.SUMMARY: "report.json"})
+SUMMARY = Offer("Figures", "The settings and counts, for other programs.", Export.SUMMARY, "report.json")
 FOR_TABLES = (
     PEOPLE,
     PAIRS,
     Offer(
         "Each side's matched IDs",
         "One list for each file, of the rows of people who are in both.",
-        {Export.IDS_A: "matched_a", Export.IDS_B: "matched_b"},
+        Export.IDS,
+        "matched_{}",
         True,
     ),
     Offer(
         "Pairs with their values",
         "Both records side by side. It holds personal data.",
-        {Export.PAIRS_WITH_VALUES: "matches_with_values"},
+        Export.PAIRS_WITH_VALUES,
+        "matches_with_values",
     ),
     Offer(
         "Both files with person IDs",
         "Copies with a column to join on. They hold personal data.",
-        {Export.TABLE_A: "linked_a", Export.TABLE_B: "linked_b"},
+        Export.TABLE,
+        "linked_{}",
     ),
     AUDIT,
     SUMMARY,
@@ -63,7 +68,8 @@ FOR_ENCODED = (
     Offer(
         "The custodians' results",
         "Send each custodian their own file, and never the other's.",
-        {Export.RESULT_A: "for_a.csv", Export.RESULT_B: "for_b.csv"},
+        Export.RESULT,
+        "for_{}.csv",
         True,
     ),
     PEOPLE._replace(meaning="A person ID for every token. Keep it to yourself.", is_usual=False),
@@ -87,8 +93,7 @@ class ExportTab(Tab):
 
     def __init__(self, context: Context, outcome: Outcome) -> None:
         super().__init__(context, outcome)
-        a, b = outcome.sources
-        self.offers = FOR_ENCODED if a.table is None else FOR_TABLES
+        self.offers = FOR_ENCODED if outcome.sources[0].table is None else FOR_TABLES
         self.boxes = {offer.title: QCheckBox(offer.title) for offer in self.offers}
         self._names = [label(look="small") for _ in self.offers]
         grid = QGridLayout()
@@ -107,7 +112,8 @@ class ExportTab(Tab):
         self.format.currentIndexChanged.connect(self.draw)
         formats = row(row(captioned("Format of tables", self.format, FORMAT_HELP), self.format))
         formats.addStretch(20)
-        self._sides = f"A is {a.path.name}, and B is {b.path.name}."
+        named = zip(LETTERS, outcome.sources, strict=False)
+        self._sides = ", and ".join(f"{letter} is {source.path.name}" for letter, source in named) + "."
         self.scope = label(look="muted")
         self.body.addWidget(Card("", grid, formats, self.scope))
         self.body.addLayout(row(STRETCH), 1)
@@ -121,7 +127,7 @@ class ExportTab(Tab):
         decisions = f" Your decisions are included: {accepted:,} accepted, {rejected:,} rejected."
         self.scope.setText(self._sides + decisions * bool(accepted or rejected))
         for offer, names in zip(self.offers, self._names, strict=True):
-            names.setText(", ".join(map(self._file_name, offer.files.values())))
+            names.setText(", ".join(output.path.name for output in self._outputs([offer], Path())))
 
     def ask(self) -> Callable[[WorkerPool, Monitor], tuple[Path, ...]] | None:
         """Ask where to write, and return the work that does it; None if the user thinks better of it."""
@@ -129,12 +135,7 @@ class ExportTab(Tab):
         folder = prompts.choose_folder("Choose a folder for the exported files")
         if not folder:
             return None
-        _, for_spreadsheet = FORMATS[self.format.currentText()]
-        outputs = tuple(
-            Output(kind, folder / self._file_name(name), for_spreadsheet)
-            for offer in self.chosen
-            for kind, name in offer.files.items()
-        )
+        outputs = self._outputs(self.chosen, folder)
         inputs = tuple(outcome.model.input_paths)
         protect_inputs([output.path for output in outputs], inputs)
         existing = [output.path.name for output in outputs if output.path.exists()]
@@ -142,16 +143,17 @@ class ExportTab(Tab):
         if existing and not prompts.ask("Replace what is there?", detail, ["Replace"]):
             return None
         result, selection, truth = outcome.result, outcome.selection, outcome.truth
-        a, b = outcome.sources
-        linkage = Linkage(a, b, outcome.settings, result, selection, outcome.model.survey)
+        linkage = Linkage(outcome.sources, outcome.settings, result, selection, outcome.model.survey)
 
         def write(pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
-            evaluation = evaluate(result, selection, truth.rows_a, truth.rows_b) if truth else None
+            evaluation = evaluate(result, selection, truth.rows) if truth else None
             return export(
                 ExportRequest(replace(linkage, evaluation=evaluation), outputs, inputs), pool, monitor
             )
 
         return write
 
-    def _file_name(self, name: str) -> str:
-        return name if "." in name else name + FORMATS[self.format.currentText()][0]
+    def _outputs(self, offers: list[Offer], folder: Path) -> tuple[Output, ...]:
+        ending, for_spreadsheet = FORMATS[self.format.currentText()]
+        names = {offer.export: offer.name if "." in offer.name else offer.name + ending for offer in offers}
+        return outputs_in(folder, names, len(self.outcome.sources), for_spreadsheet)

@@ -58,11 +58,12 @@ class LinksTab(PairsTab):
         choose, empty_text = LISTS[self.which.currentText()]
 
         def find(pool: WorkerPool, monitor: Monitor) -> Integers:
-            links, found = choose(outcome.result, selection), outcome.result.links
+            links = choose(outcome.result, selection)
             if not text:
                 return links
-            in_a, in_b = (_records_with(outcome, side, text, monitor) for side in (0, 1))
-            return links[in_a[found.rows_a[links]] | in_b[found.rows_b[links]]]
+            by_source = enumerate(outcome.result.links.rows)
+            holds = [_records_with(outcome, side, text, monitor)[rows[links]] for side, rows in by_source]
+            return links[np.any(holds, axis=0)]
 
         def show(links: Integers) -> None:
             self.list_links(links, "No pair in this list holds that text." if text else empty_text)

@@ -64,8 +64,8 @@ class Outcome(QObject):
         self._select(selection)
         return link
 
-    def rows(self, link: int) -> tuple[int, int]:
-        return int(self.result.links.rows_a[link]), int(self.result.links.rows_b[link])
+    def rows(self, link: int) -> list[int]:
+        return [int(rows[link]) for rows in self.result.links.rows]
 
     def record_id(self, side: int, link: int) -> str:
         return self.sources[side].ids[self.rows(link)[side]]
@@ -89,7 +89,7 @@ class Outcome(QObject):
 
     def rival(self, link: int) -> Rival | None:
         rivals = self.result.links.rivals
-        if rivals is None or rivals[link, 0] == NO_RIVAL:
+        if rivals[link, 0] == NO_RIVAL:
             return None
         side = int(rivals[link, 0] == self.rows(link)[0])
         return Rival(side, int(rivals[link, side]))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ....core.arrays import Integers
 from ....core.errors import VeilmatchError
+from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.scoring.result import Selection
 from ....core.tables.problems import listed
 from ...shell.context import Context
@@ -146,13 +147,12 @@ class ResultsPage(Page):
         self.view.outcome.changed.connect(self._follow)
         self.view.tabs.currentChanged.connect(self.changed)
         self.view.export.built.connect(lambda tab: tab.changed.connect(self.changed))
-        a, b = (
-            f"{people:,} people of {letter}" + f" (in {len(rows):,} rows)" * (people < len(rows))
-            for letter, people, rows in zip("AB", result.people_counts, result.people, strict=True)
+        people = " against ".join(
+            f"{count:,} people of {letter}" + f" (in {rows:,} rows)" * (count < rows)
+            for letter, count, rows in zip(LETTERS, result.people_counts, result.sizes, strict=False)
         )
         self.lead.setText(
-            f"Searched {a} against {b} in {duration(result.search_seconds)}. "
-            "You can export the links as they stand."
+            f"Searched {people} in {duration(result.search_seconds)}. You can export the links as they stand."
         )
         self.messages.clear()
         notices = result.notices or ([] if len(result.links) else [NOTHING_FOUND])

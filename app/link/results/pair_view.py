@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ....core.linkage.encoding.swaps import crosswise_fields
+from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.fields.kinds import Kind
 from ....core.linkage.scoring.explanation import Agreement, Explanation, FieldEvidence, explain
 from ....core.tables.problems import counted
@@ -75,7 +76,7 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
         lines = values + lines if is_whole else [x | y for x, y in zip(values, lines, strict=True)]
     if rival := outcome.rival(link):
         name = outcome.sources[rival.side].ids[rival.row][:LONGEST_ID]
-        heading["rival"] = f"Rival in {'AB'[rival.side]}: {escape(name)}"
+        heading["rival"] = f"Rival in {LETTERS[rival.side]}: {escape(name)}"
         for line, cell in zip(lines, _rival_cells(outcome, link, rival, table), strict=False):
             line["rival"] = cell
 
@@ -136,7 +137,7 @@ def _rival_cells(outcome: Outcome, link: int, rival: Rival, table: Colours) -> l
     chosen, passed_over = outcome.encoded[side].filters[[rows[side], rival.row]]
     return [
         f"{'same as in' if np.array_equal(chosen[start:end], passed_over[start:end]) else 'differs from'} "
-        f"this pair's {'AB'[side]}"
+        f"this pair's {LETTERS[side]}"
         for start, end in pairwise(outcome.settings.word_bounds)
     ]
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from ....core.arrays import Integers
+from ....core.linkage.exchange.source import LETTERS
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, Card, button, column, label, row
 from ...widgets.table import BigTable, TableColumn
@@ -71,7 +72,7 @@ class PairsTab(Tab):
             self.table.show_rows(self.columns(links), len(links))
             widest = {"Status": WIDEST_STATUS}
             if self.outcome.sources[0].fingerprint:
-                widest |= {"ID in A": TOKEN_START, "ID in B": TOKEN_START}
+                widest |= {f"ID in {letter}": TOKEN_START for letter in LETTERS}
             for section, each in enumerate(self.table.rows.columns):
                 if text := widest.get(each.title):
                     self.table.setColumnWidth(section, self.fontMetrics().horizontalAdvance(text) + 18)
@@ -82,11 +83,10 @@ class PairsTab(Tab):
         found = result.links
 
         def ids(side: int) -> TableColumn:
-            rows = (found.rows_a, found.rows_b)[side]
             return TableColumn(
-                f"ID in {'AB'[side]}",
+                f"ID in {LETTERS[side]}",
                 lambda at: outcome.record_id(side, links[at]),
-                lambda: sort_keys(outcome.sources[side].ids, rows[links]),
+                lambda: sort_keys(outcome.sources[side].ids, found.rows[side][links]),
             )
 
         def number(title: str, words: Callable[[int], str], keys: Callable[[], Integers]) -> TableColumn:
@@ -104,8 +104,7 @@ class PairsTab(Tab):
         else:
             scores = [number("Similarity", lambda link: f"{found.score[link]:.3f}", lambda: -links)]
         return [
-            ids(0),
-            ids(1),
+            *map(ids, range(len(found.rows))),
             TableColumn("Status", lambda at: outcome.status(links[at]), by_status),
             *scores,
         ]
@@ -149,7 +148,7 @@ class PairsTab(Tab):
         outcome, notes = self.outcome, []
         if outcome.result.links.tied[link]:
             rival = outcome.rival(link)
-            other = f"the rival in {'AB'[rival.side]}" if rival else "another record"
+            other = f"the rival in {LETTERS[rival.side]}" if rival else "another record"
             notes.append(f"Tie: {other} fits about as well. Accept only if this pair is the right one.")
         return notes if outcome.values else [*notes, NO_VALUES]
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.grouping.across import count_shared
 from ...widgets.amounts import roughly, share
 from ...widgets.basics import Figure, row, tooltip
@@ -41,10 +42,14 @@ class Summary(QWidget):
         result = outcome.result
         estimate = result.estimate(outcome.selection)
         shared = count_shared(result, outcome.selection)
-        of_a, of_b = (share(shared / people) for people in result.people_counts)
+        shares = ", ".join(
+            f"{share(shared / people)} of {letter}".replace(
+                " ", "\N{NO-BREAK SPACE}"
+            )  # No letter wraps alone.
+            for letter, people in zip(LETTERS, result.people_counts, strict=False)
+        )
         self.links.value.setText(f"{shared:,}")
-        in_b = f"{of_b} of B".replace(" ", "\N{NO-BREAK SPACE}")  # So that B never wraps alone.
-        self.links.caption.setText(f"{'person' if shared == 1 else 'people'} in both: {of_a} of A, {in_b}")
+        self.links.caption.setText(f"{'person' if shared == 1 else 'people'} in both: {shares}")
         mark = " (estimate)" if result.is_learned else ""
         for figure, guess, one, several in (
             (self.false_links, estimate.false_links, "false link", "false links"),

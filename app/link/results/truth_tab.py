@@ -74,16 +74,15 @@ class TruthTab(Tab):
             self.messages.post("truth", "warning", " ".join(truth.notes))
             self.outcome.changed.emit()
 
-        a, b = self.outcome.sources
         self.messages.clear()
-        self.loading.start(load_truth, TruthRequest(path, a.ids, b.ids), take)
+        self.loading.start(load_truth, TruthRequest(path, self.outcome.sources), take)
 
     def draw(self) -> None:
         result, selection, truth = self.outcome.result, self.outcome.selection, self.outcome.truth
         self.forget.setVisible(self.outcome.model.truth is not None)
         self._show(None)
         if truth:
-            self.measuring.run(lambda *_: evaluate(result, selection, truth.rows_a, truth.rows_b), self._show)
+            self.measuring.run(lambda *_: evaluate(result, selection, truth.rows), self._show)
 
     def _show(self, found: Evaluation | None) -> None:
         self.evaluation, path = found, self.outcome.model.truth

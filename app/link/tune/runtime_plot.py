@@ -46,7 +46,7 @@ class Costs(NamedTuple):
             return cls(curve.k, curve.groups, *parts, curve.best_k, curve.all_pairs_seconds)
         parts = curve.hashes, curve.unique_collisions
         best_k = int(curve.k[np.add(*parts).argmin()])
-        return cls(curve.k, curve.groups, *parts, best_k, survey.rows_a * survey.rows_b)
+        return cls(curve.k, curve.groups, *parts, best_k, survey.all_pairs)
 
 
 class RuntimePlot(LivePlot):

@@ -1,13 +1,16 @@
-"""One side of a linkage, as exports and reports need to know it."""
+"""One of the files of a linkage, as exports and reports need to know it."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from string import ascii_uppercase
 
 import numpy as np
 
 from ...arrays import Words
 from ...tables.table import Column, Table
 from ..grouping.ids import row_keys
+
+LETTERS = ascii_uppercase  # What the sources are called, in order.
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ Both start with a letter, so that a spreadsheet never takes one for a number.
 
 import hashlib
 import secrets
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -31,13 +32,12 @@ def token_numbers(tokens: list[str]) -> Words:
     return np.array([int(token[1:], 16) for token in tokens], np.uint64)
 
 
-def link_id_column(tokens_a: Column, tokens_b: Column, encoding_ids: tuple[str, str]) -> Column:
-    """One ID for each pair of tokens. It shows neither token nor the score, and is the same in every run."""
-    if encoding_ids[0] > encoding_ids[1]:
-        return link_id_column(tokens_b, tokens_a, encoding_ids[::-1])
+def link_id_column(tokens: Mapping[str, Column]) -> Column:
+    """One ID for each link, from its tokens by encoding ID. It shows no token or score, and never changes."""
+    encoding_ids = sorted(tokens)
     prefix = " ".join(encoding_ids)
     digests = (
-        hashlib.blake2b(f"{prefix} {a} {b}".encode(), digest_size=TOKEN_BYTES).digest()
-        for a, b in zip(tokens_a.tolist(), tokens_b.tolist(), strict=True)
+        hashlib.blake2b(" ".join([prefix, *link]).encode(), digest_size=TOKEN_BYTES).digest()
+        for link in zip(*(tokens[each].tolist() for each in encoding_ids), strict=True)
     )
     return hex_column("link_id", "L", np.frombuffer(b"".join(digests), ">u8"))

@@ -52,8 +52,8 @@ def _joined_ends(result: LinkResult, selection: Selection) -> tuple[Rows, Rows]:
 
 
 def _ends(result: LinkResult, links: Integers) -> tuple[Rows, Rows]:
-    in_a, in_b = result.linked_people
-    return in_a[links], in_b[links] + np.int32(result.people_counts[0])
+    first, second = (people[links] for people in result.linked_people)
+    return first, second + np.int32(result.people_counts[0])
 
 
 def _spread_least(labels: Rows, one: Rows | Integers, other: Rows | Integers) -> None:

@@ -24,7 +24,9 @@ _PLACE_BITS = np.uint64(27)
 
 def candidate_pairs(side: Side, frequencies: Frequencies, equal_only: bool) -> Words:
     """Each pair once, with the lower person first, in ascending order."""
-    values, counts = (own.take(side.members, axis=1) for own in (frequencies.values_a, frequencies.counts_a))
+    values, counts = (
+        own.take(side.members, axis=1) for own in (frequencies.values[0], frequencies.counts[0])
+    )
     owners = side.owners
     can_be_equal = ((counts > 1) | (values == NO_VALUE)).all(axis=0) & counts.any(axis=0)
     pairs = _sharing(values[:, can_be_equal], owners[can_be_equal])
@@ -43,7 +45,7 @@ def are_beyond_chance(side: Side, frequencies: Frequencies, pairs: Words) -> boo
     one, other = (side.firsts[people] for people in unpack(pairs))
     points = np.zeros(len(pairs))
     for values, counts, filled, unseen in zip(
-        frequencies.values_a, frequencies.counts_a, frequencies.filled, frequencies.unseen, strict=True
+        frequencies.values[0], frequencies.counts[0], frequencies.filled, frequencies.unseen, strict=True
     ):
         equal = np.flatnonzero((values[one] == values[other]) & (values[one] != NO_VALUE))
         points[equal] += np.log2(filled / (counts[one[equal]] - 2 + unseen))

@@ -4,7 +4,8 @@ Both start with a letter, so that a spreadsheet never takes one for a number.
 """
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -33,8 +34,8 @@ def person_ids(keys: Words) -> Column:
     return hex_column("person_id", "P", scramble(keys))
 
 
-def link_ids(keys_a: Words, keys_b: Words) -> Column:
-    return hex_column("link_id", "L", scramble(scramble(keys_a) + keys_b))
+def link_ids(keys: Iterable[Words]) -> Column:
+    return hex_column("link_id", "L", scramble(reduce(lambda mixed, own: scramble(mixed) + own, keys)))
 
 
 def hex_column(name: str, letter: str, words: Words) -> Column:

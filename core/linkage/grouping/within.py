@@ -124,7 +124,7 @@ def _merge_in_rounds(sides: Sides, frequencies: Frequencies, fitted: Fitted) -> 
             break
         side = Side.of(start.filters, groups[start.owners], start.members)
         sides = replace(sides, a=side, b=side)
-        patterns = describe(sides, count_values(sides, [frequencies.values_a]), pairs)
+        patterns = describe(sides, count_values(sides, [frequencies.values[0]]), pairs)
     return groups
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ...reports import Block, Facts, Grid, Marker, Notice, Plot, Report, Section, Series, write_report
-from ..exchange.source import Source
+from ..exchange.source import LETTERS, Source
 from ..tuning.curves import runtime_curve
 from ..tuning.lsh import collision_probability
 from ..tuning.survey import EDGES
@@ -19,7 +19,7 @@ def write_audit(path: Path, linkage: Linkage) -> None:
     result = linkage.result
     sections = [
         Section("Outcome", [*map(Notice, result.notices), Facts(outcome_facts(linkage)), *_scores(linkage)]),
-        Section("Inputs", [_source("A", linkage.a), _source("B", linkage.b)]),
+        Section("Inputs", list(map(_source, LETTERS, linkage.sources))),
         Section("Fields", [*_fields(linkage), *_weights(linkage)]),
         Section("Search", [Facts(search_facts(linkage)), *_tuning(linkage)]),
     ]

@@ -12,7 +12,7 @@ import numpy as np
 from ...errors import VeilmatchError
 from ...tables.table import Column, Table, Texts
 from ..exchange.results import Resolved, write_result
-from ..exchange.source import Source
+from ..exchange.source import LETTERS, Source
 from .columns import counting_column, flag_column, number_column, write_table
 from .linkage import Linkage
 from .people import people_table
@@ -25,12 +25,9 @@ class Export(StrEnum):
     PEOPLE = "people"
     PAIRS = "pairs"
     PAIRS_WITH_VALUES = "pairs-with-values"  # Needs both tables.
-    IDS_A = "ids-a"
-    IDS_B = "ids-b"
-    TABLE_A = "table-a"  # The whole table, with link IDs and person IDs.
-    TABLE_B = "table-b"
-    RESULT_A = "result-a"  # To send back to the custodian of an encoded file. Always CSV.
-    RESULT_B = "result-b"
+    IDS = "ids"  # This and the next two are of one source.
+    TABLE = "table"  # The whole table, with link IDs and person IDs.
+    RESULT = "result"  # To send back to the custodian of an encoded file. Always CSV.
     AUDIT = "audit"  # HTML.
     SUMMARY = "summary"  # JSON.
 
@@ -42,11 +39,23 @@ class Output:
     export: Export
     path: Path
     for_spreadsheet: bool = False
+    side: int = 0
+
+
+def outputs_in(
+    folder: Path, names: dict[Export, str], sources: int, for_spreadsheet: bool = False
+) -> tuple[Output, ...]:
+    """A name with {} in it gives an output for each source, with its letter there."""
+    return tuple(
+        Output(export, folder / name.format(LETTERS[side].lower()), for_spreadsheet, side)
+        for export, name in names.items()
+        for side in range(sources if "{}" in name else 1)
+    )
 
 
 def write_output(linkage: Linkage, output: Output) -> None:
-    side = int(output.export in (Export.IDS_B, Export.TABLE_B, Export.RESULT_B))
-    source, path, for_spreadsheet = linkage.sources[side], output.path, output.for_spreadsheet
+    side, path, for_spreadsheet = output.side, output.path, output.for_spreadsheet
+    source = linkage.sources[side]
     match output.export:
         case Export.PEOPLE:
             write_table(path, people_table(linkage), for_spreadsheet)
@@ -54,13 +63,13 @@ def write_output(linkage: Linkage, output: Output) -> None:
             write_table(path, pairs_table(linkage), for_spreadsheet, NUMERIC)
         case Export.PAIRS_WITH_VALUES:
             write_table(path, _pairs_with_values(linkage), for_spreadsheet, NUMERIC)
-        case Export.IDS_A | Export.IDS_B:
+        case Export.IDS:
             ids = replace(source.ids.take(linkage.shared_rows(side)), name="id")
             write_table(path, Table((ids,)), for_spreadsheet)
-        case Export.TABLE_A | Export.TABLE_B:
+        case Export.TABLE:
             table = _with_link_ids(_table(source), linkage.rows[side].tolist(), linkage.link_ids)
             write_table(path, _with_column(table, linkage.person_ids(side)), for_spreadsheet)
-        case Export.RESULT_A | Export.RESULT_B:
+        case Export.RESULT:
             _write_result(path, linkage, side)
         case Export.AUDIT:
             from .audit import write_audit
@@ -103,13 +112,19 @@ def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = Fal
     return _with_column(_with_link_ids(table, rows, resolved.link_ids), people)
 
 
+def linked_ids(linkage: Linkage) -> list[Column]:
+    return [
+        replace(source.ids.take(rows), name=f"id_{letter.lower()}")
+        for letter, source, rows in zip(LETTERS, linkage.sources, linkage.rows, strict=False)
+    ]
+
+
 def pairs_table(linkage: Linkage) -> Table:
     """A pair of rows has the score of the link between their people."""
     result, kept = linkage.result, linkage.row_links.link
     return Table(
         (
-            replace(linkage.a.ids.take(linkage.rows[0]), name="id_a"),
-            replace(linkage.b.ids.take(linkage.rows[1]), name="id_b"),
+            *linked_ids(linkage),
             number_column("distance", linkage.row_links.distance, 4),
             number_column("score", result.links.score[kept], 2 if result.is_learned else 4),
             *([number_column("probability", result.probability[kept], 4)] if result.is_learned else []),
@@ -124,7 +139,7 @@ def pairs_table(linkage: Linkage) -> Table:
 def _pairs_with_values(linkage: Linkage) -> Table:
     values = (
         replace(column.take(rows), name=f"{prefix}: {column.name}")
-        for prefix, source, rows in zip("AB", linkage.sources, linkage.rows, strict=True)
+        for prefix, source, rows in zip(LETTERS, linkage.sources, linkage.rows, strict=False)
         for column in _table(source).columns
     )
     *pairs, person_ids = pairs_table(linkage).columns

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...tables.problems import counted
+from ..exchange.source import LETTERS
 from ..scoring.evaluation import Evaluation
 from .linkage import Linkage
 
@@ -13,7 +14,7 @@ def outcome_facts(linkage: Linkage) -> Lines:
     result, selection = linkage.result, linkage.selection
     estimate, headcount = result.estimate_rows(selection), linkage.headcount
     facts = [("People in both files", f"{headcount.shared:,}")]
-    for letter, source, people in zip("AB", linkage.sources, headcount.people, strict=True):
+    for letter, source, people in zip(LETTERS, linkage.sources, headcount.people, strict=False):
         facts.append((f"People in {letter}", f"{people:,}, in {counted(len(source.ids), 'row')}"))
     if result.is_learned and (by_people := result.estimate(selection)).links != estimate.links:
         facts += [
@@ -24,7 +25,7 @@ def outcome_facts(linkage: Linkage) -> Lines:
     for side, source in enumerate(linkage.sources):
         linked, records = len(linkage.linked_rows(side)), len(source.ids)
         facts.append(
-            (f"Records of {'AB'[side]} linked", f"{linked:,} of {records:,} ({linked / records:.1%})")
+            (f"Records of {LETTERS[side]} linked", f"{linked:,} of {records:,} ({linked / records:.1%})")
         )
     if result.is_learned:
         facts += [

@@ -22,17 +22,12 @@ from ..tuning.survey import Survey
 class Linkage:
     """With a `survey` the audit report also plots the tuning; with an `evaluation` it states accuracy."""
 
-    a: Source
-    b: Source
+    sources: tuple[Source, ...]
     settings: FieldSettings
     result: LinkResult
     selection: Selection
     survey: Survey | None = None
     evaluation: Evaluation | None = None
-
-    @property
-    def sources(self) -> tuple[Source, Source]:
-        return self.a, self.b
 
     @property
     def balance(self) -> Balance | None:
@@ -49,15 +44,17 @@ class Linkage:
         return self.result.kept_rows(self.selection)
 
     @property
-    def rows(self) -> tuple[Rows, Rows]:
-        return self.row_links.rows_a, self.row_links.rows_b
+    def rows(self) -> tuple[Rows, ...]:
+        return self.row_links.rows
 
     @cached_property
     def link_ids(self) -> Column:
-        if self.a.encoding_id and self.b.encoding_id:
-            tokens = self.a.ids.take(self.rows[0]), self.b.ids.take(self.rows[1])
-            return link_id_column(*tokens, (self.a.encoding_id, self.b.encoding_id))
-        return link_ids(self._row_keys[0][self.rows[0]], self._row_keys[1][self.rows[1]])
+        linked = zip(self.sources, self.rows, strict=True)
+        if tokens := {
+            source.encoding_id: source.ids.take(rows) for source, rows in linked if source.encoding_id
+        }:
+            return link_id_column(tokens)
+        return link_ids(keys[rows] for keys, rows in zip(self._row_keys, self.rows, strict=True))
 
     @cached_property
     def people(self) -> list[Rows]:
@@ -76,7 +73,7 @@ class Linkage:
         return count_people(self.result, self.people)
 
     def linked_rows(self, side: int) -> Integers:
-        """The rows of A (0) or B (1) that are in a link, in order."""
+        """The source's rows that are in a link, in order."""
         return np.flatnonzero(np.bincount(self.rows[side]))
 
     def shared_rows(self, side: int) -> Integers:

@@ -11,7 +11,7 @@ import numpy as np
 from ...files import atomic_write
 from ...reports import program_version
 from ..exchange.formats.live import stored_settings
-from ..exchange.source import Source
+from ..exchange.source import LETTERS
 from .linkage import Linkage
 
 FORMAT = "veilmatch link-report 1"
@@ -23,8 +23,7 @@ def write_summary(path: Path, linkage: Linkage) -> None:
     summary: dict[str, object] = {
         "format": FORMAT,
         "version": program_version(),
-        "a": _source(linkage.a, linkage.headcount.people[0], len(linkage.linked_rows(0))),
-        "b": _source(linkage.b, linkage.headcount.people[1], len(linkage.linked_rows(1))),
+        **{LETTERS[side].lower(): _source(linkage, side) for side in range(len(linkage.sources))},
         "people": linkage.headcount.total,
         "shared_people": linkage.headcount.shared,
         "settings": msgspec.to_builtins(stored_settings(linkage.settings)),
@@ -62,13 +61,14 @@ def write_summary(path: Path, linkage: Linkage) -> None:
         file.write(json.dumps(summary, indent=2, default=lambda number: number.item()).encode() + b"\n")
 
 
-def _source(source: Source, people: int, linked: int) -> dict[str, object]:
+def _source(linkage: Linkage, side: int) -> dict[str, object]:
+    source = linkage.sources[side]
     facts = {
         "file": source.path.name,
         "sha256": source.sha256,
         "records": len(source.ids),
-        "people": people,
-        "linked_records": linked,
+        "people": linkage.headcount.people[side],
+        "linked_records": len(linkage.linked_rows(side)),
         "encoding_id": source.encoding_id,
         "secret_fingerprint": source.fingerprint,
     }

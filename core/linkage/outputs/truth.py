@@ -1,5 +1,6 @@
 """Reading a file of known true pairs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,23 +16,22 @@ from ...tables.table import Column
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """Row `rows_a[i]` of A and row `rows_b[i]` of B are the same person. `notes` say what was left out."""
+    """`rows` has, for each source, the row of each true pair. `notes` say what was left out."""
 
-    rows_a: Rows
-    rows_b: Rows
+    rows: tuple[Rows, ...]
     notes: tuple[str, ...] = ()
 
 
-def read_truth(path: Path, ids_a: Column, ids_b: Column) -> Truth:
+def read_truth(path: Path, ids: Sequence[Column]) -> Truth:
     """The columns id_a and id_b or else the first two, in either order, with or without a header."""
     columns = read_table(path, ReadOptions(header=False)).columns
     if len(columns) < 2:
         raise VeilmatchError(f"{path.name} has one column. A truth file needs two: id_a and id_b.")
     named = {column[0].lower().replace(" ", "_"): column for column in columns}
-    row_of_a, row_of_b = ({value: row for row, value in enumerate(ids.tolist())} for ids in (ids_a, ids_b))
+    row_of = [{value: row for row, value in enumerate(own.tolist())} for own in ids]
     pair = (named["id_a"], named["id_b"]) if {"id_a", "id_b"} <= named.keys() else columns[:2]
     rows = max(
-        (np.array([_rows(first, row_of_a), _rows(second, row_of_b)]) for first, second in (pair, pair[::-1])),
+        (np.array(list(map(_rows, order, row_of))) for order in (pair, pair[::-1])),
         key=lambda rows: np.count_nonzero(rows.min(axis=0) >= 0),
     )
     is_known = rows.min(axis=0) >= 0
@@ -43,7 +43,7 @@ def read_truth(path: Path, ids_a: Column, ids_b: Column) -> Truth:
             "id_b, with the same IDs as the files being linked (for encoded files, their tokens)."
         )
     note = f"{path.name}: left out {counted(unknown, 'pair')} with an ID that is not in the files."
-    return Truth(rows[0, is_known], rows[1, is_known], (note,) if unknown else ())
+    return Truth(tuple(rows[:, is_known]), (note,) if unknown else ())
 
 
 def _rows(column: Column, row_of: dict[str, int]) -> Rows:

@@ -22,8 +22,7 @@ def sample_strangers(
 ) -> tuple[Words, Floats]:
     """Pairs of people outside the sorted `left_out`, and how many pairs each stands for."""
     values_a, values_b = (
-        frequencies.values_a.take(sides.a.firsts, axis=1),
-        frequencies.values_b.take(sides.b.firsts, axis=1),
+        own.take(side.firsts, axis=1) for side, own in zip(sides, frequencies.values, strict=True)
     )
     fields, rows_a, rows_b = len(values_a), values_a.shape[1], values_b.shape[1]
     count = min(RANDOM_PAIRS, 4 * rows_a * rows_b)

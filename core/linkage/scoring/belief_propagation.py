@@ -21,24 +21,21 @@ STRETCH = 1.2
 class Graph(NamedTuple):
     """The retrieved pairs, and the number of records in each file."""
 
-    rows_a: Rows
-    rows_b: Rows
-    size_a: int
-    size_b: int
+    ends: tuple[Rows, Rows]
+    sizes: tuple[int, int]
 
 
 class Prior(NamedTuple):
     """The odds that two free records are one person, and the factor if one of them has another match."""
 
     odds: float
-    repeat_a: float
-    repeat_b: float
+    repeats: tuple[float, float]
 
 
 def compete(graph: Graph, points: Floats, prior: Prior) -> Floats:
     """The odds that each pair is one person."""
     odds = prior.odds * np.exp2(np.clip(points, -MOST_POINTS, MOST_POINTS))
-    return _propagate(graph, odds, prior, np.empty((max(graph.size_a, graph.size_b), 2)))
+    return _propagate(graph, odds, prior, np.empty((max(graph.sizes), 2)))
 
 
 def probability_from(odds: Floats) -> Floats:
@@ -53,8 +50,9 @@ def sharpened(probability: Floats) -> Floats:
     return probability**STRETCH / (probability**STRETCH + (1 - probability) ** STRETCH)
 
 
-def first_prior(size_a: int, size_b: int, least_repeats: tuple[float, float] = (0, 0)) -> Prior:
-    return Prior(FIRST_OVERLAP / max(size_a, size_b), *(max(least, LEAST_REPEAT) for least in least_repeats))
+def first_prior(sizes: tuple[int, int], least_repeats: tuple[float, float] = (0, 0)) -> Prior:
+    first, second = (max(least, LEAST_REPEAT) for least in least_repeats)
+    return Prior(FIRST_OVERLAP / max(sizes), (first, second))
 
 
 def _linked_records(rows: Rows, probability: Floats) -> float:
@@ -65,20 +63,20 @@ def _linked_records(rows: Rows, probability: Floats) -> float:
 def estimate_prior(graph: Graph, probability: Floats, least_repeats: tuple[float, float] = (0, 0)) -> Prior:
     pairs = float(probability.sum()) + PRIOR_PAIRS
     odds, repeats = pairs, []
-    for rows, size, least in zip(graph[:2], graph[2:], least_repeats, strict=True):
+    for rows, size, least in zip(graph.ends, graph.sizes, least_repeats, strict=True):
         linked = _linked_records(rows, probability) + PRIOR_PAIRS
         free = max(size - linked, 0) + 1 + LEAST_FREE * size
         repeats.append(float(np.clip((pairs - linked) * free / linked**2, max(least, LEAST_REPEAT), 1)))
         odds /= free + repeats[-1] * linked
-    return Prior(odds, *repeats)
+    return Prior(odds, (repeats[0], repeats[1]))
 
 
 @kernel
 def _propagate(graph: Graph, odds: Floats, prior: Prior, claims: Floats) -> Floats:
     allowed_by_a, allowed_by_b = np.ones(len(odds)), np.ones(len(odds))
     for _ in range(SWEEPS):
-        _allow(graph.rows_a, claims, odds, allowed_by_b, prior.repeat_a, allowed_by_a)
-        _allow(graph.rows_b, claims, odds, allowed_by_a, prior.repeat_b, allowed_by_b)
+        _allow(graph.ends[0], claims, odds, allowed_by_b, prior.repeats[0], allowed_by_a)
+        _allow(graph.ends[1], claims, odds, allowed_by_a, prior.repeats[1], allowed_by_b)
     return odds * allowed_by_a * allowed_by_b
 
 

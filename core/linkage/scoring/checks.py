@@ -93,10 +93,7 @@ def nobody_notice(sides: Sides, frequencies: Frequencies, agreements: Agreements
 
 
 def _agreements(sides: Sides, frequencies: Frequencies, fields: list[int]) -> Agreements:
-    held = [
-        _held(side, values[fields])
-        for side, values in ((sides.a, frequencies.values_a), (sides.b, frequencies.values_b))
-    ]
+    held = [_held(side, values[fields]) for side, values in zip(sides, frequencies.values, strict=True)]
     numbers, keys = number_distinct(np.concatenate([key for key, _ in held]))
     holders, counts = [], []
     for own, (_, owners) in zip(np.split(numbers, [len(held[0][0])]), held, strict=True):

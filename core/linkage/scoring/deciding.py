@@ -1,5 +1,6 @@
 """From the retrieved pairs of records to scored links between people."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
@@ -48,43 +49,42 @@ def decide_by_distance(
     a: Words,
     b: Words,
     settings: FieldSettings,
-    people: tuple[Rows, Rows],
+    people: Sequence[Rows],
     pairs: Words,
     options: LinkOptions,
     tuning: Tuning,
 ) -> Decided:
     """The paper's rule. `pairs` are the rows within ϑ, in ascending order."""
-    rows_a, rows_b = unpack(pairs)
+    rows = unpack(pairs)
     similarity = 1 - distances(a, b, pairs, Metric(settings.word_bounds, 1))
-    linked = choose_links(rows_a, rows_b, similarity, options.matching)
+    linked = choose_links(rows, similarity, options.matching)
     # Chains of close pairs would make crowds, so a person joins only their closest.
-    joining = choose_links(people[0][rows_a], people[1][rows_b], similarity, Matching.ONE_TO_ONE)
+    joining = choose_links((people[0][rows[0]], people[1][rows[1]]), similarity, Matching.ONE_TO_ONE)
     rivals = np.full(len(pairs), NO_RIVAL)
-    rivals[linked] = find_rivals(rows_a, rows_b, similarity, linked, TIE_SIMILARITY, options.matching)
+    rivals[linked] = find_rivals(rows, similarity, linked, TIE_SIMILARITY, options.matching)
     chosen = np.union1d(linked, joining)
     chosen = chosen[np.argsort(-similarity[chosen], kind="stable")]
     alone = [Side.of(filters, np.arange(len(filters), dtype=np.int32)) for filters in (a, b)]
     fields = compare_fields(Sides(alone[0], alone[1], settings.layout, np.empty(0, np.uint64)), pairs[chosen])
     score = similarity[chosen].astype(np.float32)
     links = Links(
-        rows_a[chosen],
-        rows_b[chosen],
+        tuple(own[chosen] for own in rows),
         1 - score,
         score,
         rivals[chosen] != NO_RIVAL,
         fields.percent,
         fields.swapped,
         np.zeros(fields.percent.shape, np.float16),
-        _rows_of(rivals[chosen], rows_a, rows_b),
+        _rows_of(rivals[chosen], rows),
         np.isin(chosen, joining),
     )
     own = np.flatnonzero(np.isin(chosen, linked)).astype(np.int32)
-    row_links = RowLinks(own, links.rows_a[own], links.rows_b[own], links.distance[own])
+    row_links = RowLinks(own, tuple(each[own] for each in links.rows), links.distance[own])
     return Decided(links, row_links, dict.fromkeys(Balance, float(score.min(initial=1 - tuning.threshold))))
 
 
 def decide_by_weights(
-    sides: Sides, records: tuple[Records, Records], retrieved: Words, options: LinkOptions, tuning: Tuning
+    sides: Sides, records: Sequence[Records], retrieved: Words, options: LinkOptions, tuning: Tuning
 ) -> Decided:
     """`retrieved` are the records within ϑ. Only the links between rows depend on the matching."""
     settings, frequencies = sides.settings, count_values(sides)
@@ -95,7 +95,7 @@ def decide_by_weights(
         counting = beside.submit(checks.count_agreements, sides, frequencies)
         possible, agreements = _possible(sides, frequencies, pairs, options.seed), counting.result()
     people = unpack(possible.pairs)
-    firsts = choose_links(*people, possible.score, Matching.ONE_TO_ONE)
+    firsts = choose_links(people, possible.score, Matching.ONE_TO_ONE)
     score = _with_further_links(sides, frequencies, possible, firsts)
     chosen = np.flatnonzero(score >= LOWEST_SCORE)
     chosen = chosen[np.argsort(-score[chosen], kind="stable")]
@@ -103,25 +103,24 @@ def decide_by_weights(
     rivals = np.full(len(score), NO_RIVAL)
     merit = np.where(score >= 0, -np.inf, possible.points)  # Someone who is linked too is no rival.
     merit[firsts] = possible.points[firsts]
-    rivals[firsts] = find_rivals(*people, merit, firsts, TIE_POINTS, Matching.ONE_TO_ONE)
+    rivals[firsts] = find_rivals(people, merit, firsts, TIE_POINTS, Matching.ONE_TO_ONE)
     distance, closest = sides.closest(possible.pairs[chosen], Metric(settings.word_bounds, 1))
-    row_links, *rows = link_rows(sides, records, possible.pairs[chosen], closest, options.matching)
+    row_links, rows = link_rows(sides, records, possible.pairs[chosen], closest, options.matching)
     links = Links(
-        rows[0],
-        rows[1],
+        rows,
         distance.astype(np.float32),
         score[chosen].astype(np.float32),
         rivals[chosen] != NO_RIVAL,
         possible.percent[chosen],
         possible.swapped[chosen],
         possible.field_points[chosen].astype(np.float16),
-        _rows_of(rivals[chosen], *(_first_rows(own)[p] for own, p in zip(records, people, strict=True))),
+        _rows_of(rivals[chosen], [_first_rows(own)[p] for own, p in zip(records, people, strict=True)]),
         np.ones(len(chosen), bool),
     )
 
     probability = probability_of(possible.score)
     searched, _ = sides.closest(possible.pairs, lenient_metric(sides.a.filters, sides.b.filters, settings))
-    smaller = min(sides.a.size, sides.b.size)
+    smaller = min(sides.sizes)
     further = float(probability_of(np.delete(score, firsts)).sum())
     expected = min(expected_true_links(probability, searched, tuning), smaller + further)
     cutoffs = choose_cutoffs(links.score, expected)
@@ -186,9 +185,8 @@ def _with_further_links(
         first = first[taken]
         together[taken] -= 1 - probability[first]
         if possible.model:
-            file = sides.a if side else sides.b
-            counts = frequencies.counts_a if side else frequencies.counts_b
-            within = replace(sides, a=file, b=file), frequencies._replace(counts_a=counts, counts_b=counts)
+            file, counts = list(sides)[1 - side], frequencies.counts[1 - side]
+            within = replace(sides, a=file, b=file), frequencies._replace(counts=(counts, counts))
             patterns = describe(*within, pack(other[first], other[further[taken]]))
             # The links' own scores count the kin that the other fields show.
             is_seen = (possible.field_points[first] != 0) & (possible.field_points[further[taken]] != 0)
@@ -205,10 +203,8 @@ def _first_rows(records: Records) -> Rows:
     return rows[starts[:-1]]
 
 
-def _rows_of(rivals: Integers, rows_a: Rows, rows_b: Rows) -> Rows:
-    return np.stack(
-        [np.where(rivals == NO_RIVAL, NO_RIVAL, rows[rivals]) for rows in (rows_a, rows_b)], axis=1
-    )
+def _rows_of(rivals: Integers, ends: Sequence[Rows]) -> Rows:
+    return np.stack([np.where(rivals == NO_RIVAL, NO_RIVAL, rows[rivals]) for rows in ends], axis=1)
 
 
 def _rounded(points: Floats) -> Floats:

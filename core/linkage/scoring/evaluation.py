@@ -1,5 +1,7 @@
 """Measuring links against known true pairs (section 6.1 of the paper)."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,11 +23,9 @@ class Evaluation:
     f1: float
 
 
-def evaluate(result: LinkResult, selection: Selection, true_a: Rows, true_b: Rows) -> Evaluation:
-    """`true_a[i]` and `true_b[i]` are the row numbers of a true pair."""
-    kept = result.kept_rows(selection)
-    truth = distinct(pack(true_a, true_b))
-    found = pack(kept.rows_a, kept.rows_b)
+def evaluate(result: LinkResult, selection: Selection, true_rows: Sequence[Rows]) -> Evaluation:
+    """`true_rows` has, for each source, the row of each true pair."""
+    truth, found = distinct(pack(*true_rows)), pack(*result.kept_rows(selection).rows)
     right = len(np.intersect1d(found, truth, assume_unique=True))
     return Evaluation(
         true_pairs=len(truth),
@@ -33,7 +33,7 @@ def evaluate(result: LinkResult, selection: Selection, true_a: Rows, true_b: Row
         false_links=len(found) - right,
         pairs_completeness=right / max(len(truth), 1),
         pairs_quality=right / max(result.comparisons, 1),
-        reduction_ratio=max(1 - result.comparisons / (result.rows_a * result.rows_b), 0),
+        reduction_ratio=max(1 - result.comparisons / math.prod(result.sizes), 0),
         precision=right / max(len(found), 1),
         f1=2 * right / max(len(found) + len(truth), 1),
     )

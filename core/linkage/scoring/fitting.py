@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -71,7 +72,7 @@ class Model:
         """The odds that each pair is one person. Across files, pairs compete for their people."""
         if sides.is_one_file:
             return self.prior.odds * np.exp2(np.minimum(points, MOST_POINTS))
-        return compete(Graph(*unpack(pairs), sides.a.size, sides.b.size), points, self.prior)
+        return compete(Graph(unpack(pairs), sides.sizes), points, self.prior)
 
 
 class Fitted(NamedTuple):
@@ -84,12 +85,11 @@ class Fitted(NamedTuple):
 
 def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitted:
     """`pairs` are all that may be true, in ascending order. Within one file each is given once."""
-    size_a, size_b = sides.a.size, sides.b.size
     with ThreadPoolExecutor(1) as beside:  # The other workers are as a rule idle by now.
         sampling = beside.submit(_distant_strangers, sides, frequencies, pairs, seed)
         patterns, distant = describe(sides, frequencies, pairs), sampling.result()
     estimate = partial(
-        estimate_weights, settings=sides.settings, pairs_seen=min(RANDOM_PAIRS, size_a * size_b)
+        estimate_weights, settings=sides.settings, pairs_seen=min(RANDOM_PAIRS, prod(sides.sizes))
     )
 
     # The first weights take every pair for strangers whose fields are independent.
@@ -98,7 +98,7 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitt
         given=nothing.given
     )
     meanings: Meanings = [field.meaning for field in sides.settings.fields]
-    weights, prior = estimate(nothing, everyone, meanings), first_prior(size_a, size_b)
+    weights, prior = estimate(nothing, everyone, meanings), first_prior(sides.sizes)
     if len(pairs) > FEW_PAIRS:
         points = weigh(patterns, weights)
         hopeful = points >= min(np.log2(HOPELESS_ODDS / prior.odds), np.sort(points)[-FEW_PAIRS])
@@ -112,7 +112,7 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitt
         Kin.usual(meanings, [field.kind for field in sides.settings.fields]),
         prior,
     )
-    graph, probability = Graph(*unpack(pairs), size_a, size_b), np.zeros(len(pairs))
+    graph, probability = Graph(unpack(pairs), sides.sizes), np.zeros(len(pairs))
     for _ in range(MOST_ROUNDS):
         scored = model.score(patterns)
         odds = scored.odds(model.against_strangers(sides, pairs, scored.points))
@@ -127,7 +127,7 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitt
         model = Model(
             weights,
             model.kin.learned(sides, patterns, scored.kin, probability, examples.sum(), weights),
-            _prior_within(examples, size_a) if sides.is_one_file else estimate_prior(graph, examples),
+            _prior_within(examples, sides.a.size) if sides.is_one_file else estimate_prior(graph, examples),
         )
     return Fitted(model, pairs, patterns)
 
@@ -138,7 +138,7 @@ def _distant_strangers(sides: Sides, frequencies: Frequencies, pairs: Words, see
 
 
 def _prior_within(probability: Floats, people: int) -> Prior:
-    return Prior((float(probability.sum()) + PRIOR_PAIRS) / (people**2 / 2), 1.0, 1.0)
+    return Prior((float(probability.sum()) + PRIOR_PAIRS) / (people**2 / 2), (1.0, 1.0))
 
 
 def _within_bounds(probability: Floats, patterns: Patterns, meanings: Meanings) -> Floats:
@@ -159,16 +159,13 @@ def _trusted_meanings(
     """A field that one file has wrong or empty throughout must not veto every link. Some name must decide."""
     meanings = [field.meaning for field in sides.settings.fields]
     names = [field for field, meaning in enumerate(meanings) if meaning in PERSON_NAMES]
-    sampled = (
-        own[names, :: own.shape[1] // MOST_PAIRS_JUDGED + 1]
-        for own in (frequencies.counts_a, frequencies.counts_b)
-    )
+    sampled = (own[names, :: own.shape[1] // MOST_PAIRS_JUDGED + 1] for own in frequencies.counts)
     if min(counts.any(axis=0).mean() for counts in sampled) < LEAST_NAMED:
         meanings = [None if meaning in PERSON_NAMES else meaning for meaning in meanings]
     step = len(patterns.level) // MOST_PAIRS_JUDGED + 1
     nearly = patterns.take(step * np.flatnonzero((patterns.level[::step] < CLOSE).sum(axis=1) <= 1))
     points, field_points = weigh_fields(nearly, weights)
-    smaller, larger = sorted((sides.a.size, sides.b.size))
+    smaller, larger = sorted(sides.sizes)
     for field, level in enumerate(nearly.level.T):
         agrees_otherwise = (nearly.level < CLOSE).sum(axis=1) == (level < CLOSE)
         is_plain = (

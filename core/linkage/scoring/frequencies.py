@@ -22,15 +22,13 @@ PRIOR_VALUES = 50  # A handful of rows cannot show that a name or a date is rare
 
 
 class Frequencies(NamedTuple):
-    """The first four have a row per field and a column per record.
+    """`values` and `counts` have, for each side, a row per field and a column per record.
 
     Values are counted in their own file only, so that having a match does not make one look common.
     """
 
-    values_a: Rows  # A number for each distinct value in either file, or NO_VALUE.
-    values_b: Rows
-    counts_a: Rows
-    counts_b: Rows
+    values: tuple[Rows, Rows]  # A number for each distinct value in either file, or NO_VALUE.
+    counts: tuple[Rows, Rows]
     most: Rows  # By field: the highest count.
     # By field: the people of the files who have a value. They count for less if they hold several each,
     # since two strangers then have more ways to share one.
@@ -75,7 +73,7 @@ def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
         UNSEEN_NUMBERS
     )
     most = np.max([own.max(axis=1) for own in counts], axis=0)
-    return Frequencies(values[0], values[-1], counts[0], counts[-1], most, filled, unseen)
+    return Frequencies((values[0], values[-1]), (counts[0], counts[-1]), most, filled, unseen)
 
 
 def _count(values: Rows, side: Side) -> tuple[Rows, Integers]:

@@ -162,7 +162,7 @@ class Kin:
         """`odds` and `probability` are the pairs' under the present rates."""
         if not self.sorts:
             return self
-        usual, people = np.array([sort.usual_rate for sort in self.sorts]), min(sides.a.size, sides.b.size)
+        usual, people = np.array([sort.usual_rate for sort in self.sorts]), min(sides.sizes)
         believed = usual * (PRIOR_PAIRS + PAIRS_PER_PERSON * people * sides.is_one_file)
         is_learned = np.array(
             [not s.counted_by or bool(self._among(*s.counted_by).any()) for s in self.sorts]

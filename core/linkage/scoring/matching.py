@@ -1,5 +1,7 @@
 """Choosing links among scored pairs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arrays import Bools, Floats, Integers, Rows
@@ -8,8 +10,8 @@ from ..options import Matching
 from .result import NO_RIVAL
 
 
-def choose_links(rows_a: Rows, rows_b: Rows, score: Floats, matching: Matching) -> Integers:
-    """The indices of the pairs linked, best first.
+def choose_links(ends: Sequence[Rows], score: Floats, matching: Matching) -> Integers:
+    """The indices of the pairs linked, best first. `ends` has each source's record of each pair.
 
     Each pair in turn is linked if its records are free. No choice depends on a worse pair,
     so raising the cut-off never adds a link.
@@ -17,17 +19,17 @@ def choose_links(rows_a: Rows, rows_b: Rows, score: Floats, matching: Matching) 
     order = np.argsort(-score, kind="stable")
     if matching is Matching.ALL or not len(order):
         return order
-    return order[_take_free(rows_a[order], rows_b[order], matching is Matching.ONE_TO_ONE)]
+    return order[_take_free(ends[0][order], ends[1][order], matching is Matching.ONE_TO_ONE)]
 
 
 def find_rivals(
-    rows_a: Rows, rows_b: Rows, merit: Floats, chosen: Integers, margin: float, matching: Matching
+    ends: Sequence[Rows], merit: Floats, chosen: Integers, margin: float, matching: Matching
 ) -> Integers:
     """For each link, the best pair that it shut out with a merit within `margin` of its own, or NO_RIVAL."""
     rivals = np.full(len(chosen), NO_RIVAL)
     if matching is Matching.ALL or not len(chosen):
         return rivals
-    sides = (rows_a, rows_b) if matching is Matching.ONE_TO_ONE else (rows_b,)
+    sides = ends if matching is Matching.ONE_TO_ONE else ends[1:]
     is_rival = np.ones(len(merit), bool)
     is_rival[chosen] = False
     link_of = [np.full(rows.max() + 1, len(chosen)) for rows in sides]

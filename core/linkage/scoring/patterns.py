@@ -46,21 +46,21 @@ def describe(sides: Sides, frequencies: Frequencies, pairs: Words) -> Patterns:
     opposite = np.arange(percent.shape[1])
     for first, second in crosswise_fields(sides.settings):
         opposite[[first, second]] = second, first
-    _, _, counts_a, counts_b, most, filled, unseen = frequencies
+    _, counts, most, filled, unseen = frequencies
     powers = np.arange(1, COMMONNESS_STEPS) / COMMONNESS_STEPS
     steps = np.round((most[:, None] + SPARE_HOLDERS) ** powers, 6).astype(float)
-    in_a, in_b = unpack(pairs)
-    runs, members = (sides.a.starts[in_a], sides.b.starts[in_b]), (sides.a.members, sides.b.members)
+    runs = tuple(side.starts[people] for side, people in zip(sides, unpack(pairs), strict=True))
+    members = tuple(side.members for side in sides)
     commonness, share = _commonness(
-        runs, members, best, swapped, opposite, (counts_a, counts_b), steps, filled, unseen, sides.is_one_file
+        runs, members, best, swapped, opposite, counts, steps, filled, unseen, sides.is_one_file
     )
     return Patterns(percent, swapped, level_of[percent], commonness, share)
 
 
 @kernel
 def _commonness(
-    runs: tuple[Rows, Rows],
-    members: tuple[Rows, Rows],
+    runs: tuple[Rows, ...],
+    members: tuple[Rows, ...],
     best: Bytes,
     swapped: Bools,
     opposite: Integers,

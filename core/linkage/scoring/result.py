@@ -24,22 +24,21 @@ LEAST_CHANCE_OF_KIN, LEAST_POINTS_OF_KIN = 0.005, 15  # An unlikely pair with so
 class Links:
     """Possible links between people, best first and reaching below the cut-off. A link is known by its index.
 
-    `rows_a` and `rows_b` are the two people's closest rows.
+    `rows` has, for each source, the closest row of each link's person.
 
     With learned weights a score is log2 of the odds that the link is right: 0 is even odds, and
     each point doubles them. Under the paper's rule it is the Jaccard similarity.
     `similarity`, `swapped` and `evidence` have a column for each filter.
     """
 
-    rows_a: Rows
-    rows_b: Rows
+    rows: tuple[Rows, ...]
     distance: Singles
     score: Singles
     tied: Bools  # One of the two records has another match that is as good, or nearly.
     similarity: Bytes  # In percent, or BLANK.
     swapped: Bools
     evidence: NDArray[np.float16]  # The points each filter adds to the score; zero under the paper's rule.
-    rivals: Rows  # For a tied link, the rows in A and B of the pair it shut out; else NO_RIVAL.
+    rivals: Rows  # For a tied link, each source's row of the pair it shut out; else NO_RIVAL.
     joins: Bools  # Whether it makes its two people one. Only under the paper's rule may it not.
 
     def __len__(self) -> int:
@@ -51,12 +50,11 @@ class RowLinks:
     """The pairs of rows that each link gives under the matching, in the order of the links."""
 
     link: Rows
-    rows_a: Rows
-    rows_b: Rows
+    rows: tuple[Rows, ...]
     distance: Singles
 
     def take(self, places: Bools) -> "RowLinks":
-        return RowLinks(self.link[places], self.rows_a[places], self.rows_b[places], self.distance[places])
+        return RowLinks(self.link[places], tuple(own[places] for own in self.rows), self.distance[places])
 
 
 @dataclass(frozen=True)
@@ -105,12 +103,10 @@ class Decided(NamedTuple):
 class LinkResult:
     options: LinkOptions
     tuning: Tuning
-    rows_a: int
-    rows_b: int
     comparisons: int  # Every distance computed in the search, repeats included.
     retrieved: int  # Distinct pairs within ϑ.
     search_seconds: float
-    people: tuple[Rows, ...]  # For each file, each row's person within it.
+    people: tuple[Rows, ...]  # For each source, each row's person within it.
     links: Links
     row_links: RowLinks
     cutoffs: dict[Balance, float]
@@ -119,19 +115,24 @@ class LinkResult:
     notices: tuple[str, ...] = ()
     exact_agreements: int | None = None  # Pairs of people who agree exactly, counted without the model.
 
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The rows of each source."""
+        return tuple(map(len, self.people))
+
     @cached_property
     def people_counts(self) -> tuple[int, ...]:
         return tuple(int(people.max(initial=-1)) + 1 for people in self.people)
 
     @cached_property
-    def linked_people(self) -> tuple[Rows, Rows]:
-        return self.people[0][self.links.rows_a], self.people[1][self.links.rows_b]
+    def linked_people(self) -> list[Rows]:
+        return [people[rows] for people, rows in zip(self.people, self.links.rows, strict=True)]
 
     @cached_property
     def is_entangled(self) -> Bools:
         """Whether a link has a person in common with another."""
-        in_a, in_b = (np.bincount(own, self.links.joins)[own] > 1 for own in self.linked_people)
-        return np.asarray(in_a | in_b)
+        shared = [np.bincount(own, self.links.joins)[own] > 1 for own in self.linked_people]
+        return np.asarray(np.any(shared, axis=0))
 
     @property
     def is_learned(self) -> bool:

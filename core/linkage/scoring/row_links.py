@@ -1,5 +1,7 @@
 """From links between people to links between their rows, as the matching allows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arrays import Bools, Integers, Rows, Words
@@ -18,9 +20,9 @@ Ranked = tuple[Integers, Rows]  # Link i has the rows `rows[starts[i]:starts[i +
 
 
 def link_rows(
-    sides: Sides, records: tuple[Records, Records], pairs: Words, closest: Words, matching: Matching
-) -> tuple[RowLinks, Rows, Rows]:
-    """The row links of these pairs of people, taken in turn; and each pair's closest row of A and of B.
+    sides: Sides, records: Sequence[Records], pairs: Words, closest: Words, matching: Matching
+) -> tuple[RowLinks, tuple[Rows, ...]]:
+    """The row links of these pairs of people, taken in turn; and each pair's closest row in each source.
 
     `closest` has each pair's closest records.
     """
@@ -40,7 +42,7 @@ def link_rows(
         link, rows_a, rows_b = _pair_off(a, b, taken_a, taken_b, matching is Matching.ONE_TO_ONE)
     compared = pack(records[0].of_row[rows_a], records[1].of_row[rows_b])
     distance = distances(sides.a.filters, sides.b.filters, compared, metric).astype(np.float32)
-    return RowLinks(link.astype(np.int32), rows_a, rows_b, distance), a[1][a[0][:-1]], b[1][b[0][:-1]]
+    return RowLinks(link.astype(np.int32), (rows_a, rows_b), distance), (a[1][a[0][:-1]], b[1][b[0][:-1]])
 
 
 def _ranked(

@@ -1,5 +1,6 @@
 """The people of the files that are compared, each with their different records."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,6 +51,13 @@ class Sides:
     settings: FieldSettings
     short_forms: Words
 
+    def __iter__(self) -> Iterator[Side]:
+        return iter((self.a, self.b))
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        return self.a.size, self.b.size
+
     @property
     def is_one_file(self) -> bool:
         return self.a is self.b
@@ -59,7 +67,7 @@ class Sides:
         people = unpack(pairs)
         sizes_a, sizes_b = (
             np.minimum(np.diff(side.starts)[own], MOST_RECORDS)
-            for side, own in zip((self.a, self.b), people, strict=True)
+            for side, own in zip(self, people, strict=True)
         )
         pair, place = spread(sizes_a * sizes_b)
         records = pack(

@@ -36,14 +36,14 @@ PRIOR_NEIGHBOURS, CROWDING_POWER = 3, 0.9
 def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words, Floats, Floats]:
     """The pairs of people that have any chance, their own points, and their odds once rivals are counted."""
     settings = sides.settings
-    a, b = (s.filters if s.size == len(s.filters) else s.filters[s.firsts] for s in (sides.a, sides.b))
+    a, b = (s.filters if s.size == len(s.filters) else s.filters[s.firsts] for s in sides)
     distance, _ = sides.closest(retrieved, Metric(settings.word_bounds, 1))
     so_far = np.bincount(_bins(distance), minlength=BINS).cumsum()
     last = int(
         min(np.searchsorted(so_far, PAIRS_PER_RECORD * (len(a) + len(b))), _bins(distance).max(initial=0))
     )
     pairs, distance = retrieved[_bins(distance) <= last], distance[_bins(distance) <= last]
-    bins, graph = _bins(distance), Graph(*unpack(pairs), len(a), len(b))
+    bins, graph = _bins(distance), Graph(unpack(pairs), sides.sizes)
 
     # Two copies of one record differ by their noise, which is about this far at the usual fill.
     noise = 2 * settings.encoding.noise / (USUAL_FILL + settings.encoding.noise)
@@ -53,7 +53,7 @@ def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words
     # A record has several matches at least as often as the other file plainly repeats a person.
     repeats = min(in_b[is_clean].sum() * len(b), 1), min(in_a[is_clean].sum() * len(a), 1)
 
-    prior, crowding = first_prior(len(a), len(b), repeats), _crowding(graph)
+    prior, crowding = first_prior(sides.sizes, repeats), _crowding(graph)
     matches: Floats = np.zeros(BINS)
     losers: Floats = np.bincount(bins[bins == last], minlength=BINS).astype(float)
     for _ in range(ROUNDS):
@@ -69,8 +69,8 @@ def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words
 
 def _crowding(graph: Graph) -> Floats:
     """Points off for each pair: a record of common values has many neighbours, so being near says less."""
-    points = np.zeros(len(graph.rows_a))
-    for rows, size in ((graph.rows_a, graph.size_a), (graph.rows_b, graph.size_b)):
+    points = np.zeros(len(graph.ends[0]))
+    for rows, size in zip(graph.ends, graph.sizes, strict=True):
         neighbours = np.bincount(rows, minlength=size) + PRIOR_NEIGHBOURS
         points += np.log2((neighbours[rows] - 1) ** CROWDING_POWER / (neighbours**CROWDING_POWER).mean())
     return points

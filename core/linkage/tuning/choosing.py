@@ -71,7 +71,7 @@ class Tuning:
 
 def max_pairs(survey: Survey) -> int:
     """The most pairs within ϑ that a run may hold."""
-    return max(12_000_000, 4 * (survey.rows_a + survey.rows_b))
+    return max(12_000_000, 4 * sum(survey.sizes))
 
 
 def tune(survey: Survey, options: LinkOptions) -> Tuning:
@@ -94,7 +94,7 @@ def tune(survey: Survey, options: LinkOptions) -> Tuning:
         hashing_seconds=float(cost.hashing),
         comparing_seconds=float(cost.comparing),
         extra_seconds=extra_seconds,
-        expected_comparisons=float(groups * survey.rows_a * survey.rows_b * survey.collision_rates[k]),
+        expected_comparisons=float(groups * survey.all_pairs * survey.collision_rates[k]),
         expected_pairs=expected_pairs,
         problem=_problem(survey, threshold, k, groups, expected_pairs),
     )
@@ -130,7 +130,7 @@ def best_k(survey: Survey, threshold: float, delta: float) -> int:
 
 def suggest_threshold(survey: Survey, options: LinkOptions) -> Suggestion:
     """As loose as the clear matches need, within what time and memory allow; looser where that is cheap."""
-    records = survey.rows_a + survey.rows_b
+    records = sum(survey.sizes)
     room = max(min(60 * records, 1_200_000), 2 * records)
 
     def is_too_loose(threshold: float, seconds: float) -> bool:
@@ -166,7 +166,7 @@ def extra_passes(
         return []
     main = float(search_cost(survey, TYPICAL, main_load(survey, threshold), k, groups).total)
     passes = []
-    is_small = survey.rows_a + survey.rows_b <= FEW_RECORDS
+    is_small = sum(survey.sizes) <= FEW_RECORDS
     if survey.can_swap_names and (is_small or survey.swapped_share >= LEAST_SWAPPED_SHARE):
         passes.append(ExtraPass(None, k, groups))
     budget = max(2 * main, AFFORDABLE[0])

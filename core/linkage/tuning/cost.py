@@ -30,7 +30,7 @@ class Cost(NamedTuple):
 class Load(NamedTuple):
     """One pass: its rows a side and, by K, how many pairs of each sort share a key in one group."""
 
-    rows: tuple[int, int]
+    rows: tuple[int, ...]
     strangers: Floats
     matches: Floats
     kept: Floats  # Within ϑ.
@@ -46,9 +46,7 @@ def main_load(survey: Survey, threshold: float) -> Load:
     surplus = np.zeros((len(K_VALUES), tried_groups + 1))
     surplus[1:tried_k, 1:] = (survey.first_groups - survey.collision_rates[:tried_k, None]).cumsum(axis=1)[1:]
     strangers, matches, kept = counts
-    return Load(
-        (survey.rows_a, survey.rows_b), strangers, matches, kept, survey.rows_a * survey.rows_b * surplus
-    )
+    return Load(survey.sizes, strangers, matches, kept, survey.all_pairs * surplus)
 
 
 def swapped_load(survey: Survey, threshold: float) -> Load:
@@ -57,7 +55,7 @@ def swapped_load(survey: Survey, threshold: float) -> Load:
 
 
 def gap_load(survey: Survey, gap: Gap) -> Load:
-    rows = (gap.rows, survey.rows_b) if gap.side == 0 else (survey.rows_a, gap.rows)
+    rows = tuple(gap.rows if side == gap.side else size for side, size in enumerate(survey.sizes))
     return Load(rows, rows[0] * rows[1] * gap.collision_rates, *np.zeros((2, len(K_VALUES))))
 
 

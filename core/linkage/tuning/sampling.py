@@ -50,12 +50,12 @@ def sample_bulk(a: Words, b: Words, settings: FieldSettings, seed: int) -> Bulk:
     probes = shuffled_rows(smaller, seed)[:PROBES]
     share = min(NEAR_PAIRS / (len(probes) * larger), 1)
     near = np.quantile(distances(a, b, pairs, lenient), share, method="lower")
-    return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, len(a) <= len(b))
+    return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, int(len(a) > len(b)))
 
 
 def probe(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
     """Compare these records of the smaller file with all of the other, whose people are `owners`."""
-    probes, others = (a[rows], b) if bulk.probes_from_a else (b[rows], a)
+    probes, others = (b[rows], a) if bulk.probing_side else (a[rows], b)
     turned = [with_names_swapped(probes, settings)] if swapped_names(settings) else []
     both = np.concatenate([probes, *turned])
     blocks = Blocks.single(*(np.arange(len(side), dtype=np.int32) for side in (both, others)))
@@ -97,8 +97,7 @@ def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: li
         else []
     )
     return Survey(
-        rows_a=len(a),
-        rows_b=len(b),
+        sizes=(len(a), len(b)),
         words=a.shape[1],
         bits_set=float(np.sum(mean_bits)) / 2,
         least_union=bulk.lenient.least_union,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Bulk:
     near: float
     pairs: Words
     probes: Rows
-    probes_from_a: bool
+    probing_side: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +67,7 @@ class Gap:
 class Survey:
     """Each histogram has BINS intervals of distance, and estimates how many pairs of A × B lie in each."""
 
-    rows_a: int
-    rows_b: int
+    sizes: tuple[int, ...]  # The records of each side.
     words: int
     bits_set: float  # In an average record.
     least_union: int
@@ -82,10 +82,14 @@ class Survey:
     rates: Rates = Rates()
     workers: int = 1
 
+    @property
+    def all_pairs(self) -> int:
+        return prod(self.sizes)
+
     @cached_property
     def collision_rates(self) -> Floats:
         """By K: the chance that a random pair shares its key in one group."""
-        return np.asarray((1 - MIDPOINTS) ** K_VALUES[:, None] @ self.pairs / (self.rows_a * self.rows_b))
+        return np.asarray((1 - MIDPOINTS) ** K_VALUES[:, None] @ self.pairs / self.all_pairs)
 
     def pairs_within(self, threshold: float, rule: Rule) -> float:
         return _up_to(threshold, self.lenient_pairs if rule is Rule.LEARNED else self.pairs)

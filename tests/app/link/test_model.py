@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from veilmatch.app.link.encoding import encode_tables
@@ -63,7 +64,13 @@ def test_decisions_follow_their_pairs_to_a_new_result_of_the_same_files(model, i
     model.set_selection(replace(model.selection, accepted=frozenset({5}), rejected=frozenset({0, 9})))
     if not is_same_file:
         model.set_file(0, replace(model.files[0], sha256="other"))
-    shifted = replace(result.links, **{name: array[2:] for name, array in vars(result.links).items()})
+    shifted = replace(
+        result.links,
+        **{
+            name: np.array(array)[:, 2:] if name == "rows" else array[2:]
+            for name, array in vars(result.links).items()
+        },
+    )
     model.set_result(replace(result, links=shifted))
     assert (model.selection.accepted, model.selection.rejected) == (
         ({3}, {7}) if is_same_file else (set(), set())

@@ -35,7 +35,7 @@ def test_a_project_reopens_at_its_results_with_its_decisions(steward, saved):
     after = steward.tab.model
     assert steward.tab.current == "Results"
     assert after.selection == before.selection
-    assert after.result.links.rows_b.tolist() == before.result.links.rows_b.tolist()
+    assert after.result.links.rows[1].tolist() == before.result.links.rows[1].tolist()
     assert not steward.window.isWindowModified()
     steward.click(steward.tab.rail.buttons["Tune"])
     steward.press_next(until="Results")

@@ -34,8 +34,7 @@ def source(name, ids, surnames):
 
 
 LINKS = Links(
-    np.array([2, 0, 2, 1], np.int32),
-    np.array([0, 1, 2, 3], np.int32),
+    (np.array([2, 0, 2, 1], np.int32), np.array([0, 1, 2, 3], np.int32)),
     np.array([0, 0.125, 0.25, 0.5], np.float32),
     np.array([9, 4, 1, -2], np.float32),
     np.array([False, False, True, False]),
@@ -43,15 +42,17 @@ LINKS = Links(
     np.full((4, 2), NO_RIVAL, np.int32),
     np.ones(4, bool),
 )
-ROW_LINKS = RowLinks(np.arange(4, dtype=np.int32), LINKS.rows_a, LINKS.rows_b, LINKS.distance)
+ROW_LINKS = RowLinks(np.arange(4, dtype=np.int32), LINKS.rows, LINKS.distance)
 LINKAGE = Linkage(
-    source("a.csv", ["-123", "007", "=1+1"], ["Ashgrove", "Birchall", "@Cedar"]),
-    source("b.csv", ["x,1", 'y"2', "z3", "w4"], ["Cedar", "Ashgrove", "Cedars", "Burchell"]),
+    (
+        source("a.csv", ["-123", "007", "=1+1"], ["Ashgrove", "Birchall", "@Cedar"]),
+        source("b.csv", ["x,1", 'y"2', "z3", "w4"], ["Cedar", "Ashgrove", "Cedars", "Burchell"]),
+    ),
     FieldSettings((Field("<b>surname", Kind.NAME, "name", 128, 3),), FieldFilters()),
     LinkResult(
         LinkOptions(matching=Matching.ONE_TO_MANY),
         Tuning(0.6, 0.1, 3, 35, 0.9, 1, 1, 0, 12, 4),
-        *(3, 4, 12, 4, 0.5, (np.arange(3, dtype=np.int32), np.arange(4, dtype=np.int32)), LINKS, ROW_LINKS),
+        *(12, 4, 0.5, (np.arange(3, dtype=np.int32), np.arange(4, dtype=np.int32)), LINKS, ROW_LINKS),
         {Balance.FEWER_FALSE: 3, Balance.BALANCED: 0, Balance.FEWER_MISSED: -3},
         3.2,
         (FieldWeight("<b>surname", 6, -3, 4, 0.5, 0),),
@@ -62,8 +63,8 @@ LINKAGE = Linkage(
 
 @pytest.fixture
 def write(tmp_path, pool, monitor):
-    def write(kind, name="out.csv", for_spreadsheet=False, **changes):
-        output = Output(kind, tmp_path / name, for_spreadsheet)
+    def write(kind, name="out.csv", for_spreadsheet=False, side=0, **changes):
+        output = Output(kind, tmp_path / name, for_spreadsheet, side)
         [path] = export(ExportRequest(replace(LINKAGE, **changes), (output,)), pool, monitor)
         return path
 
@@ -104,8 +105,8 @@ def test_every_row_has_one_person_id_in_every_export(write):
     assert [row[0] for row in people] == [*"aaabbbb"]
     assert person["=1+1"] == person["x,1"] == person["z3"] and person["-123"] == person['y"2']
     assert len(set(person.values())) == 4
-    for table in (Export.TABLE_A, Export.TABLE_B):
-        assert all(row[-1] == person[row[0]] for row in rows(write(table))[1:])
+    for side in (0, 1):
+        assert all(row[-1] == person[row[0]] for row in rows(write(Export.TABLE, side=side))[1:])
 
 
 def test_an_id_never_names_other_rows_in_another_run(write):
@@ -118,25 +119,25 @@ def test_an_id_never_names_other_rows_in_another_run(write):
     first, stricter = named(), named(selection=Selection(3))
     assert len(shared := first.keys() & stricter.keys()) == 5
     assert all(first[each] == stricter[each] for each in shared)
-    edited = {"a": replace(LINKAGE.a, sha256="c" * 64), "b": replace(LINKAGE.b, sha256="d" * 64)}
-    assert not first.keys() & named(**edited).keys()
+    edited = tuple(replace(each, sha256="c" * 64) for each in LINKAGE.sources)
+    assert not first.keys() & named(sources=edited).keys()
 
 
 def test_files_of_one_name_are_told_apart_by_their_folders(write):
-    a, b = (
+    sources = tuple(
         replace(each, path=Path(folder, "list.csv"))
         for each, folder in zip(LINKAGE.sources, "xy", strict=True)
     )
-    assert {row[0] for row in rows(write(Export.PEOPLE, a=a, b=b))[1:]} == {"x/list", "y/list"}
+    assert {row[0] for row in rows(write(Export.PEOPLE, sources=sources))[1:]} == {"x/list", "y/list"}
 
 
 def test_decisions_reach_every_export(write):
     reviewed = Selection(0, accepted=frozenset({3}), rejected=frozenset({1}))
     pairs = rows(write(Export.PAIRS, selection=reviewed))[1:]
     assert [(row[1], row[6]) for row in pairs] == [("x,1", "no"), ("z3", "no"), ("w4", "yes")]
-    assert rows(write(Export.IDS_A, selection=reviewed)) == [["id"], ["007"], ["=1+1"]]
-    assert rows(write(Export.IDS_B, selection=reviewed)) == [["id"], ["x,1"], ["z3"], ["w4"]]
-    table = rows(write(Export.TABLE_A, selection=reviewed))
+    assert rows(write(Export.IDS, selection=reviewed)) == [["id"], ["007"], ["=1+1"]]
+    assert rows(write(Export.IDS, side=1, selection=reviewed)) == [["id"], ["x,1"], ["z3"], ["w4"]]
+    table = rows(write(Export.TABLE, selection=reviewed))
     assert [row[-2] for row in table] == ["link_id_2", "", pairs[2][7], f"{pairs[0][7]} {pairs[1][7]}"]
     assert "1 accepted, 1 rejected" in write(Export.AUDIT, selection=reviewed).read_text("utf-8")
 
@@ -166,7 +167,12 @@ def test_reports_state_hashes_and_settings_but_no_id_or_value(write):
 def test_no_links_is_no_obstacle(write, kind):
     nothing = replace(
         LINKAGE.result,
-        links=Links(*(array[:0] for array in vars(LINKS).values())),
+        links=Links(
+            *(
+                np.array(array)[..., :0] if array is LINKS.rows else array[:0]
+                for array in vars(LINKS).values()
+            )
+        ),
         row_links=ROW_LINKS.take(np.zeros(4, bool)),
     )
     text = write(kind, result=nothing, selection=Selection(float("inf"))).read_text("utf-8")
@@ -175,14 +181,12 @@ def test_no_links_is_no_obstacle(write, kind):
     elif kind is Export.AUDIT:
         assert "0 of 3" in text
     else:
-        assert len(text.splitlines()) == 1 + {Export.PEOPLE: 7, Export.TABLE_A: 3, Export.TABLE_B: 4}.get(
-            kind, 0
-        )
+        assert len(text.splitlines()) == 1 + {Export.PEOPLE: 7, Export.TABLE: 3}.get(kind, 0)
 
 
 def test_one_failure_writes_none_of_the_outputs(tmp_path, pool, monitor):
     (tmp_path / "pairs.csv").write_text("earlier")
-    outputs = Output(Export.PAIRS, tmp_path / "pairs.csv"), Output(Export.RESULT_A, tmp_path / "for_a.csv")
+    outputs = Output(Export.PAIRS, tmp_path / "pairs.csv"), Output(Export.RESULT, tmp_path / "for_a.csv")
     with pytest.raises(VeilmatchError, match="not an encoded file"):
         export(ExportRequest(LINKAGE, outputs), pool, monitor)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"pairs.csv": "earlier"}

@@ -49,7 +49,7 @@ def request_for(pool):
             encode(EncodeRequest(tuple(table[n] for n in names), settings, bytes(32)), pool, Monitor())
             for table in (people.a, people.b)
         )
-        return LinkRequest(a, b, options or LinkOptions())
+        return LinkRequest((a, b), options or LinkOptions())
 
     return make
 
@@ -58,7 +58,7 @@ def request_for(pool):
 def run(pool, request_for):
     def linked(people, options=None, encoding=DEFAULT_ENCODING):
         result = link(request_for(people, options, encoding), pool, Monitor())
-        return result, evaluate(result, result.default_selection, people.rows_a, people.rows_b)
+        return result, evaluate(result, result.default_selection, (people.rows_a, people.rows_b))
 
     return linked
 
@@ -189,12 +189,12 @@ def test_links_do_not_depend_on_the_workers(pool, monitor, surveyed):
     with WorkerPool(1) as single:
         one, two = (link(request, workers, monitor) for workers in (single, pool))
     assert (one.comparisons, one.cutoffs) == (two.comparisons, two.cutoffs)
-    for part in ("rows_a", "rows_b", "score"):
+    for part in ("rows", "score"):
         assert np.array_equal(getattr(one.links, part), getattr(two.links, part))
 
 
 def test_choices_do_not_depend_on_the_machine(surveyed):
-    large = replace(surveyed.survey, rows_a=600_000, rows_b=600_000, pairs=surveyed.survey.pairs * 10_000)
+    large = replace(surveyed.survey, sizes=(600_000, 600_000), pairs=surveyed.survey.pairs * 10_000)
     usual, odd = (
         tune(replace(large, rates=rates, workers=workers), LinkOptions())
         for rates, workers in ((Rates(), 1), (Rates(sort=1e-6, count=1e-12), 16))

@@ -172,7 +172,7 @@ def test_the_papers_units_count_hashes(page):
     page.controls.content.threshold.setValue(0.4)
     page.runtime.content.units.click()
     assert 10 ** np.interp(5, *page.runtime.content.hashing.getData()) == pytest.approx(
-        29 * 5 * (page.model.survey.rows_a + page.model.survey.rows_b)
+        29 * 5 * sum(page.model.survey.sizes)
     )
     [best], _ = page.runtime.content.best.getData()
     ks, totals = page.runtime.content.total.getData()

@@ -78,9 +78,9 @@ def test_people_are_compared_on_their_best_values_and_counted_once(rng):
         for field, percents in enumerate(compare_fields(by_row, pack(*rows.T)).percent.T):
             assert described.percent[pair, field] == max(percents[percents != BLANK], default=BLANK)
     for field, record in product(range(3), range(len(a.records.owners))):
-        value = counted.values_a[field, record]
-        holders = set(a.records.owners[counted.values_a[field] == value])
-        assert counted.counts_a[field, record] == (len(holders) if value != frequencies.NO_VALUE else 0)
+        value = counted.values[0][field, record]
+        holders = set(a.records.owners[counted.values[0][field] == value])
+        assert counted.counts[0][field, record] == (len(holders) if value != frequencies.NO_VALUE else 0)
 
 
 @given(seeds)
@@ -96,7 +96,7 @@ def test_candidates_share_two_values_or_all(rng):
     file = random_file(rng, 20)
     side = Side.of(file.filters, file.people)
     counted = frequencies.count_values(Sides(side, side, SETTINGS, NO_FORMS))
-    values, plain = counted.values_a.T, set()
+    values, plain = counted.values[0].T, set()
     for one, other in combinations(range(20), 2):
         shared = np.count_nonzero((values[one] == values[other]) & (values[one] != frequencies.NO_VALUE))
         if file.people[one] != file.people[other] and (
@@ -122,17 +122,17 @@ def test_rows_are_paired_as_far_as_the_matching_allows(matching, rng):
     sides, pairs = sides_of(a, b), rng.permutation(EVERY_PAIR)[:8]
     _, closest = sides.closest(pairs, Metric(SETTINGS.word_bounds, 1))
     found, *_ = link_rows(sides, (a.records, b.records), pairs, closest, matching)
-    assert np.array_equal(pack(a.people[found.rows_a], b.people[found.rows_b]), pairs[found.link])
+    assert np.array_equal(pack(a.people[found.rows[0]], b.people[found.rows[1]]), pairs[found.link])
     free_a, free_b = np.bincount(a.people), np.bincount(b.people)
     for link, (one, other) in enumerate(zip(*unpack(pairs), strict=True)):
         count = {Matching.ALL: free_a[one] * free_b[other], Matching.ONE_TO_MANY: free_b[other]}.get(
             matching, min(free_a[one], free_b[other])
         )
-        assert len(set(pack(found.rows_a, found.rows_b)[found.link == link])) == count
+        assert len(set(pack(found.rows[0], found.rows[1])[found.link == link])) == count
         free_a[one] -= count * (matching is Matching.ONE_TO_ONE)
         free_b[other] -= count * (matching is not Matching.ALL)
-    assert matching is Matching.ALL or len(set(found.rows_b)) == len(found.link)
-    assert matching is not Matching.ONE_TO_ONE or len(set(found.rows_a)) == len(found.link)
+    assert matching is Matching.ALL or len(set(found.rows[1])) == len(found.link)
+    assert matching is not Matching.ONE_TO_ONE or len(set(found.rows[0])) == len(found.link)
 
 
 @given(seeds)
@@ -144,10 +144,8 @@ def test_links_join_all_that_they_connect(rng):
         def __len__(self):
             return count
 
-    links = Links(
-        rows_a=rows[0], rows_b=rows[1], score=np.ones(count, np.float32), joins=np.ones(count, bool)
-    )
-    result = LinkResult(None, None, 14, 14, 0, 0, 0, (a.people, b.people), links, None, {})
+    links = Links(rows=rows, score=np.ones(count, np.float32), joins=np.ones(count, bool))
+    result = LinkResult(None, None, 0, 0, 0, (a.people, b.people), links, None, {})
     plain = np.r_[a.people, b.people + PEOPLE]
     for one, other in rows.T:
         plain[plain == plain[14 + other]] = plain[one]

@@ -9,8 +9,8 @@ A, B = Column.of("id", ["007", "7", "NA"]), Column.of("id", ["x", "y", "z"])
 
 def truth_of(tmp_path, text, ids_b=B):
     (tmp_path / "truth.csv").write_text(text, "utf-8")
-    truth = read_truth(tmp_path / "truth.csv", A, ids_b)
-    return list(zip(truth.rows_a.tolist(), truth.rows_b.tolist(), strict=True)), truth.notes
+    truth = read_truth(tmp_path / "truth.csv", (A, ids_b))
+    return list(zip(*(rows.tolist() for rows in truth.rows), strict=True)), truth.notes
 
 
 @pytest.mark.parametrize(

@@ -78,11 +78,11 @@ def test_similarity_is_the_dice_coefficient_of_the_estimated_qgrams(rng):
 def test_values_are_counted_in_their_own_file(rng):
     a, b = few_values(rng, 30), few_values(rng, 9)
     frequencies = count_values(sides_of(a, b))
-    for filters, counts in ((a, frequencies.counts_a), (b, frequencies.counts_b)):
+    for filters, counts in ((a, frequencies.counts[0]), (b, frequencies.counts[1])):
         holders = Counter(tuple(row[:2]) for row in filters if row[:2].any())
         assert counts[0].tolist() == [holders[tuple(row[:2])] for row in filters]
     described = patterns.describe(sides_of(a, b), frequencies, pack(np.arange(9), np.arange(9)))
-    others = np.maximum(frequencies.counts_a[0, :9] + frequencies.counts_b[0] - 2, 0)
+    others = np.maximum(frequencies.counts[0][0, :9] + frequencies.counts[1][0] - 2, 0)
     assert described.share[:, 0] == pytest.approx((others + frequencies.unseen[0]) / frequencies.filled[0])
 
 
@@ -141,13 +141,13 @@ def test_compiled_weights_equal_plain(rng):
 @given(seeds)
 def test_competition_is_exact_on_a_chain_of_rivals(rng):
     chain, points = [(0, 0), (0, 1), (1, 1), (2, 1), (2, 2)], rng.uniform(-5, 25, 5)
-    graph = Graph(*np.array(chain, np.int32).T.copy(), 3, 3)
+    graph = Graph(tuple(np.array(chain, np.int32).T.copy()), (3, 3))
     weight = np.zeros((5, 2))
     for choice in product((0, 1), repeat=5):
         links = [pair for pair, is_linked in zip(chain, choice, strict=True) if is_linked]
         if all(len({pair[side] for pair in links}) == len(links) for side in (0, 1)):
             weight[range(5), choice] += 0.01 ** len(links) * 2 ** (points @ choice)
-    assert compete(graph, points, Prior(0.01, 0.0, 0.0)) == pytest.approx(weight[:, 1] / weight[:, 0])
+    assert compete(graph, points, Prior(0.01, (0.0, 0.0))) == pytest.approx(weight[:, 1] / weight[:, 0])
 
 
 def test_people_who_hold_two_values_share_one_by_chance_twice_as_often():

@@ -12,7 +12,7 @@ scored_pairs = st.dictionaries(st.tuples(st.integers(0, 5), st.integers(0, 5)), 
 
 def arrays(pairs):
     rows = np.array(list(pairs), np.int32).reshape(-1, 2)
-    return rows[:, 0].copy(), rows[:, 1].copy(), np.array(list(pairs.values()), float)
+    return (rows[:, 0].copy(), rows[:, 1].copy()), np.array(list(pairs.values()), float)
 
 
 def linked(pairs, matching):
