@@ -18,8 +18,8 @@ from veilmatch.app.cli.options import Reading
 from veilmatch.app.cli.tables import Design, prepare_tables
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.core.linkage.scoring.result import LinkResult
+from veilmatch.core.linkage.scoring.rules import Tuned
 from veilmatch.core.linkage.search.plan import padded_words
-from veilmatch.core.linkage.tuning.choosing import tune
 from veilmatch.core.linkage.tuning.survey import Rates, Survey
 from veilmatch.workers.cluster.profile import Profile, Strategy
 from veilmatch.workers.cluster.search import ClusterSearcher
@@ -73,7 +73,7 @@ def calculate(surveyed: Survey, threshold: float, rows: int) -> list[str]:
     larger = replace(
         surveyed, sizes=(rows, rows), pairs=pairs, matches=matches * scale, rates=Rates(), workers=1
     )
-    tuning = tune(larger, LinkOptions(threshold=threshold))
+    tuning = Tuned.of(larger, LinkOptions(threshold=threshold)).tuning
     keys, listed = 2 * rows * tuning.groups * 8, tuning.expected_comparisons * 8
     sizes = 2 * rows * (8 * padded_words(surveyed.words) + 4), keys, keys + listed
     return [

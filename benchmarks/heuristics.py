@@ -61,7 +61,7 @@ HEURISTICS: dict[str, Switch] = {
     "Stretched odds": _set(belief_propagation, "STRETCH", 1),
     "Nicknames and initials": _set(similarity, "HAVE_SHORT_FORMS", ()),
     "One value part of the other": _set(similarity, "HAVE_PARTS", ()),
-    "1 January as a year": _without(cleaning._RULES, Meaning.BIRTH_DATE),
+    "1 January as a year": _without(cleaning._REWRITES, Meaning.BIRTH_DATE),
     "Placeholder names": _set(cleaning, "_NO_NAMES", {}),
 }
 
@@ -98,7 +98,9 @@ def _filters(shared: Any, plan: Any, *_: Any) -> object:
 
 
 def _records(request: Any, *_: Any) -> object:
-    return hashlib.sha256(b"".join(array.tobytes() for side in request.searched() for array in side)).digest()
+    return hashlib.sha256(
+        b"".join(array.tobytes() for array in (*request.filters(), *(r.owners for r in request.records)))
+    ).digest()
 
 
 def measure(folder: Path, names: list[str]) -> list[Scores]:
@@ -108,7 +110,7 @@ def measure(folder: Path, names: list[str]) -> list[Scores]:
     )
     with ExitStack() as stack:
         stack.enter_context(
-            remembering(linking, "prepare_tables", lambda *_: (*cleaning._RULES, *cleaning._NO_NAMES))
+            remembering(linking, "prepare_tables", lambda *_: (*cleaning._REWRITES, *cleaning._NO_NAMES))
         )
         stack.enter_context(remembering(linking, "warm_up", lambda *_: None))
         stack.enter_context(remembering(linking, "survey", _records))

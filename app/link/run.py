@@ -5,9 +5,9 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from ...core.linkage.exchange.source import LETTERS
-from ...core.linkage.options import Rule
 from ...core.linkage.scoring.result import LinkResult
-from ...core.linkage.tuning.choosing import Tuning, tune
+from ...core.linkage.scoring.rules import RULES, Rule, Tuned
+from ...core.linkage.tuning.choosing import Tuning
 from ...workers.linkage import local_search
 from ...workers.linkage.linking import link
 from ..shell.context import Context
@@ -59,9 +59,13 @@ class RunPage(Page):
         model = self._model
         people = [own.person_count for own in model.encoded]
         texts = [*(f"{count:,}" for count in people), "–", "–"]
-        tuning = tune(model.survey, model.options) if model.survey else model.result and model.result.tuning
+        tuning = (
+            Tuned.of(model.survey, model.options).tuning
+            if model.survey
+            else model.result and model.result.tuning
+        )
         if tuning:
-            self.plan.setText(_describe(tuning, model.options.rule))
+            self.plan.setText(_describe(tuning, RULES[model.options.rule]))
             compared = min(tuning.expected_comparisons / prod(people), 1)
             texts[-2:] = f"{float(f'{100 * compared:.2g}'):g}%", duration(tuning.predicted_seconds)
             self._predicted = {local_search.PHASE: tuning.predicted_seconds}
@@ -121,9 +125,5 @@ def _describe(tuning: Tuning, rule: Rule) -> str:
             f"Blocking with K = {tuning.k} and Λ = {tuning.groups:,} finds at least {share(tuning.recall)} "
             "of those that differ most, and more of the closer ones."
         )
-    decision = (
-        "Learned weights then choose the links." if rule is Rule.LEARNED else "The closest become links."
-    )
-    return (
-        f"The search looks for pairs that differ by at most ϑ = {tuning.threshold:.2f}. {search} {decision}"
-    )
+    aim = f"The search looks for pairs that differ by at most ϑ = {tuning.threshold:.2f}."
+    return f"{aim} {search} {rule.effect}"

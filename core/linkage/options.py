@@ -17,11 +17,11 @@ class Matching(StrEnum):
     ALL = "all"
 
 
-class Rule(StrEnum):
-    """How a retrieved pair becomes a link."""
+class RuleName(StrEnum):
+    """Of the ways in which a retrieved pair becomes a link; see `scoring.rules`."""
 
-    LEARNED = "learned"  # Learned weights and an automatic cut-off.
-    JACCARD = "jaccard"  # The paper's rule: every pair within ϑ.
+    LEARNED = "learned"
+    JACCARD = "jaccard"
 
 
 class Balance(StrEnum):
@@ -39,7 +39,7 @@ class LinkOptions:
     k: int | None = None
     groups: int | None = None
     matching: Matching = Matching.ONE_TO_ONE
-    rule: Rule = Rule.LEARNED
+    rule: RuleName = RuleName.LEARNED
     balance: Balance = Balance.BALANCED
     seed: int = 0
 
@@ -55,4 +55,4 @@ class LinkOptions:
                 raise VeilmatchError(f"{name} must be between {least} and {most}, but is {value}.")
 
 
-PAPER_OPTIONS = LinkOptions(threshold=PAPER_THRESHOLD, matching=Matching.ALL, rule=Rule.JACCARD)
+PAPER_OPTIONS = LinkOptions(threshold=PAPER_THRESHOLD, matching=Matching.ALL, rule=RuleName.JACCARD)

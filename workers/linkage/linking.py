@@ -8,14 +8,15 @@ from functools import partial
 
 import numpy as np
 
-from ...core.arrays import Rows, Words
+from ...core.arrays import Words
 from ...core.errors import VeilmatchError
-from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.encoding.encoded import Encoded, Records
 from ...core.linkage.encoding.settings import FieldSettings
-from ...core.linkage.options import LinkOptions, Rule
+from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import LinkResult
+from ...core.linkage.scoring.rules import RULES, Tuned
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
-from ...core.linkage.tuning.choosing import chosen_threshold, narrowness, too_many_pairs, tune
+from ...core.linkage.tuning.choosing import too_many_pairs
 from ...core.linkage.tuning.planning import original_pairs, plan_search
 from ...core.linkage.tuning.survey import Rates, Survey
 from ..pool.monitor import Monitor
@@ -48,17 +49,19 @@ class LinkRequest:
         """Of two revisions of the same settings, the later knows the fields' meanings."""
         return max((own.settings for own in self.encoded), key=lambda settings: settings.cleaning)
 
-    def searched(self) -> list[tuple[Words, Rows]]:
-        """Each file's filters, and whose they are. The paper's rule knows rows only."""
-        if self.options.rule is Rule.JACCARD:
-            return [(side.filters[: len(side)], side.person_of_row) for side in self.encoded]
-        return [(side.filters_of(side.records), side.records.owners) for side in self.encoded]
+    @property
+    def records(self) -> list[Records]:
+        return [RULES[self.options.rule].records(own) for own in self.encoded]
+
+    def filters(self) -> list[Words]:
+        """Of each source's records."""
+        return [own.filters_of(records) for own, records in zip(self.encoded, self.records, strict=True)]
 
 
 @contextmanager
 def shared_once(request: LinkRequest) -> Iterator[LinkRequest]:
     """For a survey and a link in a row, which would otherwise each copy the filters for the workers."""
-    with share(*(filters for filters, _ in request.searched())) as shared:
+    with share(*request.filters()) as shared:
         yield replace(request, shared=shared)
 
 
@@ -72,12 +75,10 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
     if not all(map(len, request.encoded)):
         raise VeilmatchError("One of the files has no records. Choose a file with at least one.")
     monitor.report(SAMPLING, 0)
-    filters, owners = zip(*request.searched(), strict=True)
-    with nullcontext(request.shared) if request.shared else share(*filters) as shared:
-        del filters
+    with nullcontext(request.shared) if request.shared else share(*request.filters()) as shared:
         bulk = pool.call(tasks.sample_bulk, shared, settings, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
-        others = owners[1 - bulk.probing_side]
+        others = request.records[1 - bulk.probing_side].owners
         near = pool.map(
             tasks.probe, [(shared, settings, bulk, rows, others) for rows in parts], monitor, SAMPLING
         )
@@ -97,12 +98,12 @@ def link(
 ) -> LinkResult:
     """Find the pairs within ϑ, here or through `searcher`, then score them and choose the links."""
     encoded, options = request.encoded, request.options
-    surveyed = request.survey or survey(request, pool, monitor)
-    tuning = tune(surveyed, options)
+    tuned = Tuned.of(request.survey or survey(request, pool, monitor), options)
+    surveyed, tuning = tuned.survey, tuned.tuning
     if tuning.problem:
         raise VeilmatchError(tuning.problem)
     settings, people = request.settings, tuple(own.person_of_row for own in encoded)
-    filters_a, filters_b = (filters for filters, _ in request.searched())
+    filters_a, filters_b = request.filters()
     records_b = len(filters_b)
     plan, filters_b = plan_search(filters_a, filters_b, settings, surveyed, options, tuning)
     as_shared = request.shared if len(filters_b) == records_b else None
@@ -119,15 +120,10 @@ def link(
         seconds = time.perf_counter() - started
         monitor.report(SCORING)
         pairs = original_pairs(found.pairs, records_b)
-        if options.rule is Rule.JACCARD:
-            decide = partial(tasks.decide_by_distance, shared, settings, people)
-        else:
-            short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
-            decide = partial(
-                tasks.decide_by_weights, shared, settings, [own.records for own in encoded], short_forms
-            )
+        short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
+        decide = partial(tasks.decide, shared, settings, request.records, short_forms)
         decided = pool.call(decide, pairs, options, tuning, monitor=monitor)
-    if warning := narrowness(surveyed, tuning, chosen_threshold(surveyed, replace(options, threshold=None))):
+    if warning := tuned.warning:
         # The other notices would blame the data.
         decided = decided._replace(notices=(warning,))
     if len({own.settings.cleaning for own in encoded}) > 1:

@@ -10,6 +10,7 @@ from ...core.linkage.encoding.encoded import Records
 from ...core.linkage.encoding.settings import FieldSettings
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import Decided
+from ...core.linkage.scoring.rules import RULES
 from ...core.linkage.tuning.choosing import Tuning
 from ...core.linkage.tuning.survey import Bulk, Near, Rates, Survey
 from .sharing import SharedFilters
@@ -43,21 +44,7 @@ def measure_rates(shared: SharedFilters, bulk: Bulk) -> Rates:
         return calibration.measure_rates(a, b, bulk.lenient)
 
 
-def decide_by_distance(
-    shared: SharedFilters,
-    settings: FieldSettings,
-    people: Sequence[Rows],
-    pairs: Words,
-    options: LinkOptions,
-    tuning: Tuning,
-) -> Decided:
-    from ...core.linkage.scoring import deciding
-
-    with shared.opened() as (a, b):
-        return deciding.decide_by_distance(a, b, settings, people, pairs, options, tuning)
-
-
-def decide_by_weights(
+def decide(
     shared: SharedFilters,
     settings: FieldSettings,
     records: Sequence[Records],
@@ -66,13 +53,14 @@ def decide_by_weights(
     options: LinkOptions,
     tuning: Tuning,
 ) -> Decided:
-    from ...core.linkage.scoring import deciding
     from ...core.linkage.scoring.sides import Side, Sides
 
     with shared.opened() as filters:
         # B's filters may be followed by a copy with the names swapped.
         a, b = (Side.of(own[: len(r.owners)], r.owners) for own, r in zip(filters, records, strict=True))
-        return deciding.decide_by_weights(Sides(a, b, settings, short_forms), records, pairs, options, tuning)
+        return RULES[options.rule].decider()(
+            Sides(a, b, settings, short_forms), records, pairs, options, tuning
+        )
 
 
 def warm_up(part: int) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 
-from ....core.linkage.options import MAX_THRESHOLD, Rule
+from ....core.linkage.options import MAX_THRESHOLD
 from ....core.linkage.tuning.lsh import collision_probability
 from ....core.linkage.tuning.survey import BINS, EDGES
 from ...shell.context import Context
@@ -48,11 +48,7 @@ class CollisionPlot(LivePlot):
 
     def draw(self, outlook: Outlook) -> None:
         earlier, self._outlook = self._outlook, outlook
-        if (
-            not earlier
-            or earlier.survey is not outlook.survey
-            or earlier.options.rule != outlook.options.rule
-        ):
+        if not earlier or earlier.survey is not outlook.survey:
             self._draw_sample(outlook)
         tuning = outlook.tuning
         self.curve.setData(EDGES, collision_probability(EDGES, tuning.k, float(tuning.groups)))
@@ -74,7 +70,7 @@ class CollisionPlot(LivePlot):
         if not self._outlook:
             return ""
         tuning, distance = self._outlook.tuning, round(x, 2)
-        within = self._outlook.survey.pairs_within(distance, self._outlook.options.rule)
+        within = self._outlook.survey.pairs_within(distance)
         chance = share(float(collision_probability(distance, tuning.k, float(tuning.groups))))
         return (
             f"About {roughly(within)} pairs differ by {distance:.2f} or less.\n"
@@ -106,7 +102,7 @@ class CollisionPlot(LivePlot):
 
     def _draw_sample(self, outlook: Outlook) -> None:
         survey = outlook.survey
-        pairs = survey.lenient_pairs if outlook.options.rule is Rule.LEARNED else survey.pairs
+        pairs = survey.lenient_pairs
         highest = math.log10(max(pairs.max(), 10))
         for item, counts in ((self.pairs, pairs), (self.matches, np.minimum(survey.matches, pairs))):
             item.setData(EDGES, (np.log10(np.maximum(counts, 10**FLOOR)) - FLOOR) / (highest - FLOOR))

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ....core.linkage.options import MAX_GROUPS, MAX_K, MAX_THRESHOLD, Matching, Rule
+from ....core.linkage.options import MAX_GROUPS, MAX_K, MAX_THRESHOLD, Matching
+from ....core.linkage.scoring.rules import RULES
 from ...widgets.basics import STRETCH, Card, button, captioned, column, label, row
 from .outlook import Outlook
 from .trade import Trade
@@ -27,7 +28,7 @@ MATCHINGS = {
     Matching.ONE_TO_MANY: "One in A, several in B",
     Matching.ALL: "Any number",
 }
-RULES = {Rule.LEARNED: "Learned weights", Rule.JACCARD: "ϑ alone (the paper's rule)"}
+RULE_TITLES = {name: rule.title for name, rule in RULES.items()}
 
 THRESHOLD_HELP = (
     "How different two records may be and still be considered: 0 is identical, 1 is nothing in common. "
@@ -102,7 +103,7 @@ class Controls(Card):
         self.guarantee = label(look="small")
         self._add(self.guarantee, STRETCH)
         self.matching = self._add_choice("Pairs of rows", MATCHING_HELP, "matching", MATCHINGS)
-        self.rule = self._add_choice("Decide by", RULE_HELP, "rule", RULES)
+        self.rule = self._add_choice("Decide by", RULE_HELP, "rule", RULE_TITLES)
         for words in (self.reason, self.guarantee):
             # Two lines always, or the sliders would jump under the mouse as the words change.
             words.ensurePolished()

@@ -1,6 +1,6 @@
 """From the retrieved pairs of records to scored links between people."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import NamedTuple
@@ -32,6 +32,8 @@ LOWEST_SCORE = -10.0  # Links less likely than one in a thousand are not kept.
 SCORE_STEP = 1 / 256  # Rounding hides the last digits, in which machines may differ.
 TIE_POINTS, TIE_SIMILARITY = 2.0, 0.01
 
+Decider = Callable[[Sides, Sequence[Records], Words, LinkOptions, Tuning], Decided]
+
 
 class _Possible(NamedTuple):
     """The pairs of people that have any chance. `score` counts their rivals, and `points` does not."""
@@ -46,20 +48,15 @@ class _Possible(NamedTuple):
 
 
 def decide_by_distance(
-    a: Words,
-    b: Words,
-    settings: FieldSettings,
-    people: Sequence[Rows],
-    pairs: Words,
-    options: LinkOptions,
-    tuning: Tuning,
+    sides: Sides, records: Sequence[Records], pairs: Words, options: LinkOptions, tuning: Tuning
 ) -> Decided:
     """The paper's rule. `pairs` are the rows within ϑ, in ascending order."""
+    settings, (a, b) = sides.settings, (side.filters for side in sides)
     rows = unpack(pairs)
     similarity = 1 - distances(a, b, pairs, Metric(settings.word_bounds, 1))
     linked = choose_links(rows, similarity, options.matching)
     # Chains of close pairs would make crowds, so a person joins only their closest.
-    joining = choose_links((people[0][rows[0]], people[1][rows[1]]), similarity, Matching.ONE_TO_ONE)
+    joining = choose_links(_owners(records, pairs), similarity, Matching.ONE_TO_ONE)
     rivals = np.full(len(pairs), NO_RIVAL)
     rivals[linked] = find_rivals(rows, similarity, linked, TIE_SIMILARITY, options.matching)
     chosen = np.union1d(linked, joining)
@@ -88,9 +85,7 @@ def decide_by_weights(
 ) -> Decided:
     """`retrieved` are the records within ϑ. Only the links between rows depend on the matching."""
     settings, frequencies = sides.settings, count_values(sides)
-    pairs = distinct(
-        pack(*(own.owners[found] for own, found in zip(records, unpack(retrieved), strict=True)))
-    )
+    pairs = distinct(pack(*_owners(records, retrieved)))
     with ThreadPoolExecutor(1) as beside:
         counting = beside.submit(checks.count_agreements, sides, frequencies)
         possible, agreements = _possible(sides, frequencies, pairs, options.seed), counting.result()
@@ -196,6 +191,10 @@ def _with_further_links(
     score = possible.score.copy()
     score[further] = np.minimum(_rounded(np.log2(together / (1 - together))), score[further] - SCORE_STEP)
     return score
+
+
+def _owners(records: Sequence[Records], pairs: Words) -> list[Rows]:
+    return [own.owners[found] for own, found in zip(records, unpack(pairs), strict=True)]
 
 
 def _first_rows(records: Records) -> Rows:

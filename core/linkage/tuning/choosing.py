@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
-from ..options import MAX_GROUPS, PAPER_THRESHOLD, LinkOptions, Rule
+from ..options import MAX_GROUPS, LinkOptions
 from .cost import Load, gap_load, main_load, search_cost, swapped_load
 from .lsh import collision_probability, optimal_groups
 from .survey import EDGES, K_VALUES, MIDPOINTS, Gap, Rates, Survey
@@ -74,8 +74,7 @@ def max_pairs(survey: Survey) -> int:
     return max(12_000_000, 4 * sum(survey.sizes))
 
 
-def tune(survey: Survey, options: LinkOptions) -> Tuning:
-    threshold = chosen_threshold(survey, options)
+def tune(survey: Survey, options: LinkOptions, threshold: float) -> Tuning:
     k, groups = _blocking(survey, options, threshold)
     cost = search_cost(survey, survey.rates, main_load(survey, threshold), k, groups, survey.workers)
     extra_seconds = 0.0
@@ -84,7 +83,7 @@ def tune(survey: Survey, options: LinkOptions) -> Tuning:
         extra_seconds += float(
             search_cost(survey, survey.rates, load, extra.k, extra.groups, survey.workers).total
         )
-    expected_pairs = survey.pairs_within(threshold, options.rule)
+    expected_pairs = survey.pairs_within(threshold)
     return Tuning(
         threshold=threshold,
         delta=options.delta,
@@ -117,12 +116,6 @@ def narrowness(survey: Survey, tuning: Tuning, suggested: float) -> str | None:
     return None
 
 
-def chosen_threshold(survey: Survey, options: LinkOptions) -> float:
-    if options.threshold is not None:
-        return options.threshold
-    return suggest_threshold(survey, options).threshold if options.rule is Rule.LEARNED else PAPER_THRESHOLD
-
-
 def best_k(survey: Survey, threshold: float, delta: float) -> int:
     """K_opt."""
     return _cheapest(survey, main_load(survey, threshold), threshold, delta, may_compare_all=False).k
@@ -135,7 +128,7 @@ def suggest_threshold(survey: Survey, options: LinkOptions) -> Suggestion:
 
     def is_too_loose(threshold: float, seconds: float) -> bool:
         return (
-            survey.pairs_within(threshold, Rule.LEARNED) > room
+            survey.pairs_within(threshold) > room
             or _cheapest(survey, main_load(survey, threshold), threshold, options.delta).seconds > seconds
             or optimal_groups(threshold, options.delta, options.k or 1) > MAX_GROUPS / 10
         )
@@ -162,8 +155,6 @@ def extra_passes(
     survey: Survey, options: LinkOptions, threshold: float, k: int, groups: int
 ) -> list[ExtraPass]:
     """The most useful further searches that together cost at most twice the main one, or a few seconds."""
-    if options.rule is not Rule.LEARNED:
-        return []
     main = float(search_cost(survey, TYPICAL, main_load(survey, threshold), k, groups).total)
     passes = []
     is_small = sum(survey.sizes) <= FEW_RECORDS

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Bools, Integers, Rows, Words
 from ..encoding.settings import WORD_BITS, FieldSettings
 from ..encoding.swaps import with_names_swapped
-from ..options import LinkOptions, Rule
+from ..options import LinkOptions
 from ..search.plan import FULL_WEIGHT, Metric, Pass, SearchPlan, distinct, pack, unpack
 from .blanks import BLANK_WEIGHT, blank_patterns, words_kept
 from .choosing import Tuning, extra_passes, max_pairs
@@ -16,10 +16,8 @@ def plan_search(
     a: Words, b: Words, settings: FieldSettings, survey: Survey, options: LinkOptions, tuning: Tuning
 ) -> tuple[SearchPlan, Words]:
     """The plan, and the filters of B that it refers to. A copy with names swapped may follow them."""
-    metric = Metric(settings.word_bounds, tuning.threshold)
-    if options.rule is Rule.LEARNED:
-        weight = BLANK_WEIGHT if survey.has_blanks else FULL_WEIGHT
-        metric = metric._replace(blank_weight=weight, least_union=survey.least_union)
+    blank_weight = BLANK_WEIGHT if survey.has_blanks else FULL_WEIGHT
+    metric = Metric(settings.word_bounds, tuning.threshold, blank_weight, survey.least_union)
     patterns = blank_patterns(a, settings), blank_patterns(b, settings)
     # Wholly blank records match nothing, but would all share a block.
     rows_a, rows_b = (_rows(side != (1 << len(settings.filters)) - 1) for side in patterns)

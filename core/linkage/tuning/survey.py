@@ -1,13 +1,13 @@
 """What a sample of pairs tells about two encoded files: all that tuning needs, at any data size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 
 import numpy as np
 
 from ...arrays import Floats, Rows, Words
-from ..options import MAX_K, Rule
+from ..options import MAX_K
 from ..search.plan import Metric
 
 BINS = 100
@@ -91,8 +91,15 @@ class Survey:
         """By K: the chance that a random pair shares its key in one group."""
         return np.asarray((1 - MIDPOINTS) ** K_VALUES[:, None] @ self.pairs / self.all_pairs)
 
-    def pairs_within(self, threshold: float, rule: Rule) -> float:
-        return _up_to(threshold, self.lenient_pairs if rule is Rule.LEARNED else self.pairs)
+    @cached_property
+    def plain(self) -> "Survey":
+        """For a search that forgives neither blanks nor swapped names."""
+        return replace(
+            self, least_union=1, lenient_pairs=self.pairs, gaps=(), has_blanks=False, can_swap_names=False
+        )
+
+    def pairs_within(self, threshold: float) -> float:
+        return _up_to(threshold, self.lenient_pairs)
 
     def matches_within(self, threshold: float) -> float | None:
         """The share of the likely matches that ϑ keeps; None if the sample showed none."""

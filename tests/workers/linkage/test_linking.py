@@ -16,9 +16,9 @@ from veilmatch.core.linkage.encoding.settings import FieldSample
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
 from veilmatch.core.linkage.scoring.evaluation import evaluate
+from veilmatch.core.linkage.scoring.rules import Tuned
 from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.core.linkage.tuning import curves
-from veilmatch.core.linkage.tuning.choosing import tune
 from veilmatch.core.linkage.tuning.lsh import optimal_groups
 from veilmatch.core.linkage.tuning.survey import Rates
 from veilmatch.core.tables.table import Column, Table
@@ -196,7 +196,7 @@ def test_links_do_not_depend_on_the_workers(pool, monitor, surveyed):
 def test_choices_do_not_depend_on_the_machine(surveyed):
     large = replace(surveyed.survey, sizes=(600_000, 600_000), pairs=surveyed.survey.pairs * 10_000)
     usual, odd = (
-        tune(replace(large, rates=rates, workers=workers), LinkOptions())
+        Tuned.of(replace(large, rates=rates, workers=workers), LinkOptions()).tuning
         for rates, workers in ((Rates(), 1), (Rates(sort=1e-6, count=1e-12), 16))
     )
     assert usual.k > 0
@@ -205,11 +205,11 @@ def test_choices_do_not_depend_on_the_machine(surveyed):
 
 
 def test_small_files_compare_all_pairs_unless_k_is_set(surveyed):
-    assert tune(surveyed.survey, LinkOptions()).k == 0
-    by_hand = tune(surveyed.survey, LinkOptions(threshold=0.4, k=5))
+    assert Tuned.of(surveyed.survey, LinkOptions()).tuning.k == 0
+    by_hand = Tuned.of(surveyed.survey, LinkOptions(threshold=0.4, k=5)).tuning
     assert (by_hand.k, by_hand.groups) == (5, 29)
-    assert tune(surveyed.survey, LinkOptions(threshold=0.4, groups=50)).k == 6
-    assert "limit" in tune(surveyed.survey, LinkOptions(threshold=0.8, k=12)).problem
+    assert Tuned.of(surveyed.survey, LinkOptions(threshold=0.4, groups=50)).tuning.k == 6
+    assert "limit" in Tuned.of(surveyed.survey, LinkOptions(threshold=0.8, k=12)).tuning.problem
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from veilmatch.app.link.model import LinkModel, Role
 from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.core.linkage.encoding.encodings import PaperFilters, RecordFilters
-from veilmatch.core.linkage.options import Balance, Matching, Rule
+from veilmatch.core.linkage.options import Balance, Matching, RuleName
 from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link
 from veilmatch.workers.linkage.parties import SaveEncodingRequest, open_encoded, save_encoding
@@ -271,7 +271,7 @@ def test_ties_are_flagged_and_text_stays_text(linked, show_step, turn_to, tmp_pa
     ("settings", "has_estimates", "has_fields"),
     [
         ({}, True, True),
-        ({"encoding": PaperFilters(), "rule": Rule.JACCARD, "matching": Matching.ALL}, False, True),
+        ({"encoding": PaperFilters(), "rule": RuleName.JACCARD, "matching": Matching.ALL}, False, True),
         ({"encoding": RecordFilters()}, True, False),
     ],
     ids=["learned", "paper", "whole record"],
@@ -300,7 +300,7 @@ def test_every_tab_fits_and_is_named(linked, show_step, turn_to, settings, has_e
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("rule", Rule)
+@pytest.mark.parametrize("rule", RuleName)
 def test_no_links_at_all(linked, show_step, turn_to, export, tmp_path, rule):
     invent_people(40, overlap=0).write(tmp_path)
     tab = show_step(linked(tmp_path, rule=rule, threshold=0.05), "Results")
@@ -316,7 +316,7 @@ def test_no_links_at_all(linked, show_step, turn_to, export, tmp_path, rule):
 
 def test_a_new_result_replaces_the_view(tab, linked, settle):
     tab.go_to("Tune")
-    other = linked(rule=Rule.JACCARD)
+    other = linked(rule=RuleName.JACCARD)
     tab.model.set_options(other.options)
     tab.model.set_result(other.result)
     tab.go_to("Results")

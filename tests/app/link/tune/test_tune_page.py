@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.app.widgets.live_plot import set_legend
-from veilmatch.core.linkage.options import MAX_GROUPS, MAX_THRESHOLD, LinkOptions, Matching, Rule
+from veilmatch.core.linkage.options import MAX_GROUPS, MAX_THRESHOLD, LinkOptions, Matching, RuleName
 from veilmatch.core.linkage.tuning.choosing import suggest_threshold
 
 LEFT = Qt.MouseButton.LeftButton
@@ -128,7 +128,9 @@ def test_each_control_reaches_the_options(page):
     controls.delta.setValue(2.5)
     controls.matching.setCurrentIndex(1)
     controls.rule.setCurrentIndex(1)
-    assert page.model.options == LinkOptions(delta=0.025, matching=Matching.ONE_TO_MANY, rule=Rule.JACCARD)
+    assert page.model.options == LinkOptions(
+        delta=0.025, matching=Matching.ONE_TO_MANY, rule=RuleName.JACCARD
+    )
     assert controls.threshold.value() == 0.4
     controls.delta_slider.setValue(controls.delta_slider.maximum())
     controls.threshold.setValue(0.3)
@@ -188,7 +190,7 @@ def test_extreme_settings_draw_and_fit_the_window(tab, theme):
     for options in (
         LinkOptions(threshold=0),
         LinkOptions(threshold=MAX_THRESHOLD, delta=0.000001, k=16),
-        LinkOptions(threshold=0.05, delta=0.99, groups=MAX_GROUPS, rule=Rule.JACCARD),
+        LinkOptions(threshold=0.05, delta=0.99, groups=MAX_GROUPS, rule=RuleName.JACCARD),
         LinkOptions(k=16, groups=1),
     ):
         tab.model.set_options(options)

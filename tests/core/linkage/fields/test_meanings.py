@@ -74,7 +74,7 @@ def test_a_value_is_cleaned_alike_alone_and_among_others(meaning, values):
 )
 def test_looking_only_at_likely_addresses_changes_nothing(values):
     column = Column.of("", [*values, *(f"{n} Oak Way" for n in range(80))])
-    plain = cleaning._apply(cleaning._RULES[Meaning.ADDRESS], column)
+    plain = cleaning._apply(cleaning._REWRITES[Meaning.ADDRESS], column)
     assert cleaned(column, Meaning.ADDRESS).tolist() == plain.tolist()
 
 
