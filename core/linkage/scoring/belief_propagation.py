@@ -16,6 +16,9 @@ LEAST_REPEAT = 1e-7
 FIRST_OVERLAP = 0.1
 PRIOR_PAIRS, LEAST_FREE = 0.5, 0.005
 STRETCH = 1.2
+MOST_ROUNDS = 60
+SETTLED = 0.0005  # The share of the links that may still change in a round,
+SETTLED_PAIRS = 0.02  # and so many besides.
 
 
 class Graph(NamedTuple):
@@ -40,6 +43,11 @@ def compete(graph: Graph, points: Floats, prior: Prior) -> Floats:
 
 def probability_from(odds: Floats) -> Floats:
     return odds / (1 + odds)
+
+
+def has_settled(before: Floats, probability: Floats) -> bool:
+    """Whether a round of fitting has left the pairs' probabilities as they were."""
+    return bool(np.abs(probability - before).sum() <= SETTLED * probability.sum() + SETTLED_PAIRS)
 
 
 def sharpened(probability: Floats) -> Floats:

@@ -16,6 +16,7 @@ from ..tuning.blanks import lenient_metric
 from ..tuning.choosing import Tuning
 from ..tuning.sampling import distances
 from . import checks
+from .belief_propagation import Graph
 from .cutoffs import choose_cutoffs, expected_true_links
 from .explanation import CLOSE_PERCENT, PARTLY_PERCENT
 from .fitting import Model, fit
@@ -26,7 +27,7 @@ from .result import BLANK, NO_RIVAL, Decided, FieldWeight, Links, RowLinks, prob
 from .row_links import link_rows
 from .sides import Side, Sides, by_owner
 from .similarity import compare_fields
-from .whole_record import learn_whole_record
+from .whole_record import DistanceModel, fit_distances
 
 LOWEST_SCORE = -10.0  # Links less likely than one in a thousand are not kept.
 SCORE_STEP = 1 / 256  # Rounding hides the last digits, in which machines may differ.
@@ -44,7 +45,7 @@ class _Possible(NamedTuple):
     field_points: Singles
     percent: Bytes
     swapped: Bools
-    model: Model | None
+    model: Model | DistanceModel
 
 
 def decide_by_distance(
@@ -129,7 +130,7 @@ def decide_by_weights(
     notices = [
         checks.nobody_notice(sides, frequencies, agreements) if n == checks.NOBODY else n for n in notices
     ]
-    if possible.model and not possible.model.converged:
+    if not possible.model.converged:
         notices.append(checks.NOT_CONVERGED)
     weights = _field_weights(links, count, settings)
     return Decided(
@@ -138,9 +139,10 @@ def decide_by_weights(
 
 
 def _possible(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> _Possible:
-    model = None
+    model: Model | DistanceModel
     if not sides.settings.encoding.keeps_fields_apart:
-        pairs, points, odds = learn_whole_record(sides, pairs, seed)
+        model, pairs, distance = fit_distances(sides, pairs, seed)
+        points, odds = model.score(Graph(unpack(pairs), sides.sizes), distance)
         field_points = points[:, None].astype(np.float32)
         percent, swapped, _ = compare_fields(sides, pairs)
     else:
@@ -179,7 +181,7 @@ def _with_further_links(
         taken = np.flatnonzero((first >= 0) & (possible.score[first] >= possible.score[further]))
         first = first[taken]
         together[taken] -= 1 - probability[first]
-        if possible.model:
+        if isinstance(possible.model, Model):
             file, counts = list(sides)[1 - side], frequencies.counts[1 - side]
             within = replace(sides, a=file, b=file), frequencies._replace(counts=(counts, counts))
             patterns = describe(*within, pack(other[first], other[further[taken]]))

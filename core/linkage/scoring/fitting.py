@@ -14,12 +14,15 @@ from ..search.plan import unpack
 from .background import RANDOM_PAIRS, sample_strangers
 from .belief_propagation import (
     MOST_POINTS,
+    MOST_ROUNDS,
     PRIOR_PAIRS,
     Graph,
     Prior,
     compete,
     estimate_prior,
     first_prior,
+    has_settled,
+    probability_from,
     sharpened,
 )
 from .frequencies import Frequencies
@@ -30,9 +33,6 @@ from .priors import FIRM, MOST_DIFFERENT, Meanings
 from .sides import Sides
 from .weights import Weights, estimate_weights, weigh, weigh_fields
 
-MOST_ROUNDS = 60
-SETTLED = 0.0005  # The share of the links that may still change in a round,
-SETTLED_PAIRS = 0.02  # and so many besides.
 HOPELESS_ODDS = 2.0**-16
 FEW_PAIRS = 60_000
 # A field is taken to be misread if it differs in this share of the pairs that agree in all else,
@@ -116,8 +116,8 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitt
     for _ in range(MOST_ROUNDS):
         scored = model.score(patterns)
         odds = scored.odds(model.against_strangers(sides, pairs, scored.points))
-        before, probability = probability, odds / (1 + odds)
-        if np.abs(probability - before).sum() <= SETTLED * probability.sum() + SETTLED_PAIRS:
+        before, probability = probability, probability_from(odds)
+        if has_settled(before, probability):
             return Fitted(replace(model, converged=True), pairs, patterns)
         examples = _within_bounds(probability, patterns, meanings)
         strangers = np.maximum(1 - probability * (1 + scored.other_odds), 0)

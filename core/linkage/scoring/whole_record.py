@@ -5,6 +5,7 @@ The true pairs' distances are learned from what is left.
 """
 
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,12 +13,20 @@ from ...arrays import Floats, Integers, Words
 from ..search import fast
 from ..search.plan import Blocks, Metric, TooManyPairs, unpack
 from ..tuning.sampling import distances, shuffled_rows
-from .belief_propagation import Graph, compete, estimate_prior, first_prior, probability_from
+from .belief_propagation import (
+    MOST_ROUNDS,
+    Graph,
+    Prior,
+    compete,
+    estimate_prior,
+    first_prior,
+    has_settled,
+    probability_from,
+)
 from .sides import Sides
 
 BINS = 100
 MIDPOINTS = (np.arange(BINS) + 0.5) / BINS
-ROUNDS = 25
 PRIOR_PAIRS = 10.0
 CLEAN_DISTANCE = 0.15
 USUAL_FILL, USUAL_DISTANCE, USUAL_SPREAD = 0.35, 0.2, 0.18  # The last two are those of true pairs.
@@ -33,8 +42,20 @@ CLEAR_MAJORITY = 1.5  # True pairs can be counted where they outnumber strangers
 PRIOR_NEIGHBOURS, CROWDING_POWER = 3, 0.9
 
 
-def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words, Floats, Floats]:
-    """The pairs of people that have any chance, their own points, and their odds once rivals are counted."""
+@dataclass(frozen=True, eq=False)
+class DistanceModel:
+    points_by_distance: Floats
+    prior: Prior
+    converged: bool = False
+
+    def score(self, graph: Graph, distance: Floats) -> tuple[Floats, Floats]:
+        """Each pair's own points, and its odds once rivals are counted."""
+        points = np.interp(distance, MIDPOINTS, self.points_by_distance) - _crowding(graph)
+        return points, compete(graph, points, self.prior)
+
+
+def fit_distances(sides: Sides, retrieved: Words, seed: int) -> tuple[DistanceModel, Words, Floats]:
+    """The model, and the pairs of people that have any chance with their distances."""
     settings = sides.settings
     a, b = (s.filters if s.size == len(s.filters) else s.filters[s.firsts] for s in sides)
     distance, _ = sides.closest(retrieved, Metric(settings.word_bounds, 1))
@@ -53,18 +74,19 @@ def learn_whole_record(sides: Sides, retrieved: Words, seed: int) -> tuple[Words
     # A record has several matches at least as often as the other file plainly repeats a person.
     repeats = min(in_b[is_clean].sum() * len(b), 1), min(in_a[is_clean].sum() * len(a), 1)
 
-    prior, crowding = first_prior(sides.sizes, repeats), _crowding(graph)
+    prior, probability = first_prior(sides.sizes, repeats), np.zeros(len(pairs))
     matches: Floats = np.zeros(BINS)
     losers: Floats = np.bincount(bins[bins == last], minlength=BINS).astype(float)
-    for _ in range(ROUNDS):
+    for _ in range(MOST_ROUNDS):
         strangers = _strangers(np.maximum(within, losers), last, within[is_clean].mean())
         by_distance = _points(matches + PRIOR_PAIRS * usual, strangers) + np.log2(len(a) * len(b))
-        points = np.interp(distance, MIDPOINTS, by_distance) - crowding
-        odds = compete(graph, points, prior)
-        probability = probability_from(odds)
+        model = DistanceModel(by_distance, prior)
+        before, probability = probability, probability_from(model.score(graph, distance)[1])
+        if has_settled(before, probability):
+            return replace(model, converged=True), pairs, distance
         prior = estimate_prior(graph, probability, repeats)
         matches, losers = (np.bincount(bins, p, BINS).astype(float) for p in (probability, 1 - probability))
-    return pairs, points, odds
+    return model, pairs, distance
 
 
 def _crowding(graph: Graph) -> Floats:
@@ -72,7 +94,7 @@ def _crowding(graph: Graph) -> Floats:
     points = np.zeros(len(graph.ends[0]))
     for rows, size in zip(graph.ends, graph.sizes, strict=True):
         neighbours = np.bincount(rows, minlength=size) + PRIOR_NEIGHBOURS
-        points += np.log2((neighbours[rows] - 1) ** CROWDING_POWER / (neighbours**CROWDING_POWER).mean())
+        points += np.log2((neighbours - 1) ** CROWDING_POWER / (neighbours**CROWDING_POWER).mean())[rows]
     return points
 
 
