@@ -14,8 +14,6 @@ from pathlib import Path
 import numpy as np
 from harness import ROOT, people, print_table
 
-from veilmatch.app.cli.options import Reading
-from veilmatch.app.cli.tables import Design, prepare_tables
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.core.linkage.scoring.result import LinkResult
 from veilmatch.core.linkage.scoring.rules import Tuned
@@ -23,8 +21,10 @@ from veilmatch.core.linkage.search.plan import padded_words
 from veilmatch.core.linkage.tuning.survey import Rates, Survey
 from veilmatch.workers.cluster.profile import Profile, Strategy
 from veilmatch.workers.cluster.search import ClusterSearcher
-from veilmatch.workers.linkage.encoding import EncodeRequest, encode
+from veilmatch.workers.linkage.encoding import encode_prepared
 from veilmatch.workers.linkage.linking import LinkRequest, link, survey
+from veilmatch.workers.linkage.pipeline import Tables, prepare_tables
+from veilmatch.workers.linkage.reading import FileChoice
 from veilmatch.workers.pool.monitor import Monitor
 from veilmatch.workers.pool.processes import WorkerPool
 
@@ -44,15 +44,14 @@ def own_livy() -> Iterator[str]:
 
 
 def prepare(folder: Path, pool: WorkerPool) -> LinkRequest:
-    tables = prepare_tables((folder / "a.csv", folder / "b.csv"), Reading(), Design(), pool, Monitor())
-    settings, sides = tables.prepared.settings, tables.prepared.values
-    a, b = (encode(EncodeRequest(values, settings, bytes(32)), pool, Monitor()) for values in sides)
-    request = LinkRequest((a, b), OPTIONS)
+    tables = Tables((FileChoice(folder / "a.csv"), FileChoice(folder / "b.csv")))
+    inputs = encode_prepared(prepare_tables(tables, pool, Monitor()), bytes(32), pool, Monitor())
+    request = LinkRequest(inputs, OPTIONS)
     return replace(request, survey=survey(request, pool, Monitor()))
 
 
 def measure(request: LinkRequest, here: LinkResult, searcher: ClusterSearcher, pool: WorkerPool) -> list[str]:
-    there, figures = link(request, pool, Monitor(), searcher), searcher.figures
+    there, figures = link(request, pool, Monitor(), searcher).result, searcher.figures
     columns = "rows", "score"
     is_same = all(np.array_equal(getattr(here.links, each), getattr(there.links, each)) for each in columns)
     repeats = here.comparisons - there.comparisons
@@ -96,7 +95,7 @@ def main() -> None:
     with WorkerPool() as pool, nullcontext(arguments.livy) if arguments.livy else own_livy() as url:
         request = prepare(people(arguments.rows), pool)
         link(request, pool, Monitor())  # Here, kernels are compiled once per installation.
-        here = link(request, pool, Monitor())
+        here = link(request, pool, Monitor()).result
 
         def rows() -> Iterator[list[str]]:
             yield ["This computer", f"{here.search_seconds:.1f}", "", "", f"{here.comparisons:,}", ""]

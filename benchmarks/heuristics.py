@@ -28,6 +28,7 @@ from veilmatch.core.linkage.grouping import within
 from veilmatch.core.linkage.options import LinkOptions, Matching
 from veilmatch.core.linkage.scoring import belief_propagation, fitting, kin, priors, similarity, weights
 from veilmatch.workers.linkage import linking as jobs
+from veilmatch.workers.linkage import pipeline
 from veilmatch.workers.pool.monitor import Monitor
 
 Switch = Callable[[], AbstractContextManager[Any]]
@@ -110,10 +111,10 @@ def measure(folder: Path, names: list[str]) -> list[Scores]:
     )
     with ExitStack() as stack:
         stack.enter_context(
-            remembering(linking, "prepare_tables", lambda *_: (*cleaning._REWRITES, *cleaning._NO_NAMES))
+            remembering(pipeline, "prepare_tables", lambda *_: (*cleaning._REWRITES, *cleaning._NO_NAMES))
         )
-        stack.enter_context(remembering(linking, "warm_up", lambda *_: None))
-        stack.enter_context(remembering(linking, "survey", _records))
+        stack.enter_context(remembering(pipeline, "warm_up", lambda *_: None))
+        stack.enter_context(remembering(jobs, "survey", _records))
         stack.enter_context(remembering(jobs, "search_locally", _filters))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         create_secret(scratch / "key", hashlib.sha256(bytes(1)).digest())

@@ -17,7 +17,8 @@ def prepare(folder: Path, rounds: int) -> float:
     """The seconds that the last round took."""
     from veilmatch.app.cli.options import Reading
     from veilmatch.app.cli.running import running
-    from veilmatch.app.cli.tables import Design, prepare_tables
+    from veilmatch.app.cli.tables import Design
+    from veilmatch.workers.linkage.pipeline import prepare_tables
 
     with running(WORKERS) as (pool, monitor):
         for _ in range(rounds):

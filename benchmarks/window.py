@@ -22,7 +22,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSlider
 
 from veilmatch.app import window as application
-from veilmatch.app.link.model import Role
+from veilmatch.app.link.models.base import Role
 from veilmatch.app.shell.context import Context
 from veilmatch.app.shell.main_window import MainWindow
 

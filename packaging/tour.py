@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication
 
 from veilmatch import resources
 from veilmatch.app.hide.tab import HideTab
-from veilmatch.app.link.model import Role
+from veilmatch.app.link.models.base import Role
 from veilmatch.app.link.run import CLUSTER, HERE
 from veilmatch.app.link.tab import LinkTab
 from veilmatch.app.shell.context import Context
@@ -95,7 +95,7 @@ def both_files(tab: LinkTab, folder: Path) -> Stops:
     yield from press_next(tab, "Run")
     yield from cluster(tab)
     yield from press_next(tab, "Results")
-    tab.model.set_truth(folder / "truth.csv")
+    tab.model.truth = folder / "truth.csv"
     yield from results(tab, folder)
 
 

@@ -78,7 +78,7 @@ def test_the_parties_files_still_open(
 def test_a_table_is_still_encoded_bit_for_bit(folder, name, pool, monitor):
     """Otherwise custodians with different versions would silently find no links."""
     stored = read_encoded(folder / name).encoded
-    files = reading.read_files(reading.ReadRequest((reading.FileChoice(folder / "a.csv"),)), pool, monitor)
+    files = reading.read_files((reading.FileChoice(folder / "a.csv"),), pool, monitor)
     mapping = reading.guess_fields(reading.GuessRequest(files, stored.settings), pool, monitor)
     prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, stored.settings), pool, monitor)
     [fresh] = encode_prepared(prepared, read_secret(folder / "secret.txt"), pool, monitor).encoded

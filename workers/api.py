@@ -27,14 +27,10 @@ def link_tables(
     """
     import pandas as pd
 
-    from ..core.linkage.exchange.secret import new_secret, read_secret
     from ..core.linkage.options import LinkOptions, Matching
     from ..core.linkage.outputs.exports import linked_ids
-    from ..core.linkage.outputs.linkage import Linkage
-    from .linkage import reading
-    from .linkage.encoding import encode_prepared
-    from .linkage.linking import LinkRequest, link
-    from .linkage.parties import source_of
+    from .linkage.pipeline import Job, Tables, link_files
+    from .linkage.reading import FileChoice
     from .pool.monitor import Monitor
     from .pool.processes import WorkerPool
 
@@ -42,17 +38,11 @@ def link_tables(
         raise VeilmatchError(f"matching must be one of: {', '.join(Matching)}.")
     if workers is not None and workers < 1:
         raise VeilmatchError("workers must be at least 1.")
-    options, monitor = LinkOptions(matching=Matching(matching), seed=seed), Monitor()
-    key = new_secret() if secret is None else read_secret(Path(secret))
+    tables = Tables(tuple(FileChoice(Path(path), id_column=id_column) for path in (a, b)))
+    options = LinkOptions(matching=Matching(matching), seed=seed)
     with WorkerPool(workers) as pool:
-        choices = tuple(reading.FileChoice(Path(path), id_column=id_column) for path in (a, b))
-        files = reading.read_files(reading.ReadRequest(choices), pool, monitor)
-        mapping = reading.guess_fields(reading.GuessRequest(files), pool, monitor)
-        prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping), pool, monitor)
-        tables = encode_prepared(prepared, key, pool, monitor)
-        result = link(LinkRequest(tables.encoded, options), pool, monitor)
-    linkage = Linkage(tuple(map(source_of, files)), prepared.settings, result, result.default_selection)
-    found = linkage.row_links
+        linkage = link_files(Job(tables, options, None if secret is None else Path(secret)), pool, Monitor())
+    result, found = linkage.result, linkage.row_links
     frame = pd.DataFrame(
         {
             **{column.name: column.tolist() for column in linked_ids(linkage)},
@@ -62,5 +52,5 @@ def link_tables(
             "person_id": linkage.person_ids(0, found.rows[0]).tolist(),
         }
     )
-    frame.attrs["notes"] = [*reading.remarks(files, mapping, prepared), *tables.notes, *result.notices]
+    frame.attrs["notes"] = list(linkage.notes)
     return frame

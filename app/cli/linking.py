@@ -1,31 +1,25 @@
 """The steps of `veilmatch link`, from two files to a folder of results."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
-from ...core.linkage.encoding.encoded import Encoded
 from ...core.linkage.exchange.encoded_file import is_encoded_file
-from ...core.linkage.exchange.secret import new_secret, read_secret
-from ...core.linkage.exchange.source import Source
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.exports import Export, outputs_in
 from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_facts
-from ...core.linkage.outputs.linkage import Linkage
-from ...core.linkage.scoring.evaluation import evaluate
 from ...core.stored import refuse_stored
-from ...workers.linkage.encoding import encode_prepared
-from ...workers.linkage.exporting import ExportRequest, TruthRequest, export, load_truth
-from ...workers.linkage.linking import LinkRequest, Searcher, link, shared_once, survey, warm_up
-from ...workers.linkage.parties import open_encoded
+from ...workers.linkage.exporting import ExportRequest, export
+from ...workers.linkage.linking import Searcher
+from ...workers.linkage.pipeline import Job, link_files
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
 from .options import Reading
 from .running import Summary
-from .tables import Design, describe_fields, prepare_tables
+from .tables import Design, tables_of
 
 OUTPUTS = {
     Export.PEOPLE: "people.csv",
@@ -34,12 +28,6 @@ OUTPUTS = {
     Export.AUDIT: "report.html",
 }
 RESULTS = {Export.RESULT: "for_{}.csv"}
-MORE_ROWS = (
-    "Some people appear more than once in a file. people.csv joins all their rows; matches.csv has only "
-    "the pairs of rows that --matching allows."
-)
-
-Sides = tuple[tuple[Source, ...], list[Encoded]]
 
 
 @dataclass(frozen=True)
@@ -60,24 +48,12 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     check_writable(*(output.path for output in outputs))
 
     summary = Summary()
-    sources, filters = _open(run, pool, monitor) if are_encoded else _encode(run, summary, pool, monitor)
-    truth = load_truth(TruthRequest(run.truth, sources), pool, monitor) if run.truth else None
-    with shared_once(LinkRequest(tuple(filters), run.options)) as request:
-        settings, surveyed = request.settings, survey(request, pool, monitor)
-        result = link(replace(request, survey=surveyed), pool, monitor, searcher)
-    del filters, request
-
-    selection = result.default_selection
-    evaluation = evaluate(result, selection, truth.rows) if truth else None
-    linkage = Linkage(sources, settings, result, selection, surveyed, evaluation)
+    files = run.paths if are_encoded else tables_of(run.paths, run.reading, run.design, summary)
+    linkage = link_files(Job(files, run.options, run.secret, run.truth), pool, monitor, searcher)
     export(ExportRequest(linkage, outputs), pool, monitor)
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
-    summary.facts += [accuracy_facts(evaluation)] if evaluation else []
-    summary.notes += [*(truth.notes if truth else ()), *result.notices]
-    if len(linkage.row_links.link) and any(
-        len(linkage.shared_rows(s)) > len(linkage.linked_rows(s)) for s in (0, 1)
-    ):
-        summary.notes.append(MORE_ROWS)
+    summary.facts += [accuracy_facts(linkage.evaluation)] if linkage.evaluation else []
+    summary.notes += linkage.notes
     summary.closing.append(f"Wrote {', '.join(output.path.name for output in outputs)} in {run.out}")
     if are_encoded:
         results = (output for output in outputs if output.export is Export.RESULT)
@@ -97,27 +73,8 @@ def _are_encoded(run: LinkRun) -> bool:
             f"{encoded.name} is an encoded file, but {table.name} is not. "
             "Give two tables, or two encoded files. Unpack any that came zipped."
         )
-    return all(is_encoded)
-
-
-def _open(run: LinkRun, pool: WorkerPool, monitor: Monitor) -> Sides:
-    if run.secret:
+    if any(is_encoded) and run.secret:
         raise click.UsageError("Encoded files are linked without the secret, so leave out --secret.")
-    if run.reading != Reading() or not run.design.encoding.keeps_fields_apart:
+    if any(is_encoded) and (run.reading != Reading() or not run.design.encoding.keeps_fields_apart):
         raise click.UsageError("These files are encoded already, so leave out the options for tables.")
-    files = open_encoded(run.paths, pool, monitor)
-    warm_up(pool, monitor)
-    return tuple(file.source for file in files), [file.encoded for file in files]
-
-
-def _encode(run: LinkRun, summary: Summary, pool: WorkerPool, monitor: Monitor) -> Sides:
-    secret = read_secret(run.secret) if run.secret else new_secret()
-    tables = prepare_tables(run.paths, run.reading, run.design, pool, monitor)
-    summary.facts.append(describe_fields(tables))
-    summary.notes += tables.notes
-    if tables.sources[0].sha256 == tables.sources[1].sha256 and len(run.reading.sheet) < 2:
-        summary.notes.append("A and B are the same table, so each record is linked to itself.")
-    warm_up(pool, monitor)
-    made = encode_prepared(tables.prepared, secret, pool, monitor)
-    summary.notes += made.notes
-    return tables.sources, list(made.encoded)
+    return all(is_encoded)

@@ -37,15 +37,18 @@ def fields(
     """Choose field settings from TABLE, for both custodians to encode with. They hold no data values."""
     from ...core.files import check_writable, protect_inputs, staged
     from ...core.linkage.exchange.settings_file import write_settings
-    from .tables import Design, describe_fields, prepare_tables
+    from ...workers.linkage.pipeline import prepare_tables
+    from .tables import Design, tables_of
 
     design = replace(Design.of(preset, whole_record, noise), last_four=last_four)
     protect_inputs([out], [table])
     check_writable(out)
+    summary = Summary(closing=[f"Wrote {out}. Send it to the other custodian."])
     with running() as (pool, monitor), staged(out) as [draft]:
-        tables = prepare_tables([table], reading, design, pool, monitor)
-        write_settings(draft, tables.prepared.settings)
-    Summary([describe_fields(tables)], tables.notes, [f"Wrote {out}. Send it to the other custodian."]).show()
+        prepared = prepare_tables(tables_of([table], reading, design, summary), pool, monitor)
+        write_settings(draft, prepared.settings)
+    summary.notes += [*prepared.remarks, *prepared.notes]
+    summary.show()
 
 
 @click.command(short_help="Encode a table for the linkage unit.")
@@ -88,32 +91,35 @@ def encode(
     from ...core.linkage.exchange.secret import read_secret
     from ...core.linkage.exchange.settings_file import read_settings
     from ...workers.linkage import encoding, parties
-    from .tables import Design, describe_fields, prepare_tables
+    from ...workers.linkage.pipeline import prepare_tables
+    from .tables import Design, tables_of
 
     settings, shared_secret = read_settings(settings_path), read_secret(key)
     protect_inputs([out, ids], [table, settings_path, key])
     check_writable(out, ids, precious=[ids])
+    summary = Summary()
+    tables = tables_of([table], reading, Design(settings=settings, chosen=chosen), summary)
     with running(workers) as (pool, monitor):
-        tables = prepare_tables([table], reading, Design(settings=settings, chosen=chosen), pool, monitor)
-        made = encoding.encode_prepared(tables.prepared, shared_secret, pool, monitor)
-        [encoded], [source], [id_column] = made.encoded, tables.sources, tables.id_columns
+        inputs = encoding.encode_prepared(prepare_tables(tables, pool, monitor), shared_secret, pool, monitor)
+        [encoded], [source] = inputs.encoded, inputs.sources
         exposures = parties.assess_exposure(encoded, pool, monitor)
-        request = parties.SaveEncodingRequest(encoded, shared_secret, source, id_column, out, ids)
+        request = parties.SaveEncodingRequest(encoded, shared_secret, source, out, ids)
         saved = parties.save_encoding(request, pool, monitor)
     facts = [
         ("People", f"{encoded.person_count:,}"),
-        ("Records", f"{saved.records:,}"),
+        ("Records", f"{len(encoded):,}"),
         ("Encoding ID", saved.encoding_id),
         ("Fingerprint of the secret", saved.fingerprint),
     ]
-    advice = [
+    summary.closing += [
         f"Send {out} to the linkage unit, and never to the other custodian.",
         f"Keep {ids}: you need it to open the result. Never send it, or the secret, to the linkage unit.",
         PSEUDONYMISED,
     ]
-    notes = [*tables.notes, *made.notes, *(exposure.message for exposure in exposures)]
-    notes += [settings.encoding.exposure_remedy] if exposures else []
-    Summary([describe_fields(tables), facts], notes, advice).show()
+    summary.facts.append(facts)
+    summary.notes += [*inputs.remarks, *inputs.notes, *(exposure.message for exposure in exposures)]
+    summary.notes += [settings.encoding.exposure_remedy] if exposures else []
+    summary.show()
 
 
 @click.command(short_help="Turn a result into your own IDs.")
@@ -138,17 +144,13 @@ def resolve(
     reading: Reading,
 ) -> None:
     """Turn the RESULT that the linkage unit sent you into your own id,link_id,person_id."""
-    from ...core.tables.problems import refuse
     from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
-    from ...workers.linkage.parties import OpenResultRequest, open_result, source_of
-    from .tables import read_tables
+    from ...workers.linkage.parties import open_result
+    from .tables import file_choices
 
+    own = file_choices([table], reading)[0] if table else None
     with running() as (pool, monitor):
-        resolved, own = open_result(OpenResultRequest(result, ids), pool, monitor), None
-        if table:
-            [file] = read_tables([table], reading, pool, monitor)
-            refuse(file.problems)
-            own = source_of(file)
+        resolved = open_result((result, ids), pool, monitor)
         export_resolved(ExportResolvedRequest(resolved, out, spreadsheet, own, every_row), pool, monitor)
     click.echo(f"{resolved.linked_people:,} of your {resolved.people:,} people are in the other file too.")
     click.echo(f"{resolved.linked_records:,} of your {resolved.records:,} records are linked. Wrote {out}")

@@ -1,6 +1,6 @@
-"""From tables named on the command line to the values that are encoded."""
+"""What the options for tables come to: how each is read, and which fields they give."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,19 +9,17 @@ import click
 from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.encodings import DEFAULT_ENCODING, PaperFilters, RecordFilters
 from ...core.linkage.encoding.settings import Encoding, FieldSettings
-from ...core.linkage.exchange.source import Source
 from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldSource, Mapping
 from ...core.linkage.fields.editing import new_field, with_field, with_person_column
 from ...core.linkage.fields.ids import find_column
 from ...core.linkage.fields.kinds import Kind
 from ...core.linkage.fields.meanings import PERSON_NUMBERS, Meaning
-from ...core.stored import refuse_stored
 from ...core.tables import ReadOptions
 from ...core.tables.problems import listed, refuse
-from ...workers.linkage import reading as jobs
-from ...workers.pool.monitor import Monitor
-from ...workers.pool.processes import WorkerPool
+from ...workers.linkage.pipeline import Files, Tables
+from ...workers.linkage.reading import FileChoice, InputFile
 from .options import Reading, parse_delimiter
+from .running import Summary
 
 
 @dataclass(frozen=True)
@@ -44,26 +42,11 @@ class Design:
         return cls(PaperFilters() if preset else RecordFilters(noise) if whole_record else DEFAULT_ENCODING)
 
 
-@dataclass(frozen=True, eq=False)
-class Tables:
-    """All that is still needed of the tables, which are large and are let go."""
-
-    sources: tuple[Source, ...]
-    id_columns: tuple[str, ...]
-    mapping: Mapping
-    prepared: jobs.Prepared
-    notes: list[str]
-
-
-def read_tables(
-    paths: Sequence[Path], reading: Reading, pool: WorkerPool, monitor: Monitor
-) -> tuple[jobs.InputFile, ...]:
+def file_choices(paths: Sequence[Path], reading: Reading) -> tuple[FileChoice, ...]:
     if reading.row_numbers and reading.id_column:
         raise click.UsageError("Give --id or --row-numbers, not both.")
-    for path in paths:
-        refuse_stored(path)
-    choices = [
-        jobs.FileChoice(
+    return tuple(
+        FileChoice(
             path,
             ReadOptions(sheet, encoding, parse_delimiter(delimiter), reading.header),
             ROW_NUMBERS if reading.row_numbers else id_column,
@@ -76,18 +59,22 @@ def read_tables(
             _each("--delimiter", reading.delimiter, len(paths)),
             strict=True,
         )
-    ]
-    return jobs.read_files(jobs.ReadRequest(tuple(choices)), pool, monitor)
-
-
-def prepare_tables(
-    paths: Sequence[Path], reading: Reading, design: Design, pool: WorkerPool, monitor: Monitor
-) -> Tables:
-    orders = _each("--date-order", reading.date_order, len(paths))
-    files = read_tables(paths, reading, pool, monitor)
-    mapping = jobs.guess_fields(
-        jobs.GuessRequest(_without(reading.ignore, files), design.settings), pool, monitor
     )
+
+
+def tables_of(paths: Sequence[Path], reading: Reading, design: Design, summary: Summary) -> Tables:
+    """The `summary` will be told which columns went into what, since nobody sees a preview."""
+    orders = _each("--date-order", reading.date_order, len(paths))
+
+    def choose_fields(files: Files, guess: Callable[[Files], Mapping]) -> Mapping:
+        mapping = _amended(guess(_without(reading.ignore, files)), files, reading, design)
+        summary.facts.append(_describe_fields(files, mapping))
+        return _completed(mapping, orders, reading.blank)
+
+    return Tables(file_choices(paths, reading), design.encoding, design.settings, choose_fields)
+
+
+def _amended(mapping: Mapping, files: Files, reading: Reading, design: Design) -> Mapping:
     for choice in design.chosen if all(map(len, files)) else ():
         mapping = _with_choice(mapping, choice, files[0])
     if design.settings and reading.use:
@@ -96,25 +83,17 @@ def prepare_tables(
         )
     for name in reading.use if all(map(len, files)) else ():
         mapping = _with_column(mapping, name, files)
-    for side, number in enumerate(_each("--person", reading.person, len(paths))):
+    for side, number in enumerate(_each("--person", reading.person, len(files))):
         if number is not None:
-            mapping = _with_person(mapping, number, side, files, is_for_all=len(reading.person) < len(paths))
-    if design.last_four:
-        mapping = _with_last_four(mapping)
-    mapping = _completed(mapping, orders, reading.blank)
-    request = jobs.PrepareRequest(files, mapping, design.settings, design.encoding)
-    prepared = jobs.prepare_fields(request, pool, monitor)
-    sources = tuple(Source(file.path, file.sha256, file.ids, sheet=file.options.sheet) for file in files)
-    id_columns = tuple(file.id_column for file in files)
-    return Tables(sources, id_columns, mapping, prepared, jobs.remarks(files, mapping, prepared))
+            mapping = _with_person(mapping, number, side, files, is_for_all=len(reading.person) < len(files))
+    return _with_last_four(mapping) if design.last_four else mapping
 
 
-def describe_fields(tables: Tables) -> list[tuple[str, str]]:
-    """Which columns went into what, since nobody saw a preview."""
-    lines = [("IDs", " ↔ ".join(name or "row numbers" for name in tables.id_columns))]
-    if any(tables.mapping.person_columns):
-        lines.append(("Person numbers", " ↔ ".join(name or "none" for name in tables.mapping.person_columns)))
-    for field in tables.mapping.fields:
+def _describe_fields(files: Files, mapping: Mapping) -> list[tuple[str, str]]:
+    lines = [("IDs", " ↔ ".join(file.id_column or "row numbers" for file in files))]
+    if any(mapping.person_columns):
+        lines.append(("Person numbers", " ↔ ".join(name or "none" for name in mapping.person_columns)))
+    for field in mapping.fields:
         columns = " ↔ ".join(
             " or ".join([" + ".join(s.columns) or "(blank)", *s.others]) for s in field.sources
         )
@@ -128,7 +107,7 @@ def _each(option: str, values: tuple[str, ...], tables: int) -> Sequence[str | N
     return values * (tables // len(values)) if values else [None] * tables
 
 
-def _without(ignored: tuple[str, ...], files: tuple[jobs.InputFile, ...]) -> tuple[jobs.InputFile, ...]:
+def _without(ignored: tuple[str, ...], files: Files) -> Files:
     found = [{name: find_column(file.table.names, name) for name in ignored} for file in files]
     if unknown := [f"“{name}”" for name in ignored if not any(columns[name] for columns in found)]:
         problems = [problem for file in files for problem in file.problems]
@@ -139,7 +118,7 @@ def _without(ignored: tuple[str, ...], files: tuple[jobs.InputFile, ...]) -> tup
     )
 
 
-def _with_column(mapping: Mapping, wanted: str, files: Sequence[jobs.InputFile]) -> Mapping:
+def _with_column(mapping: Mapping, wanted: str, files: Files) -> Mapping:
     """Apply one `--use COLUMN`."""
     for side, file in enumerate(files):
         if name := find_column([profile.name for profile in file.profiles], wanted):
@@ -162,9 +141,7 @@ def _with_last_four(mapping: Mapping) -> Mapping:
     raise VeilmatchError("No column is headed as a national number, so leave out --last-four.")
 
 
-def _with_person(
-    mapping: Mapping, wanted: str, side: int, files: Sequence[jobs.InputFile], is_for_all: bool
-) -> Mapping:
+def _with_person(mapping: Mapping, wanted: str, side: int, files: Files, is_for_all: bool) -> Mapping:
     """Apply `--person COLUMN`. Given once for two tables, it may be a column of just one."""
     found = [find_column(file.table.names, wanted) if wanted else "" for file in files]
     if found[side] is None and is_for_all and any(found):
@@ -172,7 +149,7 @@ def _with_person(
     return with_person_column(mapping, len(files), side, found[side] or wanted)
 
 
-def _with_choice(mapping: Mapping, choice: str, file: jobs.InputFile) -> Mapping:
+def _with_choice(mapping: Mapping, choice: str, file: InputFile) -> Mapping:
     """Apply one `--field NAME=COLUMN+COLUMN`."""
     wanted, has_sign, text = choice.partition("=")
     names = [field.name for field in mapping.fields]

@@ -18,7 +18,8 @@ from ..widgets.choices import Choices
 from ..widgets.messages import Messages
 from ..widgets.progress import Bar
 from .encoding import Inspected, encode_tables
-from .model import LinkModel, Role
+from .models.base import Role
+from .models.tables import TablesModel
 from .secret import SECRET_KINDS, describe_secret
 
 CROWDED_FILL = 0.5
@@ -30,7 +31,7 @@ FILL_HELP = (
 
 
 class EncodePage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: TablesModel) -> None:
         super().__init__(
             context,
             "Encode the records",
@@ -108,7 +109,7 @@ class EncodePage(Page):
         if inspected is None:
             self._grid.addWidget(label("Shown once the records are encoded.", "muted"), 0, 0, 1, 4)
             return
-        settings = inspected.prepared.settings
+        settings = inspected.inputs.settings
         exposed = {each.field: each.message for each in inspected.exposures}
         fills = dict(zip(settings.filter_names, map(max, zip(*inspected.fill, strict=True)), strict=True))
         for line, ((name, fill), own) in enumerate(zip(fills.items(), settings.filters, strict=True)):
@@ -133,17 +134,21 @@ class EncodePage(Page):
             agree = " Agree on it with your partner first." if self._model.partner_settings else ""
             self.remarks.post("exposed", "warning", f"{risk} {settings.encoding.exposure_remedy}{agree}")
         repeated = [
-            f"{name} has {counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
-            for name, side in zip(inspected.prepared.file_names, inspected.encoded, strict=True)
+            f"{source.path.name} has {counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
+            for source, side in zip(inspected.inputs.sources, inspected.inputs.encoded, strict=True)
             if side.person_count < len(side)
         ]
         self.remarks.post("people", "success", " ".join(repeated))
-        self.remarks.post("values", "info", "\n".join(inspected.prepared.notes))
+        self.remarks.post("values", "info", "\n".join(inspected.inputs.notes))
 
     def _describe_leaving(self, inspected: Inspected | None) -> str:
         if self._model.role is Role.BOTH:
             return "Nothing, unless you run on a cluster. That gets the filters, but no value, ID or secret."
-        size = f" of about {max(inspected.encoded[0].filters.nbytes / 1e6, 0.1):,.1f} MB" if inspected else ""
+        size = (
+            f" of about {max(inspected.inputs.encoded[0].filters.nbytes / 1e6, 0.1):,.1f} MB"
+            if inspected
+            else ""
+        )
         return (
             f"One file{size}, when you send it: the filters in shuffled order, which of them are one "
             "person's, the field settings and the secret's fingerprint. It holds no value, no ID and not "

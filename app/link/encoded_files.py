@@ -10,13 +10,13 @@ from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, column, evenly, label
 from ..widgets.drop_zone import DropZone
-from .model import LinkModel
+from .models.roles import UnitModel
 
 KINDS = f"Encoded files (*{SUFFIX} *.json)"
 
 
 class EncodedFilesPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: UnitModel) -> None:
         super().__init__(
             context,
             "Open the two encoded files",
@@ -38,8 +38,8 @@ class EncodedFilesPage(Page):
         for zone, file in zip(self.zones, model.received, strict=True):
             zone.show_file(_describe(file) if file else None)
         self.messages.post("pair", "error", model.pair_problem)
-        if model.encoded:
-            is_checked = model.sources[0].fingerprint is not None
+        if model.inputs:
+            is_checked = model.inputs.sources[0].fingerprint is not None
             same = "Both files were encoded with the same secret and the same field settings."
             unknown = (
                 "A clkhash file does not say which secret made it. If the secrets differ, nothing links."
@@ -49,7 +49,7 @@ class EncodedFilesPage(Page):
     def blocker(self) -> str | None:
         if self._model.pair_problem:
             return "Choose two files that belong together."
-        return None if self._model.encoded else "Choose both encoded files."
+        return None if self._model.inputs else "Choose both encoded files."
 
     def drop(self, paths: Sequence[Path]) -> None:
         if len(paths) > 2:

@@ -1,16 +1,16 @@
 """The Encode step's job: from tables and fields to filters, with what the user should know of them."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.exchange.privacy import Exposure
+from ...core.tables.table import Column
 from ...workers.linkage.encoding import encode_prepared
 from ...workers.linkage.parties import assess_exposure
-from ...workers.linkage.reading import Prepared, PrepareRequest, prepare_fields
+from ...workers.linkage.reading import PrepareRequest, prepare_fields
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
-
-ROWS_INSPECTED = 50_000
 
 
 @dataclass(frozen=True)
@@ -23,27 +23,18 @@ class EncodingRequest:
 class Inspected:
     """`fill` has, for each file, the share of bits set in each filter."""
 
-    prepared: Prepared
-    encoded: tuple[Encoded, ...]
+    inputs: Inputs
+    values: tuple[tuple[Column, ...], ...]
     fill: tuple[list[float], ...]
     exposures: tuple[Exposure, ...]
 
 
 def encode_tables(request: EncodingRequest, pool: WorkerPool, monitor: Monitor) -> Inspected:
     prepared = prepare_fields(request.fields, pool, monitor)
-    made = encode_prepared(prepared, request.secret, pool, monitor)
-    samples = [
-        Encoded(side.settings, side.filters[: len(side) : -(-len(side) // ROWS_INSPECTED)].copy())
-        for side in made.encoded
-    ]
-    fill = pool.map(_fill, [(sample,) for sample in samples], monitor, "Checking the filters")
-    exposures = {each.field: each for sample in samples for each in assess_exposure(sample, pool, monitor)}
-    return Inspected(
-        replace(prepared, notes=prepared.notes + made.notes),
-        made.encoded,
-        tuple(fill),
-        tuple(exposures.values()),
-    )
+    inputs = encode_prepared(prepared, request.secret, pool, monitor)
+    fill = pool.map(_fill, [(own.sample(),) for own in inputs.encoded], monitor, "Checking the filters")
+    exposures = {each.field: each for own in inputs.encoded for each in assess_exposure(own, pool, monitor)}
+    return Inspected(inputs, prepared.values, tuple(fill), tuple(exposures.values()))
 
 
 def _fill(encoded: Encoded) -> list[float]:

@@ -9,7 +9,13 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QSizeP
 from ...core.linkage.fields import DateOrder, FieldMapping, FieldSource, Mapping, Part
 from ...core.linkage.fields.candidates import unused_name
 from ...core.linkage.fields.dates import two_way_date
-from ...core.linkage.fields.editing import new_field, with_field, with_meaning_of, with_person_column
+from ...core.linkage.fields.editing import (
+    new_field,
+    traces_of,
+    with_field,
+    with_meaning_of,
+    with_person_column,
+)
 from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
 from ...core.linkage.fields.meanings import Meaning
 from ...core.linkage.fields.values import Summary
@@ -43,7 +49,7 @@ from ..widgets.picker import Picker
 from .column_roles import ColumnRoles
 from .field_meaning import MEANINGS_HELP, meanings_on_offer
 from .field_source import ORDERS, PARTS, SourceCell
-from .model import LinkModel
+from .models.tables import TablesModel
 from .recode import RecodeDialog
 
 ROWS_FOR_EXAMPLE = 1000
@@ -67,7 +73,7 @@ class FieldRow:
 
 
 class FieldsPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: TablesModel) -> None:
         super().__init__(context, "Check the fields", "", "input-files#fields")
         self.model = model
         self.rows: list[FieldRow] = []
@@ -135,7 +141,7 @@ class FieldsPage(Page):
         self._take(with_field(self._mapping, index, field))
 
     def remove_field(self, index: int) -> None:
-        self.model.note_removal(self._mapping.fields[index])
+        self.model.removed |= traces_of(self._mapping.fields[index])
         self.set_field(index, None)
 
     def set_source(self, index: int, side: int, source: FieldSource) -> None:
@@ -184,14 +190,14 @@ class FieldsPage(Page):
 
     def _add_field(self, side: int, name: str) -> None:
         field = new_field(self._mapping, [file.profiles for file in self._files], side, name)
-        self.model.note_addition(field)
+        self.model.removed -= traces_of(field)
         self.set_field(len(self._mapping.fields), field)
 
     def _set_person_column(self, side: int, name: str) -> None:
         self._take(with_person_column(self._mapping, len(self._files), side, name))
 
     def _guess_afresh(self) -> None:
-        self.model.forget_removals()
+        self.model.removed = frozenset()
         self._guess()
 
     def _guess(self) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QStackedWidget
 from ...core.linkage.fields import ROW_NUMBERS
 from ...core.tables import DELIMITERS, ENCODINGS
 from ...core.tables.problems import counted
-from ...workers.linkage.reading import FileChoice, InputFile, ReadRequest, read_files
+from ...workers.linkage.reading import FileChoice, InputFile, read_files, same_table_note
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import Card, button, column, holding, label, row, tooltip
@@ -20,7 +20,7 @@ from ..widgets.drop_zone import DropZone
 from ..widgets.messages import Messages
 from ..widgets.picker import Picker
 from ..widgets.table import BigTable, TableColumn
-from .model import LinkModel
+from .models.tables import TablesModel
 
 KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz)"
 HINT = "Drop a CSV, TSV, Excel or ODS file here, with one record in each row."
@@ -143,7 +143,7 @@ def _fill(picker: Picker, captions: dict[Any, str], current: object) -> None:
 
 
 class FilesPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: TablesModel) -> None:
         is_pair = len(model.choices) == 2
         super().__init__(
             context,
@@ -165,9 +165,7 @@ class FilesPage(Page):
         self._draw()
         unread = {side: c for side, c in enumerate(self.model.choices) if c and not self.model.files[side]}
         if unread:
-            self.task.start(
-                read_files, ReadRequest(tuple(unread.values())), partial(self._take, list(unread))
-            )
+            self.task.start(read_files, list(unread.values()), partial(self._take, list(unread)))
 
     def choose(self, side: int, choice: FileChoice) -> None:
         self.model.choose(side, choice)
@@ -208,11 +206,5 @@ class FilesPage(Page):
     def _draw(self) -> None:
         for slot, choice, file in zip(self.slots, self.model.choices, self.model.files, strict=True):
             slot.draw(choice, file)
-        contents = [(file.sha256, file.options.sheet) for file in self.model.files if file]
-        is_twice = len(set(contents)) < len(contents)
-        self.messages.post(
-            "same",
-            "warning",
-            "Both files are the same, so every record will link to itself." if is_twice else None,
-        )
+        self.messages.post("same", "warning", same_table_note([file for file in self.model.files if file]))
         self.changed.emit()

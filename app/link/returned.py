@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
@@ -10,12 +9,9 @@ from PySide6.QtWidgets import QCheckBox
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved, refuse_clkhash_result
 from ...core.stored import stored_kind
-from ...core.tables.problems import refuse
 from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
-from ...workers.linkage.parties import OpenResultRequest, open_result, source_of
-from ...workers.linkage.reading import FileChoice, ReadRequest, read_files
-from ...workers.pool.monitor import Monitor
-from ...workers.pool.processes import WorkerPool
+from ...workers.linkage.parties import open_result
+from ...workers.linkage.reading import FileChoice
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, Figure, button, column, evenly, label, row
@@ -23,14 +19,14 @@ from ..widgets.choices import Choices
 from ..widgets.drop_zone import DropZone
 from ..widgets.table import BigTable, TableColumn
 from .files import KINDS as TABLE_KINDS
-from .model import LinkModel
+from .models.roles import RecipientModel
 
 CSV_KINDS = "CSV files (*.csv)"
 WORKBOOK, SPREADSHEET_CSV, EXACT_CSV = "workbook", "spreadsheet", "exact"
 
 
 class OpenResultPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: RecipientModel) -> None:
         super().__init__(
             context,
             "Open your result",
@@ -56,7 +52,7 @@ class OpenResultPage(Page):
             "opened", "success", "The result and the ID map belong together." if model.resolved else None
         )
         if model.result_path and model.map_path and not model.resolved:
-            self.task.start(open_result, OpenResultRequest(model.result_path, model.map_path), self._opened)
+            self.task.start(open_result, (model.result_path, model.map_path), self._opened)
 
     def blocker(self) -> str | None:
         return None if self._model.resolved else "Choose a result and its ID map."
@@ -81,12 +77,12 @@ class OpenResultPage(Page):
             self.enter()
 
     def _opened(self, resolved: Resolved) -> None:
-        self._model.set_resolved(resolved)
+        self._model.resolved = resolved
         self.enter()
 
 
 class OwnLinksPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: RecipientModel) -> None:
         super().__init__(
             context,
             "Export your links",
@@ -153,7 +149,8 @@ class OwnLinksPage(Page):
     def _export_table(self) -> None:
         table = self.context.prompts.open_file("Choose the table that you encoded", TABLE_KINDS)
         if table and (request := self._ask_where(f"{table.stem}-linked")):
-            self.task.run(partial(_export_with_table, request, table), self._saved)
+            own = FileChoice(table, id_column=self._resolved.id_column)
+            self.task.start(export_resolved, replace(request, own=own), self._saved)
 
     def _ask_where(self, name: str) -> ExportResolvedRequest | None:
         self.messages.clear("saved")
@@ -169,13 +166,3 @@ class OwnLinksPage(Page):
 
     def _saved(self, path: Path) -> None:
         self.messages.post("saved", "success", f"Saved {path}", self.opening(path.parent))
-
-
-def _export_with_table(
-    request: ExportResolvedRequest, table: Path, pool: WorkerPool, monitor: Monitor
-) -> Path:
-    [file] = read_files(
-        ReadRequest((FileChoice(table, id_column=request.resolved.id_column),)), pool, monitor
-    )
-    refuse(file.problems)
-    return export_resolved(replace(request, own=source_of(file)), pool, monitor)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from ..shell.theme import colours
-from .model import Role
+from .models.base import Role
 
 # Each box: its column, its height as a share, its words, and the roles that do it.
 BOXES = (

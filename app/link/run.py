@@ -5,7 +5,7 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from ...core.linkage.exchange.source import LETTERS
-from ...core.linkage.scoring.result import LinkResult
+from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.scoring.rules import RULES, Rule, Tuned
 from ...core.linkage.tuning.choosing import Tuning
 from ...workers.linkage import local_search
@@ -15,7 +15,7 @@ from ..shell.page import Page
 from ..widgets.amounts import duration, share
 from ..widgets.basics import STRETCH, Card, Figure, column, evenly, holding, label
 from ..widgets.choices import Choices
-from .model import LinkModel
+from .models.linking import LinkingModel
 from .phases import Phases
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ HERE, CLUSTER = "here", "cluster"
 
 
 class RunPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: LinkingModel) -> None:
         super().__init__(
             context,
             "Run the linkage",
@@ -44,7 +44,9 @@ class RunPage(Page):
             },
         )
         self.places.chosen.connect(self._choose_place)
-        self.figures = [Figure(f"people in {letter}") for letter in LETTERS[: len(model.encoded)]]
+        self.figures = [
+            Figure(f"people in {letter}") for letter in LETTERS[: len(model.link_request.inputs.sources)]
+        ]
         self.figures += [Figure("of all pairs compared"), Figure("to search on this computer")]
         self.phases = Phases(self.task)
         self.plan = label(look="muted")
@@ -57,7 +59,7 @@ class RunPage(Page):
 
     def enter(self) -> None:
         model = self._model
-        people = [own.person_count for own in model.encoded]
+        people = [own.person_count for own in model.link_request.inputs.encoded]
         texts = [*(f"{count:,}" for count in people), "–", "–"]
         tuning = (
             Tuned.of(model.survey, model.options).tuning
@@ -113,8 +115,8 @@ class RunPage(Page):
         self.messages.clear("done")
         self.task.start(partial(link, searcher=searcher), self._model.link_request, self._finish)
 
-    def _finish(self, result: LinkResult) -> None:
-        self._model.set_result(result)
+    def _finish(self, linkage: Linkage) -> None:
+        self._model.set_linkage(linkage)
         self.finished.emit()
 
 

@@ -11,7 +11,8 @@ from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, button, column, evenly, holding, label, row
 from ..widgets.choices import Choices
 from ..widgets.drop_zone import DropZone
-from .model import LinkModel
+from .models.roles import CustodianModel
+from .models.tables import TablesModel
 
 SECRET_KINDS = "Secrets (*.key)"
 TURNS = {
@@ -20,13 +21,13 @@ TURNS = {
 }
 
 
-def describe_secret(model: LinkModel) -> str:
+def describe_secret(model: TablesModel) -> str:
     origin = f"From {model.secret_path.name}" if model.secret_path else "New and random"
     return f"{origin}, with the fingerprint {secret.fingerprint(model.secret)}."
 
 
 class SecretPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: CustodianModel) -> None:
         super().__init__(
             context,
             "Share a secret with your partner",

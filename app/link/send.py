@@ -11,11 +11,11 @@ from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, column, empty, evenly, label
 from ..widgets.messages import Message
 from .custodian_folder import CustodianFolder
-from .model import LinkModel
+from .models.roles import CustodianModel
 
 
 class SendPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: CustodianModel) -> None:
         super().__init__(
             context,
             "Save, then send each file to the right place",
@@ -34,7 +34,7 @@ class SendPage(Page):
 
     def enter(self) -> None:
         model = self._model
-        folder = model.folder or CustodianFolder.planned(model.sources[0].path)
+        folder = model.folder or CustodianFolder.planned(model.sound_files[0].path)
         cards = [
             _card(
                 "Send to the linkage unit",
@@ -67,11 +67,11 @@ class SendPage(Page):
 
     def proceed(self) -> None:
         if place := self.context.prompts.choose_folder("Choose where to save the files"):
-            folder = CustodianFolder.planned(self._model.sources[0].path, place)
+            folder = CustodianFolder.planned(self._model.sound_files[0].path, place)
             self.task.start(save_encoding, self._model.save_request(folder), partial(self._saved, folder))
 
     def _saved(self, folder: CustodianFolder, _: SavedEncoding) -> None:
-        self._model.set_folder(folder)
+        self._model.folder = folder
         self.enter()
 
 

@@ -8,7 +8,7 @@ from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, button, column, empty, evenly, label, literal, row, tooltip
 from ..widgets.choices import Choices
-from .model import LinkModel, Role
+from .models.base import Role
 from .role_diagram import RoleDiagram
 
 ROLES = {
@@ -29,7 +29,7 @@ class StartPage(Page):
     def __init__(
         self,
         context: Context,
-        model: LinkModel,
+        role: Callable[[], Role],
         begin: Callable[[Role], None],
         begin_sample: Callable[[], None],
         begin_with: Callable[[Sequence[Path]], None],
@@ -40,7 +40,7 @@ class StartPage(Page):
             "Choose your part. Pressing Next on every page gives a good result.",
             "link-records#start",
         )
-        self._model, self._begin, self._begin_with = model, begin, begin_with
+        self._role, self._begin, self._begin_with = role, begin, begin_with
         self.roles = Choices("Your part", ROLES)
         self.roles.chosen.connect(self._choose)
         self.sample = button("Try the sample", begin_sample)
@@ -56,14 +56,14 @@ class StartPage(Page):
         self._list_recent()
 
     def enter(self) -> None:
-        self.roles.set_value(self._model.role)
-        self._diagram.set_role(self._model.role)
+        self.roles.set_value(self._role())
+        self._diagram.set_role(self._role())
 
     def drop(self, paths: Sequence[Path]) -> None:
         self._begin_with(paths)
 
     def _choose(self, role: Role) -> None:
-        if role != self._model.role:
+        if role != self._role():
             self._begin(Role(role))
         self.enter()
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.stored import stored_kind
-from ...workers.linkage.projects import SUFFIX, save_project
+from ...workers.linkage.projects import SUFFIX, SaveProjectRequest, save_project
 from ..shell.context import Context
 from ..shell.page import Page
 from ..shell.wizard import Step, Wizard, Work
@@ -15,8 +16,8 @@ from .encode import EncodePage
 from .encoded_files import EncodedFilesPage
 from .fields import FieldsPage
 from .files import FilesPage
-from .model import LinkModel, Role
-from .project import Reopened, reopen, save_request
+from .models.base import Model, Role
+from .models.roles import MODELS, CustodianModel, HolderModel, reopen
 from .results import ResultsPage
 from .returned import OpenResultPage, OwnLinksPage
 from .run import RunPage
@@ -25,6 +26,31 @@ from .send import SendPage
 from .start import StartPage
 from .tune import TunePage
 
+# Each step's name, its page, and whether the role's model is done with it.
+Steps = list[tuple[str, Callable[[Context, Any], Page], Callable[[Any], bool]]]
+ENCODING: Steps = [
+    ("Files", FilesPage, lambda model: bool(model.sound_files)),
+    ("Fields", FieldsPage, lambda model: model.has_fields),
+    ("Encode", EncodePage, lambda model: bool(model.inputs)),
+]
+LINKING: Steps = [
+    ("Tune", TunePage, lambda model: bool(model.survey or model.result)),
+    ("Run", RunPage, lambda model: bool(model.result)),
+    ("Results", ResultsPage, lambda _: False),
+]
+STEPS: dict[Role, Steps] = {
+    Role.BOTH: [*ENCODING, *LINKING],
+    Role.CUSTODIAN: [
+        ("Secret", SecretPage, lambda model: not model.secret_lacks),
+        *ENCODING,
+        ("Send", SendPage, lambda model: bool(model.folder)),
+    ],
+    Role.UNIT: [("Files", EncodedFilesPage, lambda model: bool(model.inputs)), *LINKING],
+    Role.RECIPIENT: [
+        ("Open", OpenResultPage, lambda model: bool(model.resolved)),
+        ("Export", OwnLinksPage, lambda _: False),
+    ],
+}
 ROLE_BY_KIND = {
     "secret": Role.CUSTODIAN,
     "fields": Role.CUSTODIAN,
@@ -39,61 +65,37 @@ class LinkTab(Wizard):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.model = LinkModel()
+        self.model: Model = HolderModel()
         self.restart()
         self.prepare(self.steps()[1])  # Files is slow to build, and would stall the first click.
 
     def steps(self) -> Sequence[Step]:
-        model = self.model
-
-        def step(name: str, page: Callable[[Context, LinkModel], Page], done: Callable[[], object]) -> Step:
-            return Step(name, partial(page, self.context, model), lambda: bool(done()))
-
-        start = partial(
-            StartPage, begin=self.begin, begin_sample=self.begin_sample, begin_with=self.begin_with
+        model, beginnings = self.model, (self.begin, self.begin_sample, self.begin_with)
+        start = partial(StartPage, self.context, lambda: self.model.role, *beginnings)
+        own = (
+            Step(name, partial(page, self.context, model), partial(is_done, model))
+            for name, page, is_done in STEPS[model.role]
         )
-        encoding = [
-            step("Files", FilesPage, lambda: model.sound_files),
-            step("Fields", FieldsPage, lambda: model.has_fields),
-            step("Encode", EncodePage, lambda: model.inspected),
-        ]
-        linking = [
-            step("Tune", TunePage, lambda: model.survey or model.result),
-            step("Run", RunPage, lambda: model.result),
-            step("Results", ResultsPage, lambda: False),
-        ]
-        by_role = {
-            Role.BOTH: [*encoding, *linking],
-            Role.CUSTODIAN: [
-                step("Secret", SecretPage, lambda: not model.secret_lacks),
-                *encoding,
-                step("Send", SendPage, lambda: model.folder),
-            ],
-            Role.UNIT: [step("Files", EncodedFilesPage, lambda: model.encoded), *linking],
-            Role.RECIPIENT: [
-                step("Open", OpenResultPage, lambda: model.resolved),
-                step("Export", OwnLinksPage, lambda: False),
-            ],
-        }
-        return [step("Start", start, lambda: True), *by_role[model.role]]
+        return [Step("Start", start, lambda: True), *own]
 
     def begin(self, role: Role, then: Callable[[], object] = lambda: None) -> None:
         """Start afresh in a role, once any work in hand is saved or let go."""
 
         def enter_role() -> None:
-            self.model.set_role(role)
+            self.model = MODELS[role]()
             self.drop_other_pages()
             self.page.enter()
             self.refresh()
             then()
 
-        if self.model.has_work:
+        if self.revision() is not None:
             self.context.fresh_start_requested.emit(enter_role)
         else:
             enter_role()
 
     def begin_sample(self) -> None:
         def open_sample() -> None:
+            assert isinstance(self.model, HolderModel)
             self.model.use_sample()
             self.go_on()
 
@@ -114,23 +116,24 @@ class LinkTab(Wizard):
             self.page.messages.post("task", "error", str(error))
             return
         role = role or (Role.CUSTODIAN if self.model.role is Role.CUSTODIAN else Role.BOTH)
-        if role is self.model.role and not self.model.secret_lacks:
+        lacks_secret = isinstance(self.model, CustodianModel) and self.model.secret_lacks
+        if role is self.model.role and not lacks_secret:
             hand_over()
         else:
             self.begin(role, hand_over)
 
     def revision(self) -> int | None:
-        return self.model.revision if self.model.has_work else None
+        return self.model.revision if any(self.model.project().inputs) else None
 
     def clear_project(self) -> None:
-        self.model = LinkModel()
+        self.model = HolderModel()
 
     def saver(self, path: Path) -> Work:
-        return partial(save_project, save_request(self.model, path))
+        return partial(save_project, SaveProjectRequest(self.model.project(), path, self.model.input_paths))
 
     def loader(self, path: Path) -> Work:
         return partial(reopen, path)
 
-    def restore(self, loaded: Reopened) -> Sequence[str]:
-        self.model = loaded.model
-        return loaded.notices
+    def restore(self, loaded: tuple[Model, list[str]]) -> Sequence[str]:
+        self.model, notices = loaded
+        return notices

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Bools, Rows
 from ..errors import VeilmatchError
+from ..stored import refuse_stored
 from . import limits
 from .gather import SPACES, Gathered, gather_columns, reach
 from .layout import Hint, column_names, find_start, has_header
@@ -56,6 +57,7 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
     """Read as much as can be read. `hint` helps to tell a header from a record."""
     used, sheets, sha256 = options or ReadOptions(), tuple[str, ...](), ""
     try:
+        refuse_stored(path)
         raw = open_rows(path, used)
         used, sheets, sha256 = raw.options, raw.sheets, raw.sha256
         head = [

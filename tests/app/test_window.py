@@ -11,7 +11,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
 
 from veilmatch.app.help import DOCS, read_pages
-from veilmatch.app.link.model import Role
+from veilmatch.app.link.models.base import Role
 from veilmatch.app.shell.focus import tab_stops
 from veilmatch.app.shell.settings import Settings
 from veilmatch.app.shell.theme import DARK, colours

@@ -1,7 +1,8 @@
 """The jobs that turn field values into filters, and find the people among each file's rows."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ...core.arrays import Words
 from ...core.linkage.encoding.encoded import Encoded
 from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
 from ...core.linkage.encoding.settings import FieldSettings
+from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.fields.meanings import Meaning
 from ...core.tables.problems import counted
 from ...core.tables.table import Column, Texts
@@ -22,30 +24,14 @@ VALUES_PER_TASK = 250_000
 ROWS_PER_STEP = 20_000  # The noise is drawn a step at a time, so stored filters depend on this number.
 
 
-@dataclass(frozen=True)
-class EncodeRequest:
-    """`values` has one column for each of the settings' fields."""
-
-    values: tuple[Column, ...]
-    settings: FieldSettings
-    secret: bytes = field(repr=False)
-
-
-@dataclass(frozen=True, eq=False)
-class EncodedTables:
-    encoded: tuple[Encoded, ...]
-    notes: tuple[str, ...]
-
-
-def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor: Monitor) -> EncodedTables:
+def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor: Monitor) -> Inputs:
     """Each table's filters, with its rows grouped into people."""
 
     def encode_all(settings: FieldSettings) -> list[Encoded]:
-        encoded = []
-        for values, variant_of in zip(prepared.values, prepared.variant_of, strict=True):
-            request = EncodeRequest(values, settings, secret)
-            filters = encode(request, pool, monitor).filters
-            encoded.append(Encoded(settings, filters, variant_of))
+        encoded = [
+            Encoded(settings, encode(values, settings, secret, pool, monitor), variant_of)
+            for values, variant_of in zip(prepared.values, prepared.variant_of, strict=True)
+        ]
         return _with_short_forms(encoded, prepared, secret, pool, monitor)
 
     settings = prepared.settings
@@ -58,14 +44,13 @@ def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor
         del encoded
         encoded = encode_all(prepared.settings)
     notes = tuple(
-        f"{name}: the person number of {counted(misnumbered, 'row')} was not followed, because an earlier "
-        "row with that number is plainly someone else."
-        for name, (_, misnumbered) in zip(prepared.file_names, grouped, strict=True)
+        f"{source.path.name}: the person number of {counted(misnumbered, 'row')} was not followed, because "
+        "an earlier row with that number is plainly someone else."
+        for source, (_, misnumbered) in zip(prepared.sources, grouped, strict=True)
         if misnumbered
     )
-    return EncodedTables(
-        tuple(replace(e, people=people) for e, (people, _) in zip(encoded, grouped, strict=True)), notes
-    )
+    with_people = (replace(own, people=people) for own, (people, _) in zip(encoded, grouped, strict=True))
+    return Inputs(prepared.sources, tuple(with_people), prepared.remarks, prepared.notes + notes)
 
 
 def _with_short_forms(
@@ -81,14 +66,14 @@ def _with_short_forms(
     return [replace(own, short_forms=forms) for own, forms in zip(encoded, found, strict=True)]
 
 
-def encode(request: EncodeRequest, pool: WorkerPool, monitor: Monitor) -> Encoded:
+def encode(
+    values: Sequence[Column], settings: FieldSettings, secret: bytes, pool: WorkerPool, monitor: Monitor
+) -> Words:
     """Encode each distinct value once, in the workers, then lay the filters out by record."""
-    settings, rows = request.settings, len(request.values[0])
-    parts = [_split(column.values) for column in request.values]
+    rows = len(values[0])
+    parts = [_split(column.values) for column in values]
     tasks = [
-        (part, place, settings, request.secret)
-        for place, field_parts in enumerate(parts)
-        for part in field_parts
+        (part, place, settings, secret) for place, field_parts in enumerate(parts) for part in field_parts
     ]
     done = iter(pool.map(_value_filters, tasks, monitor, PHASE))
     by_value = [np.concatenate([next(done) for _ in field_parts]) for field_parts in parts]
@@ -99,17 +84,17 @@ def encode(request: EncodeRequest, pool: WorkerPool, monitor: Monitor) -> Encode
 
     def lay_out(step: slice) -> None:
         monitor.check()
-        for index, (column, table) in enumerate(zip(request.values, by_value, strict=True)):
+        for index, (column, table) in enumerate(zip(values, by_value, strict=True)):
             start = settings.word_bounds[settings.encoding.filter_of(index)]
             filters[step, start : start + table.shape[1]] |= table.take(column.codes[step], axis=0)
 
     with ThreadPoolExecutor(pool.size) as threads:
         list(threads.map(lay_out, steps))
     if settings.encoding.noise:
-        noisy = [(filters[step], settings, request.secret) for step in steps]
+        noisy = [(filters[step], settings, secret) for step in steps]
         for index, flipped in pool.completed(_add_noise, noisy, monitor):
             filters[steps[index]] = flipped
-    return Encoded(settings, filters)
+    return filters
 
 
 def _split(values: Texts) -> list[Texts]:

@@ -1,5 +1,6 @@
 """The jobs that write a linkage's exports, and read a truth file."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,8 +12,10 @@ from ...core.linkage.outputs.columns import write_table
 from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.outputs.truth import Truth, read_truth
+from ...core.tables.problems import refuse
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
+from .reading import FileChoice, read_files
 
 WRITING = "Writing"
 _NEED_TABLES = (Export.PAIRS_WITH_VALUES, Export.TABLE)
@@ -24,7 +27,7 @@ class ExportRequest:
 
     linkage: Linkage
     outputs: tuple[Output, ...]
-    inputs: tuple[Path, ...] = ()
+    inputs: Sequence[Path | None] = ()
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class ExportResolvedRequest:
     resolved: Resolved
     path: Path
     for_spreadsheet: bool = False
-    own: Source | None = None
+    own: FileChoice | None = None
     every_row: bool = False
 
 
@@ -63,13 +66,18 @@ def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[
 
 def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: Monitor) -> Path:
     protect_inputs([request.path], [*request.resolved.paths, request.own.path if request.own else None])
-    monitor.report(WRITING)
     if request.path.is_file() and file_sha256(request.path) == request.resolved.table_sha256:
         raise VeilmatchError(
             f"{request.path.name} is the table that you encoded, and is never changed. Choose another name."
         )
+    own = None
+    if request.own:
+        [file] = read_files([request.own], pool, monitor)
+        refuse(file.problems)
+        own = file.source
+    monitor.report(WRITING)
     with staged(request.path) as [draft]:
-        pool.call(_write_resolved, replace(request, path=draft), monitor=monitor)
+        pool.call(_write_resolved, replace(request, path=draft), own, monitor=monitor)
     return request.path
 
 
@@ -83,9 +91,7 @@ def _write_all(linkage: Linkage, outputs: list[Output]) -> None:
         write_output(linkage, output)
 
 
-def _write_resolved(request: ExportResolvedRequest) -> None:
+def _write_resolved(request: ExportResolvedRequest, own: Source | None) -> None:
     write_table(
-        request.path,
-        resolved_table(request.resolved, request.own, request.every_row),
-        request.for_spreadsheet,
+        request.path, resolved_table(request.resolved, own, request.every_row), request.for_spreadsheet
     )

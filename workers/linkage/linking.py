@@ -1,8 +1,8 @@
-"""The jobs that survey and link two encoded files."""
+"""The jobs that survey and link encoded sources."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import astuple, dataclass, replace
 from functools import partial
 
@@ -11,8 +11,9 @@ import numpy as np
 from ...core.arrays import Words
 from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.encoded import Encoded, Records
-from ...core.linkage.encoding.settings import FieldSettings
+from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.options import LinkOptions
+from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.scoring.result import LinkResult
 from ...core.linkage.scoring.rules import RULES, Tuned
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
@@ -32,6 +33,10 @@ MIXED_RELEASES = (
     "One file was encoded by an earlier release of Veilmatch, which cleans values less, so fields such as "
     "a phone number may not agree. For the best links, ask its custodian to update and encode again."
 )
+NOTHING_FOUND = (
+    "No two records are alike enough to link. If you expected links, check that the fields are paired "
+    "correctly, or allow a larger difference (ϑ)."
+)
 PROBE_TASKS = 4  # Fixed, so that the survey does not depend on the number of workers.
 
 
@@ -39,43 +44,26 @@ PROBE_TASKS = 4  # Fixed, so that the survey does not depend on the number of wo
 class LinkRequest:
     """Pass the `survey` of these files and seed if there is one; it saves taking it again."""
 
-    encoded: tuple[Encoded, ...]
+    inputs: Inputs
     options: LinkOptions = LinkOptions()  # noqa: RUF009
     survey: Survey | None = None
-    shared: SharedFilters | None = None  # See `shared_once`.
-
-    @property
-    def settings(self) -> FieldSettings:
-        """Of two revisions of the same settings, the later knows the fields' meanings."""
-        return max((own.settings for own in self.encoded), key=lambda settings: settings.cleaning)
 
     @property
     def records(self) -> list[Records]:
-        return [RULES[self.options.rule].records(own) for own in self.encoded]
+        return [RULES[self.options.rule].records(own) for own in self.inputs.encoded]
 
     def filters(self) -> list[Words]:
         """Of each source's records."""
-        return [own.filters_of(records) for own, records in zip(self.encoded, self.records, strict=True)]
+        return list(map(Encoded.filters_of, self.inputs.encoded, self.records))
 
 
-@contextmanager
-def shared_once(request: LinkRequest) -> Iterator[LinkRequest]:
-    """For a survey and a link in a row, which would otherwise each copy the filters for the workers."""
-    with share(*request.filters()) as shared:
-        yield replace(request, shared=shared)
-
-
-def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
-    """Sample the distances between the two files, and time this machine."""
-    settings = request.settings
-    if len({own.settings.layout for own in request.encoded}) > 1:
-        raise VeilmatchError(
-            "The two files were encoded with different field settings. Encode both with the same."
-        )
-    if not all(map(len, request.encoded)):
-        raise VeilmatchError("One of the files has no records. Choose a file with at least one.")
+def survey(
+    request: LinkRequest, pool: WorkerPool, monitor: Monitor, shared: SharedFilters | None = None
+) -> Survey:
+    """Sample the distances between the sources, and time this machine."""
+    settings = request.inputs.settings
     monitor.report(SAMPLING, 0)
-    with nullcontext(request.shared) if request.shared else share(*request.filters()) as shared:
+    with nullcontext(shared) if shared else _share(request) as shared:
         bulk = pool.call(tasks.sample_bulk, shared, settings, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
         others = request.records[1 - bulk.probing_side].owners
@@ -95,40 +83,47 @@ def survey(request: LinkRequest, pool: WorkerPool, monitor: Monitor) -> Survey:
 
 def link(
     request: LinkRequest, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None
-) -> LinkResult:
+) -> Linkage:
     """Find the pairs within ϑ, here or through `searcher`, then score them and choose the links."""
-    encoded, options = request.encoded, request.options
-    tuned = Tuned.of(request.survey or survey(request, pool, monitor), options)
-    surveyed, tuning = tuned.survey, tuned.tuning
-    if tuning.problem:
-        raise VeilmatchError(tuning.problem)
-    settings, people = request.settings, tuple(own.person_of_row for own in encoded)
-    filters_a, filters_b = request.filters()
-    records_b = len(filters_b)
-    plan, filters_b = plan_search(filters_a, filters_b, settings, surveyed, options, tuning)
-    as_shared = request.shared if len(filters_b) == records_b else None
-    with nullcontext(as_shared) if as_shared else share(filters_a, filters_b) as shared:
+    encoded, settings, options = request.inputs.encoded, request.inputs.settings, request.options
+    with ExitStack() as stack:
+        shared = None if request.survey else stack.enter_context(_share(request))
+        surveyed = request.survey or survey(request, pool, monitor, shared)
+        tuned = Tuned.of(surveyed, options)
+        if tuned.tuning.problem:
+            raise VeilmatchError(tuned.tuning.problem)
+        plan, filters = plan_search(request.filters(), settings, tuned.survey, options, tuned.tuning)
+        if not shared or shared.sizes != tuple(map(len, filters)):
+            stack.close()
+            shared = stack.enter_context(share(*filters))
         started = time.perf_counter()
         try:
             if searcher:
-                found = searcher(padded(filters_a), padded(filters_b), plan, monitor)
+                found = searcher(padded(filters[0]), padded(filters[1]), plan, monitor)
             else:
-                del filters_a, filters_b
+                del filters
                 found = search_locally(shared, plan, pool, monitor)
         except TooManyPairs:
-            raise VeilmatchError(too_many_pairs(surveyed, tuning.threshold)) from None
+            raise VeilmatchError(too_many_pairs(surveyed, tuned.tuning.threshold)) from None
         seconds = time.perf_counter() - started
         monitor.report(SCORING)
-        pairs = original_pairs(found.pairs, records_b)
+        pairs = original_pairs(found.pairs, surveyed.sizes[1])
         short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
         decide = partial(tasks.decide, shared, settings, request.records, short_forms)
-        decided = pool.call(decide, pairs, options, tuning, monitor=monitor)
-    if warning := tuned.warning:
-        # The other notices would blame the data.
-        decided = decided._replace(notices=(warning,))
-    if len({own.settings.cleaning for own in encoded}) > 1:
-        decided = decided._replace(notices=(*decided.notices, MIXED_RELEASES))
-    return LinkResult(options, tuning, found.comparisons, len(pairs), seconds, people, *decided)
+        decided = pool.call(decide, pairs, options, tuned.tuning, monitor=monitor)
+    # Where the settings are too narrow, the other notices would blame the data.
+    notices = [tuned.warning] if tuned.warning else list(decided.notices)
+    notices += [NOTHING_FOUND] * (not notices and not len(decided.links))
+    notices += [MIXED_RELEASES] * (len({own.settings.cleaning for own in encoded}) > 1)
+    decided, people = decided._replace(notices=tuple(notices)), tuple(own.person_of_row for own in encoded)
+    result = LinkResult(options, tuned.tuning, found.comparisons, len(pairs), seconds, people, *decided)
+    return Linkage.of(request.inputs, result, surveyed)
+
+
+def _share(request: LinkRequest) -> AbstractContextManager[SharedFilters]:
+    if not all(map(len, request.inputs.encoded)):
+        raise VeilmatchError("One of the files has no records. Choose a file with at least one.")
+    return share(*request.filters())
 
 
 def warm_up(pool: WorkerPool, monitor: Monitor) -> None:

@@ -1,12 +1,13 @@
 """The jobs of the separate parties: saving an encoding, opening encoded files and opening a result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...core.errors import VeilmatchError
 from ...core.files import protect_inputs, staged
 from ...core.linkage.encoding.encoded import Encoded
-from ...core.linkage.exchange.encoded_file import EncodedFile, check_pair, read_encoded, write_encoded
+from ...core.linkage.exchange.encoded_file import EncodedFile, inputs_of, read_encoded, write_encoded
 from ...core.linkage.exchange.privacy import Exposure, find_exposures
 from ...core.linkage.exchange.results import Resolved, resolve, write_id_map
 from ...core.linkage.exchange.secret import create_secret, fingerprint
@@ -16,45 +17,31 @@ from ...core.tables.problems import refuse
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .grouping import find_people
-from .reading import InputFile
 
 
 @dataclass(frozen=True)
 class SaveEncodingRequest:
-    """`id_column` is None if the IDs are row numbers. `inputs` are further files not to be written over."""
+    """`inputs` are further files not to be written over."""
 
     encoded: Encoded
     secret: bytes = field(repr=False)
     source: Source
-    id_column: str | None
     encoded_path: Path
     map_path: Path
     settings_path: Path | None = None
     secret_path: Path | None = None
-    inputs: tuple[Path, ...] = ()
+    inputs: Sequence[Path | None] = ()
 
 
 @dataclass(frozen=True)
 class SavedEncoding:
     encoding_id: str
     fingerprint: str
-    records: int
-    file_bytes: int
-
-
-@dataclass(frozen=True)
-class OpenResultRequest:
-    result_path: Path
-    map_path: Path
-
-
-def source_of(file: InputFile) -> Source:
-    return Source(file.path, file.sha256, file.ids, file.table, sheet=file.options.sheet)
 
 
 def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> tuple[Exposure, ...]:
     monitor.report("Counting equal filters")
-    return pool.call(find_exposures, encoded, monitor=monitor)
+    return pool.call(find_exposures, encoded.sample(), monitor=monitor)
 
 
 def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monitor) -> SavedEncoding:
@@ -72,44 +59,33 @@ def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monit
         if request.settings_path:
             write_settings(draft_of[request.settings_path], request.encoded.settings)
         places = draft_of[request.encoded_path], draft_of[request.map_path]
-        encoding_id = pool.call(
-            _save, *places, request.encoded, mark, source, request.id_column, monitor=monitor
-        )
-    return SavedEncoding(encoding_id, mark, len(request.encoded), request.encoded_path.stat().st_size)
+        encoding_id = pool.call(_save, *places, request.encoded, mark, source, monitor=monitor)
+    return SavedEncoding(encoding_id, mark)
 
 
 def open_encoded(paths: tuple[Path, ...], pool: WorkerPool, monitor: Monitor) -> tuple[EncodedFile, ...]:
-    """Read one or two encoded files. Two that cannot be linked are refused.
-
-    The rows of a file whose custodian did not group them are grouped here.
-    """
+    """The rows of a file whose custodian did not group them are grouped here."""
     opened = pool.map(_read_or_explain, [(path,) for path in paths], monitor, "Reading")
     refuse(problem for problem in opened if isinstance(problem, str))
     files = tuple(file for file in opened if isinstance(file, EncodedFile))
-    if len(files) == 2:
-        check_pair(*files)
+    inputs_of(files)  # A refusal should not wait for the grouping.
     ungrouped = [file for file in files if file.encoded.people is None and len(file.encoded)]
-    found = (
-        find_people([file.encoded for file in ungrouped], [None] * len(ungrouped), pool, monitor)
-        if ungrouped
-        else []
-    )
+    found = find_people([file.encoded for file in ungrouped], [None] * len(ungrouped), pool, monitor)
     people = {file: own for file, (own, _) in zip(ungrouped, found, strict=True)}
     return tuple(
         replace(f, encoded=replace(f.encoded, people=people[f])) if f in people else f for f in files
     )
 
 
-def open_result(request: OpenResultRequest, pool: WorkerPool, monitor: Monitor) -> Resolved:
+def open_result(paths: Sequence[Path], pool: WorkerPool, monitor: Monitor) -> Resolved:
+    """`paths` are those of a result and of its ID map."""
     monitor.report("Reading")
-    return pool.call(resolve, request.result_path, request.map_path, monitor=monitor)
+    return pool.call(resolve, *paths, monitor=monitor)
 
 
-def _save(
-    path: Path, map_path: Path, encoded: Encoded, mark: str, source: Source, id_column: str | None
-) -> str:
+def _save(path: Path, map_path: Path, encoded: Encoded, mark: str, source: Source) -> str:
     encoding_id, tokens = write_encoded(path, encoded, mark)
-    write_id_map(map_path, encoding_id, tokens, encoded.person_of_row, source, id_column)
+    write_id_map(map_path, encoding_id, tokens, encoded.person_of_row, source)
     return encoding_id
 
 

@@ -1,5 +1,6 @@
 """Saving and reopening a linkage project. It holds no secret, real ID, filter or personal value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -60,7 +61,7 @@ class LinkProject:
 class SaveProjectRequest:
     project: LinkProject
     path: Path
-    inputs: tuple[Path, ...] = ()  # Further files not to be written over.
+    inputs: Sequence[Path | None] = ()  # Further files not to be written over.
 
 
 @dataclass(frozen=True)

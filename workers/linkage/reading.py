@@ -9,6 +9,7 @@ from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
 from ...core.linkage.encoding.partner_fields import map_onto
 from ...core.linkage.encoding.settings import Encoding, Field, FieldSample, FieldSettings
+from ...core.linkage.exchange.source import Source
 from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, FieldSource, Mapping, Part, Profile
 from ...core.linkage.fields.ages import settle_ages
 from ...core.linkage.fields.column_types import heading_hint
@@ -68,10 +69,10 @@ class InputFile:
     def path(self) -> Path:
         return self.choice.path
 
-
-@dataclass(frozen=True)
-class ReadRequest:
-    files: tuple[FileChoice, ...]
+    @property
+    def source(self) -> Source:
+        sheet = self.options.sheet
+        return Source(self.path, self.sha256, self.ids, self.table, sheet=sheet, id_column=self.id_column)
 
 
 @dataclass(frozen=True)
@@ -108,16 +109,17 @@ class Prepared:
     values: tuple[tuple[Column, ...], ...]
     variant_of: tuple[Rows, ...]
     person_numbers: tuple[Rows | None, ...]
-    file_names: tuple[str, ...]
+    sources: tuple[Source, ...]
+    remarks: tuple[str, ...]  # What was guessed, skipped or left out in reading and pairing.
     notes: tuple[str, ...]
 
     def samples(self) -> list[FieldSample]:
         return _samples(self.settings.fields, self.values)
 
 
-def read_files(request: ReadRequest, pool: WorkerPool, monitor: Monitor) -> tuple[InputFile, ...]:
+def read_files(choices: Sequence[FileChoice], pool: WorkerPool, monitor: Monitor) -> tuple[InputFile, ...]:
     """Read the files side by side. What is wrong with one is in its `problems`, and is not raised."""
-    return tuple(pool.map(_read, [(choice,) for choice in request.files], monitor, READING))
+    return tuple(pool.map(_read, [(choice,) for choice in choices], monitor, READING))
 
 
 def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> Mapping:
@@ -167,9 +169,8 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         person_numbers(file.table[name]) if (name := request.mapping.person_column(side)) else None
         for side, file in enumerate(files)
     )
-    return Prepared(
-        settings, values, variant_of, numbers, tuple(file.path.name for file in files), tuple(notes)
-    )
+    sources, remarks = tuple(file.source for file in files), _remarks(files, request.mapping)
+    return Prepared(settings, values, variant_of, numbers, sources, remarks, tuple(notes))
 
 
 def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
@@ -212,18 +213,19 @@ def needs_date_order(file: InputFile, kind: Kind, source: FieldSource) -> bool:
     return is_undecided and any((p.name,) == source.columns and len(p.date_orders) > 1 for p in file.profiles)
 
 
-def remarks(files: Sequence[InputFile], mapping: Mapping, prepared: Prepared) -> list[str]:
-    """Everything that was guessed, skipped or left out, for someone who saw no preview."""
+def same_table_note(files: Sequence[InputFile]) -> str | None:
+    is_twice = len({(file.sha256, file.options.sheet) for file in files}) < len(files)
+    return "Both files are the same table, so each record is linked to itself." if is_twice else None
+
+
+def _remarks(files: Sequence[InputFile], mapping: Mapping) -> tuple[str, ...]:
     read = (note for file in files for note in file.notes)
-    return [*read, *left_out_lines(files, mapping), *mapping.notes, *prepared.notes]
-
-
-def left_out_lines(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
-    return [
+    left_out = (
         f"{file.path.name}: left out {names} ({why})."
         for side, file in enumerate(files)
         for why, names in left_out_reasons(mapping, side).items()
-    ]
+    )
+    return (*read, *filter(None, [same_table_note(files)]), *left_out, *mapping.notes)
 
 
 def left_out_reasons(mapping: Mapping, side: int) -> dict[str, str]:

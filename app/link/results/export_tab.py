@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 from ....core.files import protect_inputs
 from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.outputs.exports import Export, Output, outputs_in
-from ....core.linkage.outputs.linkage import Linkage
-from ....core.linkage.scoring.evaluation import evaluate
+from ....core.linkage.outputs.linkage import MORE_ROWS
 from ....core.tables.problems import listed
 from ....workers.linkage.exporting import ExportRequest, export
 from ....workers.pool.monitor import Monitor
@@ -114,6 +114,7 @@ class ExportTab(Tab):
         formats.addStretch(20)
         named = zip(LETTERS, outcome.sources, strict=False)
         self._sides = ", and ".join(f"{letter} is {source.path.name}" for letter, source in named) + "."
+        self._sides += f" {MORE_ROWS}" * (MORE_ROWS in outcome.linkage.notes)
         self.scope = label(look="muted")
         self.body.addWidget(Card("", grid, formats, self.scope))
         self.body.addLayout(row(STRETCH), 1)
@@ -136,22 +137,16 @@ class ExportTab(Tab):
         if not folder:
             return None
         outputs = self._outputs(self.chosen, folder)
-        inputs = tuple(outcome.model.input_paths)
+        inputs = outcome.model.input_paths
         protect_inputs([output.path for output in outputs], inputs)
         existing = [output.path.name for output in outputs if output.path.exists()]
         detail = f"{folder} already holds {listed(existing)}."
         if existing and not prompts.ask("Replace what is there?", detail, ["Replace"]):
             return None
-        result, selection, truth = outcome.result, outcome.selection, outcome.truth
-        linkage = Linkage(outcome.sources, outcome.settings, result, selection, outcome.model.survey)
-
-        def write(pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
-            evaluation = evaluate(result, selection, truth.rows) if truth else None
-            return export(
-                ExportRequest(replace(linkage, evaluation=evaluation), outputs, inputs), pool, monitor
-            )
-
-        return write
+        linkage = replace(
+            outcome.linkage, selection=outcome.selection, survey=outcome.model.survey, truth=outcome.truth
+        )
+        return partial(export, ExportRequest(linkage, outputs, inputs))
 
     def _outputs(self, offers: list[Offer], folder: Path) -> tuple[Output, ...]:
         ending, for_spreadsheet = FORMATS[self.format.currentText()]

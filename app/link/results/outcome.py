@@ -7,9 +7,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from ....core.linkage.options import Balance
+from ....core.linkage.outputs.linkage import Linkage
 from ....core.linkage.outputs.truth import Truth
-from ....core.linkage.scoring.result import NO_RIVAL, LinkResult, Selection
-from ..model import LinkModel
+from ....core.linkage.scoring.result import NO_RIVAL, Selection
+from ..models.linking import LinkingModel
 from .decisions import History, Verdict, verdict_on
 
 MOST_ROWS_SHOWN = 40
@@ -27,13 +28,12 @@ class Outcome(QObject):
 
     changed = Signal()
 
-    def __init__(self, model: LinkModel, result: LinkResult) -> None:
+    def __init__(self, model: LinkingModel, linkage: Linkage) -> None:
         super().__init__()
         self.model = model
-        self.result = result
-        self.settings = model.link_request.settings
-        self.encoded = model.encoded
-        self.sources = model.sources
+        self.linkage = linkage
+        self.result, self.settings, self.sources = linkage.result, linkage.settings, linkage.sources
+        self.encoded = model.link_request.inputs.encoded
         self.values = model.values
         self.history = History()
         self.truth: Truth | None = None
@@ -44,9 +44,7 @@ class Outcome(QObject):
 
     @property
     def balance(self) -> Balance | None:
-        """None if the cut-off was set by hand."""
-        preferred = (self.model.options.balance, Balance.BALANCED, *Balance)
-        return next((each for each in preferred if self.result.cutoffs[each] == self.selection.cutoff), None)
+        return self.result.balance_at(self.selection.cutoff, self.model.options.balance)
 
     def set_balance(self, balance: Balance) -> None:
         self.model.set_options(replace(self.model.options, balance=balance))

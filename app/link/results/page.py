@@ -18,7 +18,7 @@ from ...shell.page import Page
 from ...widgets.amounts import duration
 from ...widgets.basics import column, empty
 from ...widgets.deferred import Deferred
-from ..model import LinkModel
+from ..models.linking import LinkingModel
 from .cutoff_tab import CutoffTab
 from .export_tab import ExportTab
 from .links_tab import LinksTab
@@ -27,11 +27,6 @@ from .review_tab import ReviewTab
 from .summary import Summary
 from .tab import Tab
 from .truth_tab import TruthTab
-
-NOTHING_FOUND = (
-    "No two records are alike enough to link. If you expected links, check that the fields are paired "
-    "correctly, or go back to Tune and allow a larger difference (ϑ)."
-)
 
 
 class ResultsView(QWidget):
@@ -101,7 +96,7 @@ class ResultsView(QWidget):
 
 
 class ResultsPage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: LinkingModel) -> None:
         super().__init__(context, "Results", "", "tune-and-review#results")
         self.model = model
         self._build()
@@ -138,11 +133,11 @@ class ResultsPage(Page):
         self.view.truth.content.load(paths[0])
 
     def _build(self) -> None:
-        result = self.model.result
-        assert result
+        assert self.model.linkage
+        result = self.model.linkage.result
         empty(self.body)
         self._exported: Selection | None = None
-        self.view = ResultsView(self.context, Outcome(self.model, result))
+        self.view = ResultsView(self.context, Outcome(self.model, self.model.linkage))
         self.body.addWidget(self.view)
         self.view.outcome.changed.connect(self._follow)
         self.view.tabs.currentChanged.connect(self.changed)
@@ -155,8 +150,7 @@ class ResultsPage(Page):
             f"Searched {people} in {duration(result.search_seconds)}. You can export the links as they stand."
         )
         self.messages.clear()
-        notices = result.notices or ([] if len(result.links) else [NOTHING_FOUND])
-        self.messages.post("notices", "warning", " ".join(notices))
+        self.messages.post("notices", "warning", " ".join(result.notices))
 
     def _follow(self) -> None:
         if "exported" in self.messages and self._exported != self.model.selection:

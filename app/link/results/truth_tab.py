@@ -69,7 +69,7 @@ class TruthTab(Tab):
 
     def load(self, path: Path) -> None:
         def take(truth: Truth) -> None:
-            self.outcome.model.set_truth(path)
+            self.outcome.model.truth = path
             self.outcome.truth = truth
             self.messages.post("truth", "warning", " ".join(truth.notes))
             self.outcome.changed.emit()
@@ -116,7 +116,7 @@ class TruthTab(Tab):
     def _forget(self) -> None:
         self.loading.cancel()
         self.measuring.cancel()
-        self.outcome.model.set_truth(None)
+        self.outcome.model.truth = None
         self.outcome.truth = None
         self.messages.clear()
         self.choose.setFocus()

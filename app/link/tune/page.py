@@ -14,7 +14,7 @@ from ...shell.page import Page
 from ...widgets.basics import STRETCH, column, holding, row
 from ...widgets.deferred import Deferred
 from ...widgets.messages import Messages
-from ..model import LinkModel
+from ..models.linking import LinkingModel
 from .collision_plot import CollisionPlot
 from .controls import WIDTH, Controls
 from .map_plot import MapPlot
@@ -28,7 +28,7 @@ SAMPLING = "Veilmatch looks at a sample of pairs from your files, to suggest set
 
 
 class TunePage(Page):
-    def __init__(self, context: Context, model: LinkModel) -> None:
+    def __init__(self, context: Context, model: LinkingModel) -> None:
         super().__init__(context, "Tune the search", SAMPLING, "tune-and-review#tune")
         self.model = model
         self.outlook: Outlook | None = None
@@ -81,7 +81,7 @@ class TunePage(Page):
         self._lower.setDirection(way.TopToBottom if self.width() < NARROW else way.LeftToRight)
 
     def _take_survey(self, found: Survey) -> None:
-        self.model.set_survey(found)
+        self.model.survey = found
         self._draw()
 
     def _adopt(self, part: Part) -> None:

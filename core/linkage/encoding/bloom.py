@@ -14,8 +14,6 @@ from .numbering import number_distinct
 from .qgrams import DAY, MONTH, PART_BITS, YEAR, cut_qgrams
 from .settings import WORD_BITS, FieldSettings
 
-FILL_SAMPLE = 20_000
-
 
 def value_filters(values: Texts, place: int, settings: FieldSettings, secret: bytes) -> Words:
     """The filter of each value of the field at this place. Each distinct q-gram is hashed once."""
@@ -51,7 +49,7 @@ def field_bits(filters: Words, settings: FieldSettings) -> Integers:
 
 def filter_fill(encoded: Encoded) -> Floats:
     """The mean share of bits set in each of the settings' filters, blanks left out."""
-    counts = field_bits(encoded.filters[:: max(1, len(encoded) // FILL_SAMPLE)], encoded.settings)
+    counts = field_bits(encoded.filters, encoded.settings)
     filled = np.maximum(np.count_nonzero(counts, axis=0), 1)
     return np.asarray(counts.sum(axis=0) / filled / [each.bits for each in encoded.settings.filters])
 

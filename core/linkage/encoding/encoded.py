@@ -11,6 +11,7 @@ from .settings import FieldSettings
 
 MIXER = 0x9E3779B97F4A7C15
 ROWS_PER_STEP = 20_000
+SAMPLE_ROWS = 50_000
 
 
 class Records(NamedTuple):
@@ -67,6 +68,10 @@ class Encoded:
         return Records(
             places, self.owners[places], (is_first.cumsum(dtype=np.int32) - 1)[first_equal[: len(self)]]
         )
+
+    def sample(self) -> "Encoded":
+        """Evenly spread rows, few enough to send to a worker."""
+        return Encoded(self.settings, self.filters[: len(self) : -(-len(self) // SAMPLE_ROWS) or 1].copy())
 
     def filters_of(self, records: Records) -> Words:
         return self.filters if len(records.places) == len(self.filters) else self.filters[records.places]

@@ -1,7 +1,9 @@
 """The encoded file (.vmenc): all that the linkage unit gets from a custodian."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 import msgspec
@@ -17,6 +19,7 @@ from .clkhash import is_clkhash, read_clkhash
 from .formats import v1, v2
 from .formats.live import live_settings, stored_settings
 from .formats.upgrades import upgrade_encoded
+from .inputs import Inputs
 from .settings_file import describe_difference, is_sound
 from .source import Source
 from .tokens import new_tokens, token_column
@@ -100,8 +103,14 @@ def _is_consistent(content: v2.EncodedFile, words: int) -> bool:
     )
 
 
-def check_pair(a: EncodedFile, b: EncodedFile) -> None:
-    """Refuse two files that cannot be linked, with every reason."""
+def inputs_of(files: Sequence[EncodedFile]) -> Inputs:
+    """Files that cannot be linked together are refused, with every reason."""
+    for pair in combinations(files, 2):
+        _check_pair(*pair)
+    return Inputs(tuple(file.source for file in files), tuple(file.encoded for file in files))
+
+
+def _check_pair(a: EncodedFile, b: EncodedFile) -> None:
     both = f"{a.source.path.name} and {b.source.path.name}"
     if a.source.encoding_id == b.source.encoding_id:
         raise VeilmatchError(f"{both} are the same file, given twice. Choose one from each custodian.")

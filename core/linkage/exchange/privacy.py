@@ -13,7 +13,6 @@ PSEUDONYMISED = (
     "secret, so send it only to a linkage unit that you trust not to try."
 )
 
-SAMPLE_ROWS = 100_000
 FEW_VALUES, ROWS_PER_VALUE = 12, 5
 COMMONEST, LEAST_COUNT, LEAST_SHARE, STANDS_OUT = 10, 10, 0.08, 3
 
@@ -29,11 +28,10 @@ class Exposure:
 def find_exposures(encoded: Encoded) -> tuple[Exposure, ...]:
     """Count equal filters, as an attacker without the secret would."""
     settings = encoded.settings
-    sample = encoded.filters[: len(encoded) : -(-len(encoded) // SAMPLE_ROWS) or 1]
     return tuple(
         Exposure(each.name, f"“{each.name}” {finding}.")
         for each, (start, stop) in zip(settings.filters, pairwise(settings.word_bounds), strict=True)
-        if (finding := _finding(_counts(sample[:, start:stop])))
+        if (finding := _finding(_counts(encoded.filters[:, start:stop])))
     )
 
 

@@ -46,10 +46,8 @@ class Resolved:
     paths: tuple[Path, Path]
 
 
-def write_id_map(
-    path: Path, encoding_id: str, tokens: Words, people: Rows, source: Source, id_column: str | None
-) -> None:
-    facts = {"encoding": encoding_id, "table": source.sha256, "column": id_column or ""}
+def write_id_map(path: Path, encoding_id: str, tokens: Words, people: Rows, source: Source) -> None:
+    facts = {"encoding": encoding_id, "table": source.sha256, "column": source.id_column}
     added = {"person": list(map(str, people.tolist()))}
     write_labelled(
         path, ID_MAP, "id", LabelledCsv(facts, token_column(tokens).tolist(), source.ids.tolist(), added)

@@ -29,6 +29,7 @@ class Source:
     fingerprint: str | None = None
     tokens: Words | None = None
     sheet: str | None = None
+    id_column: str = ""  # Empty if the IDs are row numbers or tokens.
 
     def row_keys(self, place: int) -> Words:
         """What the IDs are made from. `place` tells apart one file that is given twice."""

@@ -1,6 +1,6 @@
 """A finished linkage, with all that its exports and reports draw on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,32 +8,49 @@ import numpy as np
 from ...arrays import Integers, Rows, Words
 from ...tables.table import Column
 from ..encoding.settings import FieldSettings
+from ..exchange.inputs import Inputs
 from ..exchange.source import Source
 from ..exchange.tokens import link_id_column
 from ..grouping.across import Headcount, count_people, join_people
 from ..grouping.ids import link_ids, person_ids, person_keys
 from ..options import Balance
-from ..scoring.evaluation import Evaluation
+from ..scoring.evaluation import Evaluation, evaluate
 from ..scoring.result import LinkResult, RowLinks, Selection
 from ..tuning.survey import Survey
+from .truth import Truth
+
+MORE_ROWS = (
+    "Some people appear more than once in a file. Their person ID joins all their rows, but the linked "
+    "pairs are only those that the matching allows."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Linkage:
-    """With a `survey` the audit report also plots the tuning; with an `evaluation` it states accuracy."""
+    """With a `survey` the audit report also plots the tuning; with the `truth` it states accuracy."""
 
     sources: tuple[Source, ...]
     settings: FieldSettings
     result: LinkResult
     selection: Selection
     survey: Survey | None = None
-    evaluation: Evaluation | None = None
+    truth: Truth | None = None
+    notes: tuple[str, ...] = ()  # All that there is to say of it, from the reading on.
+
+    @classmethod
+    def of(cls, inputs: Inputs, result: LinkResult, survey: Survey | None = None) -> "Linkage":
+        made = cls(inputs.sources, inputs.settings, result, result.default_selection, survey)
+        sides = range(len(made.sources))
+        has_more = any(len(made.shared_rows(side)) > len(made.linked_rows(side)) for side in sides)
+        return replace(made, notes=(*inputs.remarks, *inputs.notes, *result.notices, *[MORE_ROWS] * has_more))
+
+    @cached_property
+    def evaluation(self) -> Evaluation | None:
+        return evaluate(self.result, self.selection, self.truth.rows) if self.truth else None
 
     @property
     def balance(self) -> Balance | None:
-        """The balance whose cut-off is in use; None if the cut-off was set by hand."""
-        balances = (self.result.options.balance, Balance.BALANCED, *Balance)
-        return next((b for b in balances if self.result.cutoffs[b] == self.selection.cutoff), None)
+        return self.result.balance_at(self.selection.cutoff, self.result.options.balance)
 
     @cached_property
     def kept(self) -> Integers:

@@ -147,6 +147,10 @@ class LinkResult:
         """The estimated chance that each link is right. It has a meaning with learned weights only."""
         return probability_of(self.links.score)
 
+    def balance_at(self, cutoff: float, preferred: Balance) -> Balance | None:
+        """The balance that has this cut-off; None if it was set by hand."""
+        return next((b for b in (preferred, Balance.BALANCED, *Balance) if self.cutoffs[b] == cutoff), None)
+
     def count_above(self, cutoff: float) -> int:
         ascending = self.links.score[::-1]
         return len(ascending) - bisect_left(ascending, np.float32(cutoff))

@@ -1,5 +1,7 @@
 """Turning a tuning into the passes that a searcher runs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ...arrays import Bools, Integers, Rows, Words
@@ -13,9 +15,10 @@ from .survey import Survey
 
 
 def plan_search(
-    a: Words, b: Words, settings: FieldSettings, survey: Survey, options: LinkOptions, tuning: Tuning
-) -> tuple[SearchPlan, Words]:
-    """The plan, and the filters of B that it refers to. A copy with names swapped may follow them."""
+    filters: Sequence[Words], settings: FieldSettings, survey: Survey, options: LinkOptions, tuning: Tuning
+) -> tuple[SearchPlan, list[Words]]:
+    """The plan, and the filters that it refers to. A copy with names swapped may follow B's."""
+    a, b = filters
     blank_weight = BLANK_WEIGHT if survey.has_blanks else FULL_WEIGHT
     metric = Metric(settings.word_bounds, tuning.threshold, blank_weight, survey.least_union)
     patterns = blank_patterns(a, settings), blank_patterns(b, settings)
@@ -34,7 +37,7 @@ def plan_search(
             filters_b = np.concatenate([b, with_names_swapped(b, settings)])
             rows[1] = rows_b + np.int32(len(b))
         passes.append(Pass(rows[0], rows[1], bits, extra.k, extra.groups, options.seed + len(passes)))
-    return SearchPlan(metric, tuple(passes), max_pairs(survey)), filters_b
+    return SearchPlan(metric, tuple(passes), max_pairs(survey)), [a, filters_b]
 
 
 def original_pairs(pairs: Words, rows_b: int) -> Words:

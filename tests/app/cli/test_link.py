@@ -112,7 +112,7 @@ def test_an_error_is_one_message_and_leaves_nothing(veilmatch, people, arguments
 
 def test_an_unforeseen_error_shows_no_traceback_and_no_value(veilmatch, people, monkeypatch):
     monkeypatch.delenv("VEILMATCH_DEBUG")
-    monkeypatch.setattr("veilmatch.app.cli.linking.link", lambda *_: {}["Smith"])
+    monkeypatch.setattr("veilmatch.workers.linkage.pipeline.link", lambda *_: {}["Smith"])
     message = veilmatch.refuses("link a.csv b.csv --out out")
     assert "KeyError" in message and "Smith" not in message
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from veilmatch.core.linkage.scoring import checks, fitting
+from veilmatch.core.linkage.scoring import checks, fitting, whole_record
 from veilmatch.core.linkage.synthetic import invent_lookalikes, invent_people
 from veilmatch.core.tables import write_csv
 
@@ -56,7 +56,7 @@ def groups(rows, *keys):
 
 @pytest.fixture(autouse=True)
 def one_secret(monkeypatch):
-    monkeypatch.setattr("veilmatch.app.cli.linking.new_secret", lambda: bytes(32))
+    monkeypatch.setattr("veilmatch.workers.linkage.pipeline.new_secret", lambda: bytes(32))
 
 
 @pytest.mark.parametrize(
@@ -310,10 +310,12 @@ def test_files_that_agree_in_all_but_the_names_are_not_said_to_share_nobody(veil
     assert "since their names do not" in report()["notices"][0]
 
 
-def test_a_fit_that_does_not_settle_says_so(veilmatch, people, in_one_process, monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_ROUNDS", 1)
-    veilmatch("link a.csv b.csv --out out")
-    assert report()["notices"] == [checks.NOT_CONVERGED]
+@pytest.mark.parametrize(("learner", "options"), [(fitting, ""), (whole_record, "--whole-record")])
+def test_a_fit_that_does_not_settle_says_so(veilmatch, people, in_one_process, monkeypatch, learner, options):
+    veilmatch(f"link a.csv b.csv --out settled {options}")
+    monkeypatch.setattr(learner, "MOST_ROUNDS", 1)
+    veilmatch(f"link a.csv b.csv --out out {options}")
+    assert (report("settled")["notices"], report()["notices"]) == ([], [checks.NOT_CONVERGED])
 
 
 def test_roles_can_be_corrected(veilmatch):

@@ -6,14 +6,14 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 from veilmatch.app.link.encoding import encode_tables
-from veilmatch.app.link.model import LinkModel
+from veilmatch.app.link.models.roles import HolderModel
 from veilmatch.app.link.tab import LinkTab
 from veilmatch.app.shell.main_window import MainWindow
 from veilmatch.core.linkage.encoding.encodings import DEFAULT_ENCODING
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link, survey
-from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, ReadRequest, guess_fields, read_files
+from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, guess_fields, read_files
 from veilmatch.workers.pool.monitor import Monitor
 
 
@@ -25,17 +25,17 @@ def linked(pool, tmp_path_factory):
 
     @cache
     def make(folder, encoding, options):
-        model, monitor = LinkModel(), Monitor()
+        model, monitor = HolderModel(), Monitor()
         choices = FileChoice(folder / "a.csv"), FileChoice(folder / "b.csv")
-        for side, file in enumerate(read_files(ReadRequest(choices), pool, monitor)):
+        for side, file in enumerate(read_files(choices, pool, monitor)):
             model.set_file(side, file)
         model.secret = bytes(32)
         model.set_mapping(guess_fields(GuessRequest(model.files), pool, monitor))
         model.set_encoding(encoding)
         model.set_inspected(encode_tables(model.encoding_request, pool, monitor))
         model.set_options(options)
-        model.set_survey(survey(model.link_request, pool, monitor))
-        model.set_result(link(model.link_request, pool, monitor))
+        model.survey = survey(model.link_request, pool, monitor)
+        model.set_linkage(link(model.link_request, pool, monitor))
         return model
 
     def model(folder=hard, encoding=DEFAULT_ENCODING, **options):

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QPushButton
 
 from veilmatch.app.link.fields import FieldsPage
 from veilmatch.app.link.files import FilesPage
-from veilmatch.app.link.model import LinkModel, Role
+from veilmatch.app.link.models.base import Role
+from veilmatch.app.link.models.roles import MODELS
 from veilmatch.core.linkage.encoding.encodings import FieldFilters
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields import DateOrder
@@ -22,7 +23,7 @@ B = "key;Vorname;Nachname;Geburtsdatum;Raum\n7;Ann;Lee;31.01.1980;4\n8;Eve;Müll
 @pytest.fixture
 def open_pages(context, qtbot, settle, tmp_path):
     def open_pages(*contents, settings=None):
-        model = LinkModel(Role.BOTH if len(contents) == 2 else Role.CUSTODIAN)
+        model = MODELS[Role.BOTH if len(contents) == 2 else Role.CUSTODIAN]()
         model.partner_settings = settings
         paths = [tmp_path / name for name in ("a.csv", "b.csv")[: len(contents)]]
         for path, content in zip(paths, contents, strict=True):

@@ -4,30 +4,30 @@ import numpy as np
 import pytest
 
 from veilmatch.app.link.encoding import encode_tables
-from veilmatch.app.link.model import LinkModel
+from veilmatch.app.link.models.roles import HolderModel
 from veilmatch.app.link.phases import seconds_left
 from veilmatch.core.linkage.encoding.encodings import RecordFilters
 from veilmatch.core.linkage.options import Balance
 from veilmatch.workers.linkage.linking import link
-from veilmatch.workers.linkage.reading import GuessRequest, ReadRequest, guess_fields, read_files
+from veilmatch.workers.linkage.reading import GuessRequest, guess_fields, read_files
 from veilmatch.workers.pool.monitor import Monitor
 
 
 @pytest.fixture(scope="module")
 def finished(pool):
-    model, monitor = LinkModel(), Monitor()
+    model, monitor = HolderModel(), Monitor()
     model.use_sample()
-    for side, file in enumerate(read_files(ReadRequest(model.choices), pool, monitor)):
+    for side, file in enumerate(read_files(model.choices, pool, monitor)):
         model.set_file(side, file)
     model.set_mapping(guess_fields(GuessRequest(model.files), pool, monitor))
     model.set_inspected(encode_tables(model.encoding_request, pool, monitor))
-    model.set_result(link(model.link_request, pool, monitor))
+    model.set_linkage(link(model.link_request, pool, monitor))
     return vars(model)
 
 
 @pytest.fixture
 def model(finished):
-    made = LinkModel()
+    made = HolderModel()
     vars(made).update(finished)
     return made
 
@@ -46,7 +46,7 @@ def model(finished):
 )
 def test_a_change_makes_only_the_later_steps_stale(model, change, kept):
     change(model)
-    assert [bool(each) for each in (model.has_fields, model.encoded, model.result)] == [
+    assert [bool(each) for each in (model.has_fields, model.inputs, model.result)] == [
         i < kept for i in range(3)
     ]
 
@@ -60,7 +60,7 @@ def test_the_result_comes_back_with_its_options(model):
 
 @pytest.mark.parametrize("is_same_file", [True, False])
 def test_decisions_follow_their_pairs_to_a_new_result_of_the_same_files(model, is_same_file):
-    result = model.result
+    linkage, result = model.linkage, model.result
     model.set_selection(replace(model.selection, accepted=frozenset({5}), rejected=frozenset({0, 9})))
     if not is_same_file:
         model.set_file(0, replace(model.files[0], sha256="other"))
@@ -71,7 +71,7 @@ def test_decisions_follow_their_pairs_to_a_new_result_of_the_same_files(model, i
             for name, array in vars(result.links).items()
         },
     )
-    model.set_result(replace(result, links=shifted))
+    model.set_linkage(replace(linkage, result=replace(result, links=shifted)))
     assert (model.selection.accepted, model.selection.rejected) == (
         ({3}, {7}) if is_same_file else (set(), set())
     )

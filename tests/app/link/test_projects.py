@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from veilmatch.app.link.model import Role
+from veilmatch.app.link.models.base import Role
 from veilmatch.resources import PEOPLE_A, PEOPLE_B
 
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from veilmatch.app.link.model import Role
+from veilmatch.app.link.models.base import Role
 from veilmatch.app.link.returned import EXACT_CSV
 from veilmatch.core.linkage.encoding.encodings import RecordFilters
 from veilmatch.resources import PEOPLE_A, PEOPLE_B, PEOPLE_TRUTH
@@ -131,7 +131,7 @@ def test_another_kind_of_filter_encodes_again_and_a_saved_secret_is_never_replac
     steward.click(steward.page.sample)
     steward.press_next(until="Encode")
     steward.click(steward.page.encodings.buttons[RecordFilters(0.05)])
-    assert {side.settings.encoding for side in steward.tab.model.encoded} == {RecordFilters(0.05)}
+    assert {side.settings.encoding for side in steward.tab.model.inputs.encoded} == {RecordFilters(0.05)}
     prompts.answer(tmp_path / "secret.key", tmp_path / "secret.key")
     steward.click(steward.page.save_secret)
     assert "secret.key" in steward.page.secret.text()

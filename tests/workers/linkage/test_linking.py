@@ -1,11 +1,13 @@
 """Whole linkages of invented people, from field values to links."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.linkage.encoding.encoded import Encoded
 from veilmatch.core.linkage.encoding.encodings import (
     DEFAULT_ENCODING,
     FieldFilters,
@@ -13,6 +15,8 @@ from veilmatch.core.linkage.encoding.encodings import (
     RecordFilters,
 )
 from veilmatch.core.linkage.encoding.settings import FieldSample
+from veilmatch.core.linkage.exchange.inputs import Inputs
+from veilmatch.core.linkage.exchange.source import Source
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
 from veilmatch.core.linkage.scoring.evaluation import evaluate
@@ -22,7 +26,7 @@ from veilmatch.core.linkage.tuning import curves
 from veilmatch.core.linkage.tuning.lsh import optimal_groups
 from veilmatch.core.linkage.tuning.survey import Rates
 from veilmatch.core.tables.table import Column, Table
-from veilmatch.workers.linkage.encoding import EncodeRequest, encode
+from veilmatch.workers.linkage.encoding import encode
 from veilmatch.workers.linkage.linking import LinkRequest, link, survey
 from veilmatch.workers.pool.monitor import Monitor
 from veilmatch.workers.pool.processes import WorkerPool
@@ -45,11 +49,12 @@ def request_for(pool):
             for n in names
         ]
         settings = encoding.design(samples)
-        a, b = (
-            encode(EncodeRequest(tuple(table[n] for n in names), settings, bytes(32)), pool, Monitor())
+        encoded = tuple(
+            Encoded(settings, encode([table[n] for n in names], settings, bytes(32), pool, Monitor()))
             for table in (people.a, people.b)
         )
-        return LinkRequest((a, b), options or LinkOptions())
+        sources = tuple(Source(Path(), "", table["id"]) for table in (people.a, people.b))
+        return LinkRequest(Inputs(sources, encoded), options or LinkOptions())
 
     return make
 
@@ -57,7 +62,7 @@ def request_for(pool):
 @pytest.fixture(scope="module")
 def run(pool, request_for):
     def linked(people, options=None, encoding=DEFAULT_ENCODING):
-        result = link(request_for(people, options, encoding), pool, Monitor())
+        result = link(request_for(people, options, encoding), pool, Monitor()).result
         return result, evaluate(result, result.default_selection, (people.rows_a, people.rows_b))
 
     return linked
@@ -187,7 +192,7 @@ def test_the_papers_settings_reach_its_figures(run):
 def test_links_do_not_depend_on_the_workers(pool, monitor, surveyed):
     request = replace(surveyed, survey=None, options=LinkOptions(threshold=0.5, k=4, seed=3))
     with WorkerPool(1) as single:
-        one, two = (link(request, workers, monitor) for workers in (single, pool))
+        one, two = (link(request, workers, monitor).result for workers in (single, pool))
     assert (one.comparisons, one.cutoffs) == (two.comparisons, two.cutoffs)
     for part in ("rows", "score"):
         assert np.array_equal(getattr(one.links, part), getattr(two.links, part))
@@ -216,13 +221,13 @@ def test_small_files_compare_all_pairs_unless_k_is_set(surveyed):
     ("options", "cause"), [(LinkOptions(k=1, groups=1), "Raise Λ"), (LinkOptions(threshold=0.05), "ϑ = 0.05")]
 )
 def test_settings_that_miss_matches_are_named_as_the_cause(pool, monitor, surveyed, options, cause):
-    [notice] = link(replace(surveyed, options=options), pool, monitor).notices
+    [notice] = link(replace(surveyed, options=options), pool, monitor).result.notices
     assert cause in notice
 
 
 def test_expected_comparisons_are_near_the_real_ones(pool, monitor, surveyed):
     options = replace(PAPER_OPTIONS, k=2, groups=150)
-    result = link(replace(surveyed, options=options), pool, monitor)
+    result = link(replace(surveyed, options=options), pool, monitor).result
     assert result.comparisons == pytest.approx(result.tuning.expected_comparisons, rel=0.25)
     assert result.retrieved == pytest.approx(result.tuning.expected_pairs, rel=0.25)
 

@@ -14,11 +14,9 @@ from veilmatch.workers.linkage.reading import (
     FileChoice,
     GuessRequest,
     PrepareRequest,
-    ReadRequest,
     guess_fields,
     prepare_fields,
     read_files,
-    remarks,
 )
 
 ROWS = 300
@@ -28,12 +26,10 @@ class Steps:
     """The three jobs, run in turn."""
 
     def __init__(self, pool, monitor, *paths, settings=None, date_order=None, id_column=None):
-        self.files = read_files(
-            ReadRequest(tuple(FileChoice(p, id_column=id_column) for p in paths)), pool, monitor
-        )
+        self.files = read_files(tuple(FileChoice(p, id_column=id_column) for p in paths), pool, monitor)
         self.mapping = guess_fields(GuessRequest(self.files, settings, date_order), pool, monitor)
         self.prepared = prepare_fields(PrepareRequest(self.files, self.mapping, settings), pool, monitor)
-        self.remarks = "\n".join(remarks(self.files, self.mapping, self.prepared))
+        self.remarks = "\n".join(self.prepared.remarks + self.prepared.notes)
         self.columns = [tuple("+".join(s.columns) for s in field.sources) for field in self.mapping.fields]
         self.left_out = {column.column for column in self.mapping.left_out}
 

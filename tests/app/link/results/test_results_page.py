@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
-from veilmatch.app.link.model import LinkModel, Role
+from veilmatch.app.link.models.roles import UnitModel
 from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.core.linkage.encoding.encodings import PaperFilters, RecordFilters
@@ -72,14 +72,14 @@ def export(prompts, settle, turn_to):
 
 @pytest.fixture
 def unit_model(linked, pool, monitor, tmp_path):
-    both, model = linked(), LinkModel(Role.UNIT)
+    both, model = linked(), UnitModel()
     paths = tmp_path / "a.vmenc", tmp_path / "b.vmenc"
-    for encoded, source, path in zip(both.encoded, both.sources, paths, strict=True):
-        request = SaveEncodingRequest(encoded, both.secret, source, "id", path, path.with_suffix(".csv"))
+    for encoded, source, path in zip(both.inputs.encoded, both.inputs.sources, paths, strict=True):
+        request = SaveEncodingRequest(encoded, both.secret, source, path, path.with_suffix(".csv"))
         save_encoding(request, pool, monitor)
     for side, file in enumerate(open_encoded(paths, pool, monitor)):
         model.set_received(side, file)
-    model.set_result(link(model.link_request, pool, monitor))
+    model.set_linkage(link(model.link_request, pool, monitor))
     return model
 
 
@@ -223,7 +223,7 @@ def test_export_asks_before_replacing_and_offers_workbooks(tab, view, export, tm
 
 
 def test_export_never_replaces_an_input(tab, export, tmp_path):
-    tab.model.set_truth(tmp_path / "matches.csv")
+    tab.model.truth = tmp_path / "matches.csv"
     tab.model.truth.write_text("mine")
     export(tab, tmp_path)
     assert "matches.csv" in tab.page.messages.text("task")
@@ -318,7 +318,7 @@ def test_a_new_result_replaces_the_view(tab, linked, settle):
     tab.go_to("Tune")
     other = linked(rule=RuleName.JACCARD)
     tab.model.set_options(other.options)
-    tab.model.set_result(other.result)
+    tab.model.set_linkage(other.linkage)
     tab.go_to("Results")
     settle()
     assert number(tab.page.view.summary.links) == len(other.result.links)

@@ -17,7 +17,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def tab(linked, show_step):
     model = linked()
-    model.last_result = None
+    model.linkage = None
     return show_step(model, "Tune")
 
 
@@ -28,7 +28,7 @@ def page(tab):
 
 def test_the_page_takes_the_sample_and_suggests_a_threshold(linked, show_step):
     model = linked()
-    model.survey = model.last_result = None
+    model.survey = model.linkage = None
     tab = show_step(model, "Tune")
     controls, suggestion = tab.page.controls.content, suggest_threshold(model.survey, model.options)
     assert controls.threshold.value() == suggestion.threshold
@@ -207,7 +207,7 @@ def test_extreme_settings_draw_and_fit_the_window(tab, theme):
 
 
 def test_a_sample_without_matches_says_so(page):
-    page.model.set_survey(replace(page.model.survey, matches=np.zeros(100)))
+    page.model.survey = replace(page.model.survey, matches=np.zeros(100))
     page.enter()
     assert page.controls.content.trade.cells["Now"][1].text() == "none seen"
 

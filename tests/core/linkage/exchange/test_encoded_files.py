@@ -10,7 +10,7 @@ from veilmatch.core.linkage.encoding.encoded import Encoded
 from veilmatch.core.linkage.encoding.encodings import FieldFilters, RecordFilters
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.exchange.encoded_file import (
-    check_pair,
+    inputs_of,
     is_encoded_file,
     read_encoded,
     write_encoded,
@@ -62,15 +62,15 @@ def test_another_secret_and_other_settings_are_both_named(tmp_path, settings, di
     with pytest.raises(
         VeilmatchError, match=f"a and b .* different secrets.*\n.*field settings.*{difference}"
     ):
-        check_pair(a, b)
+        inputs_of([a, b])
 
 
 def test_a_copy_is_the_same_file_twice(tmp_path):
     a = encoded_file(tmp_path / "a")
     (tmp_path / "copy").write_bytes((tmp_path / "a").read_bytes())
-    check_pair(a, encoded_file(tmp_path / "b"))
+    inputs_of([a, encoded_file(tmp_path / "b")])
     with pytest.raises(VeilmatchError, match="same file, given twice"):
-        check_pair(a, read_encoded(tmp_path / "copy"))
+        inputs_of([a, read_encoded(tmp_path / "copy")])
 
 
 def test_filters_that_do_not_fit_their_settings_are_refused(tmp_path):
@@ -94,9 +94,9 @@ def test_clkhash_filters_keep_their_bits_and_are_known_by_row_number(tmp_path):
     assert read.encoded.settings == FieldSettings((), RecordFilters(), 80)
     assert np.bitwise_count(read.encoded.filters).tolist() == [[1, 2], [64, 16]]
     with pytest.raises(VeilmatchError, match="differ in length"):
-        check_pair(read, clkhash_file(tmp_path / "b.json", [b"\xff" * 8]))
+        inputs_of([read, clkhash_file(tmp_path / "b.json", [b"\xff" * 8])])
     with pytest.raises(VeilmatchError, match="different programs"):
-        check_pair(read, encoded_file(tmp_path / "b.vmenc"))
+        inputs_of([read, encoded_file(tmp_path / "b.vmenc")])
 
 
 @pytest.mark.parametrize(

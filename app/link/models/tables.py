@@ -1,0 +1,111 @@
+"""From tables to filters: what the Files, Fields and Encode steps share."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ....core.linkage.encoding.encodings import DEFAULT_ENCODING
+from ....core.linkage.encoding.settings import Encoding, FieldSettings
+from ....core.linkage.exchange.secret import new_secret
+from ....core.linkage.fields.mapping import Mapping
+from ....workers.linkage.projects import LinkProject, ProjectInput
+from ....workers.linkage.reading import FileChoice, InputFile, PrepareRequest, mapping_problems, read_files
+from ....workers.pool.monitor import Monitor
+from ....workers.pool.processes import WorkerPool
+from ..encoding import EncodingRequest, Inspected
+from .base import Model, with_item
+
+
+class TablesModel(Model):
+    choices: tuple[FileChoice | None, ...]
+    files: tuple[InputFile | None, ...]
+    mapping: Mapping | None = None
+    removed: frozenset[str] = frozenset()  # Outlives the mapping, so that a new guess respects it.
+    partner_settings: FieldSettings | None = None
+    encoding = DEFAULT_ENCODING
+    secret_path: Path | None = None
+    inspected: Inspected | None = None
+
+    def __init__(self, tables: int) -> None:
+        self.choices = self.files = (None,) * tables
+        self.secret = new_secret()
+
+    def choose(self, side: int, choice: FileChoice | None) -> None:
+        """Name a side's file, or how to read it. It is unread until `set_file`."""
+        self.choices, self.files = with_item(self.choices, side, choice), with_item(self.files, side, None)
+        self.mapping = None
+        self._drop_filters()
+
+    def set_file(self, side: int, file: InputFile) -> None:
+        """Take what was read for the side's choice."""
+        self.choices, self.files = (
+            with_item(self.choices, side, file.choice),
+            with_item(self.files, side, file),
+        )
+        self._drop_filters()
+
+    def set_mapping(self, mapping: Mapping | None) -> None:
+        if mapping != self.mapping:
+            self.mapping = mapping
+            self._drop_filters()
+
+    def set_encoding(self, encoding: Encoding) -> None:
+        if encoding != self.encoding:
+            self.encoding = encoding
+            self._drop_filters()
+
+    def set_secret(self, secret: bytes, path: Path) -> None:
+        self.secret_path = path
+        if secret != self.secret:
+            self.secret = secret
+            self._drop_filters()
+
+    def set_inspected(self, inspected: Inspected) -> None:
+        self.inspected, self.inputs = inspected, inspected.inputs
+
+    @property
+    def sound_files(self) -> tuple[InputFile, ...]:
+        """The tables, once all are read and none has a problem."""
+        files = tuple(file for file in self.files if file and not file.problems)
+        return files if len(files) == len(self.files) else ()
+
+    @property
+    def has_fields(self) -> bool:
+        return bool(
+            self.sound_files and self.mapping and not mapping_problems(self.sound_files, self.mapping)
+        )
+
+    @property
+    def encoding_request(self) -> EncodingRequest:
+        assert self.mapping
+        fields = PrepareRequest(self.sound_files, self.mapping, self.partner_settings, self.encoding)
+        return EncodingRequest(fields, self.secret)
+
+    @property
+    def input_paths(self) -> list[Path | None]:
+        return [*super().input_paths, self.secret_path, *(choice.path for choice in self.choices if choice)]
+
+    def project(self) -> LinkProject:
+        inputs = (
+            ProjectInput(choice, file.sha256 if file else "") if choice else None
+            for choice, file in zip(self.choices, self.files, strict=True)
+        )
+        return replace(
+            super().project(),
+            inputs=tuple(inputs),
+            mapping=self.mapping,
+            removed=self.removed,
+            partner_settings=self.partner_settings,
+            encoding=self.encoding,
+        )
+
+    def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
+        super().restore(project, pool, monitor)
+        self.removed, self.encoding = project.removed, project.encoding
+        choices = {side: each.choice for side, each in enumerate(project.inputs) if each}
+        for side, file in zip(choices, read_files(list(choices.values()), pool, monitor), strict=True):
+            self.set_file(side, file)
+        self.set_mapping(project.mapping if self.sound_files else None)
+
+    def _drop_filters(self) -> None:
+        self.inspected = None
+        super()._drop_filters()
