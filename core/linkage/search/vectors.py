@@ -1,11 +1,13 @@
 """Vector instructions that numba does not produce by itself, written as LLVM code.
 
 LLVM maps each vector onto whatever the processor has (AVX-512, AVX2, NEON). Arguments named
-`*_at` are memory addresses. Kernels are cached per file, so delete `__pycache__` after a change here.
+`*_at` are memory addresses.
 """
 
 from __future__ import annotations
 
+import inspect
+import zlib
 from pathlib import Path
 from typing import Any, Callable, TypeVar, cast
 
@@ -29,9 +31,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile without reference counts, which would cost more than the work. A kernel cannot allocate."""
-    # On a cluster this module is imported from a zip file, where numba cannot cache.
+    # Each state of the folder has a cache of its own. On a cluster it lies in a zip file, and has none.
+    sources = [path.read_bytes() for path in sorted(Path(inspect.getfile(function)).parent.glob("*.py"))]
+    function.__qualname__ += f"_{zlib.crc32(b''.join(sources)):x}"
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(cache=Path(__file__).is_file(), **options)(function))
+    return cast(Function, numba.njit(cache=bool(sources), **options)(function))
 
 
 def step(function: Function) -> Function:
