@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..tables.table import Column
+from ..tables.join import join_rows
+from ..tables.table import Column, Table
 from .encoding.bloom import value_filters
 from .encoding.encoded import Encoded
 from .encoding.encodings import DEFAULT_ENCODING
@@ -10,7 +11,6 @@ from .encoding.settings import Field, FieldSettings
 from .fields.kinds import Kind
 from .grouping.candidates import candidate_pairs
 from .options import LinkOptions
-from .outputs.csv_rows import csv_rows
 from .scoring.deciding import decide_by_weights
 from .scoring.frequencies import count_values
 from .scoring.matching import take_disjoint
@@ -33,7 +33,7 @@ def compile_kernels(part: int) -> None:
 def _encode() -> None:
     column = Column.of("name", ["name"])
     value_filters(column.values, 0, _SETTINGS, bytes(32))
-    list(csv_rows([column.values], [column.codes]))
+    list(join_rows(Table((column,))))
 
 
 def _search() -> None:

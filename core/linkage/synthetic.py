@@ -4,7 +4,6 @@ Names follow US Census frequencies, so that common names crowd the LSH buckets a
 """
 
 import csv
-import io
 import random
 import string
 from dataclasses import dataclass
@@ -14,8 +13,8 @@ import numpy as np
 
 from ...resources import NAMES
 from ..arrays import Rows
-from ..files import atomic_write
 from ..tables.table import Column, Table
+from ..tables.write import write_table
 
 Person = dict[str, str]
 
@@ -49,11 +48,7 @@ class People:
         """Write a.csv, b.csv and truth.csv."""
         folder.mkdir(parents=True, exist_ok=True)
         for name, table in (("a", self.a), ("b", self.b), ("truth", self.truth)):
-            text = io.StringIO()
-            rows = zip(*(column.tolist() for column in table.columns), strict=True)
-            csv.writer(text, lineterminator="\n").writerows([table.names, *rows])
-            with atomic_write(folder / f"{name}.csv") as file:
-                file.write(text.getvalue().encode())
+            write_table(folder / f"{name}.csv", table)
 
 
 def invent_people(

@@ -2,24 +2,23 @@
 
 from .options import DELIMITERS, ENCODINGS, ReadOptions
 from .read import LoadedTable, load_table, read_table
-from .rows import RawRows, decode, open_rows, read_bytes
+from .rows import open_rows
 from .table import Column, Table, Texts
-from .write import write_csv, write_spreadsheet
+from .write import write_csv, write_rows, write_spreadsheet, write_table
 
 __all__ = [
     "DELIMITERS",
     "ENCODINGS",
     "Column",
     "LoadedTable",
-    "RawRows",
     "ReadOptions",
     "Table",
     "Texts",
-    "decode",
     "load_table",
     "open_rows",
-    "read_bytes",
     "read_table",
     "write_csv",
+    "write_rows",
     "write_spreadsheet",
+    "write_table",
 ]

@@ -3,18 +3,29 @@
 import csv
 import io
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 
 from ..errors import VeilmatchError
 from ..files import atomic_write
+from .table import Table
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Cell = str | int | float | None
 CellRows = Iterable[Sequence[Cell]]
+
+
+def write_rows(
+    write: Callable[[str], object], rows: CellRows, delimiter: str = ",", line_end: str = "\r\n"
+) -> None:
+    """Hand `write` each row as a line of CSV."""
+    # The csv module quotes both kinds of break only if it writes CRLF, so another end is put on afterwards.
+    ended = write if line_end == "\r\n" else lambda line: write(line[:-2] + line_end)
+    csv.writer(SimpleNamespace(write=ended), delimiter=delimiter).writerows(rows)
 
 
 def write_csv(path: Path, header: Sequence[str] | None, rows: CellRows) -> None:
@@ -31,6 +42,20 @@ def write_spreadsheet(path: Path, header: Sequence[str] | None, rows: CellRows) 
         _write_text(path, safe, "utf-8-sig", "\r\n")
 
 
+def write_table(
+    path: Path, table: Table, for_spreadsheet: bool = False, numeric: Collection[str] = ()
+) -> None:
+    """A name ending in .xlsx gives a workbook. In a spreadsheet all but the `numeric` columns are text."""
+    if for_spreadsheet or path.suffix.lower() == ".xlsx":
+        cells = (map(float, c.tolist()) if c.name in numeric else c.tolist() for c in table.columns)
+        write_spreadsheet(path, table.names, zip(*cells, strict=True))
+        return
+    from .join import join_rows  # Only workers load numba.
+
+    with atomic_write(path) as file:
+        file.writelines(join_rows(table))
+
+
 def _defused(cell: Cell) -> Cell:
     is_risky = isinstance(cell, str) and (
         cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS)
@@ -38,20 +63,10 @@ def _defused(cell: Cell) -> Cell:
     return f"'{cell}" if is_risky else cell
 
 
-class _Lines:
-    """Ends each row with `line_end`. The csv module quotes both kinds of break only if it writes CRLF."""
-
-    def __init__(self, text: io.TextIOWrapper, line_end: str) -> None:
-        self._write, self._line_end = text.write, line_end
-
-    def write(self, line: str) -> None:
-        self._write(line[:-2] + self._line_end)
-
-
 def _write_text(path: Path, rows: CellRows, encoding: str, line_end: str) -> None:
     with atomic_write(path) as file:
         text = io.TextIOWrapper(file, encoding, newline="")
-        csv.writer(_Lines(text, line_end)).writerows(rows)
+        write_rows(text.write, rows, line_end=line_end)
         text.detach()
 
 

@@ -8,11 +8,11 @@ from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, protect_inputs, staged
 from ...core.linkage.exchange.results import Resolved
 from ...core.linkage.exchange.source import Source
-from ...core.linkage.outputs.columns import write_table
 from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.outputs.truth import Truth, read_truth
 from ...core.tables.problems import refuse
+from ...core.tables.write import write_table
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .reading import FileChoice, read_files

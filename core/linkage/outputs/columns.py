@@ -1,18 +1,9 @@
-"""Making and writing columns of text a whole array at a time."""
-
-import re
-from collections.abc import Collection
-from pathlib import Path
+"""Making columns of text a whole array at a time."""
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Singles
-from ...files import atomic_write
-from ...tables.table import Column, Table, Texts
-from ...tables.write import Cell, write_spreadsheet
-
-_SPECIAL = ',"\r\n'
-_NEEDS_QUOTES = re.compile(f"[{_SPECIAL}]")
+from ...tables.table import Column, Texts
 
 
 def number_column(name: str, numbers: Floats | Singles, decimals: int) -> Column:
@@ -30,33 +21,3 @@ def counting_column(name: str, count: int) -> Column:
     offsets = np.concatenate([[0], np.count_nonzero(digits, axis=1).cumsum()])
     data = (digits[digits > 0] % 10 + ord("0")).astype(np.uint8)
     return Column(name, np.arange(count, dtype=np.int32), Texts(data, offsets))
-
-
-def write_table(path: Path, table: Table, for_spreadsheet: bool, numeric: Collection[str] = ()) -> None:
-    """A name ending in .xlsx gives a workbook. In a spreadsheet all but the `numeric` columns are text."""
-    if for_spreadsheet or path.suffix.lower() == ".xlsx":
-        cells = (_cells(column, column.name in numeric) for column in table.columns)
-        write_spreadsheet(path, table.names, zip(*cells, strict=True))
-        return
-    from .csv_rows import csv_rows  # Only workers load numba.
-
-    with atomic_write(path) as file:
-        file.write(",".join(map(_quoted, table.names)).encode() + b"\n")
-        file.writelines(
-            csv_rows([_quoted_texts(c.values) for c in table.columns], [c.codes for c in table.columns])
-        )
-
-
-def _cells(column: Column, is_numeric: bool) -> list[Cell]:
-    return [float(cell) if is_numeric else cell for cell in column.tolist()]
-
-
-def _quoted(value: str) -> str:
-    return '"' + value.replace('"', '""') + '"' if _NEEDS_QUOTES.search(value) else value
-
-
-def _quoted_texts(texts: Texts) -> Texts:
-    data = texts.data.tobytes()
-    return (
-        Texts.of(map(_quoted, texts.tolist())) if any(byte in data for byte in _SPECIAL.encode()) else texts
-    )

@@ -11,9 +11,10 @@ import numpy as np
 
 from ...errors import VeilmatchError
 from ...tables.table import Column, Table, Texts
+from ...tables.write import write_table
 from ..exchange.results import Resolved, write_result
 from ..exchange.source import LETTERS, Source
-from .columns import counting_column, flag_column, number_column, write_table
+from .columns import counting_column, flag_column, number_column
 from .linkage import Linkage
 from .people import people_table
 from .summary import write_summary
