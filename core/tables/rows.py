@@ -21,7 +21,7 @@ from .sheets import is_workbook, read_sheet
 
 SAMPLE_CHARACTERS = 200_000
 SAMPLE_ROWS = 200
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # Almost any bytes fit the last, so it must lose ties.
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
@@ -40,6 +40,7 @@ class RawRows:
     sha256: str
     text: bytes = field(default=b"", repr=False)  # A text file's rows as UTF-8, for a faster reader.
     lines: int = 0
+    has_mark: bool = False  # UTF-8's byte order mark, which a copy for Excel must keep.
 
 
 def open_rows(path: Path, options: ReadOptions | None = None) -> RawRows:
@@ -49,7 +50,10 @@ def open_rows(path: Path, options: ReadOptions | None = None) -> RawRows:
     if is_workbook(data):
         sheet, sheets, rows = read_sheet(data, path.name, options.sheet)
         return RawRows(rows, replace(options, sheet=sheet, encoding=None, delimiter=None), sheets, sha256)
-    text, encoding = decode(data, path.name, options.encoding)
+    text, encoding = _decode(data, path.name, options.encoding)
+    if len(_CONTROL.findall(text, 0, SAMPLE_CHARACTERS)) > 1 + 0.02 * min(len(text), SAMPLE_CHARACTERS):
+        raise _not_text(path.name)
+    has_mark = data.startswith(codecs.BOM_UTF8)
     declared = _SEPARATOR_LINE.match(text)
     start = declared.end() if declared else 0
     delimiter = options.delimiter or (declared[1] if declared else _guess_delimiter(text))
@@ -63,7 +67,7 @@ def open_rows(path: Path, options: ReadOptions | None = None) -> RawRows:
     if len(data) > limits.MAX_BYTES:
         raise _too_large(path)
     used = replace(options, sheet=None, encoding=encoding, delimiter=delimiter)
-    return RawRows(_text_rows(data, delimiter, path.name), used, (), sha256, data, lines)
+    return RawRows(_text_rows(data, delimiter, path.name), used, (), sha256, data, lines, has_mark)
 
 
 def read_bytes(path: Path) -> tuple[bytes, str]:
@@ -81,27 +85,28 @@ def read_bytes(path: Path) -> tuple[bytes, str]:
     return _unpack(data, path) if data.startswith(b"\x1f\x8b") else data, sha256
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
-    """The text, without a byte order mark, and its encoding."""
+def _decode(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
+    """The text and its encoding."""
     from charset_normalizer import from_bytes
 
-    if not encoding:
-        matches = from_bytes(data, cp_isolation=_USUAL_ENCODINGS, threshold=1.0)
-        if not matches:
-            raise _not_text(name)
-        encoding = min((match.encoding for match in matches), key=_USUAL_ENCODINGS.index)
-    try:
-        encoding = codecs.lookup(encoding).name
-        text = data.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise VeilmatchError(f"There is no encoding named “{encoding}”. Try utf-8 or cp1252.") from None
-    except UnicodeError:
-        raise VeilmatchError(
-            f"{name} is not written in {ENCODINGS.get(encoding, encoding)}. Choose another encoding."
-        ) from None
-    if len(_CONTROL.findall(text, 0, SAMPLE_CHARACTERS)) > 1 + 0.02 * min(len(text), SAMPLE_CHARACTERS):
+    if encoding:
+        try:
+            encoding = codecs.lookup(encoding).name
+            return data.decode(encoding).removeprefix("\ufeff"), encoding
+        except LookupError:
+            raise VeilmatchError(f"There is no encoding named “{encoding}”. Try utf-8 or cp1252.") from None
+        except UnicodeError:
+            raise VeilmatchError(
+                f"{name} is not written in {ENCODINGS.get(encoding, encoding)}. Choose another encoding."
+            ) from None
+    # Names and codes are no prose: judged as language, some valid UTF-8 loses to Windows-1252. With no sample
+    # to judge, the library takes the first that fits: the encoding of a mark, UTF-8, then Windows-1252.
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_USUAL_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None:
         raise _not_text(name)
-    return text, encoding
+    return str(match).removeprefix("\ufeff"), codecs.lookup(match.encoding).name
 
 
 def _not_text(name: str) -> VeilmatchError:

@@ -74,7 +74,9 @@ def test_the_preview_shows_how_each_file_was_read(open_pages):
     shown = [box.currentText() for box in (slot.id_column, slot.delimiter, slot.encoding)]
     assert shown == ["key", "Semicolons", "Western European (Windows-1252)"]
     assert [each.cell(1) for each in slot.preview.rows.columns][:4] == ["5", "8", "Eve", "Müller"]
-    assert slot.messages.text("notes") == "Skipped the title above row 3."
+    assert slot.messages.text("notes") == (
+        "Read as Windows-1252; if letters look wrong, choose its encoding. Skipped the title above row 3."
+    )
     assert page.blocker() is None and not slot.sheet.isVisible()
 
 

@@ -102,8 +102,25 @@ def test_a_file_with_no_header_keeps_its_first_record(save, title):
     assert (table.names[0], cells(table)) == ("Column 1", RECORDS)
 
 
-def test_valid_utf_8_is_never_taken_for_windows_1252(save):
-    assert read_table(save("id,namex\n1,€5 Ÿ\n"))["namex"][0] == "€5 Ÿ"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("plain_rows", [0, 3000])
+@pytest.mark.parametrize("cell", ["é", "€5 Ÿ", "Åsa\t€5", "™", "ÀÉÎ", "charset=cp1252 ë"])
+def test_one_accent_or_symbol_is_enough_to_tell_the_encoding(save, cell, plain_rows, encoding):
+    raw = open_rows(save(("1,Ann\n" * plain_rows + f"2,{cell}\n").encode(encoding)))
+    assert list(raw.rows) == [["1", "Ann"]] * plain_rows + [["2", cell]]
+    assert (raw.options.encoding, raw.has_mark) == (encoding.removesuffix("-sig"), encoding == "utf-8-sig")
+
+
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
+def test_a_mark_is_no_part_of_the_text(save, encoding):
+    raw = open_rows(save("sep=~\na~b".encode("utf-8-sig")), ReadOptions(encoding=encoding))
+    assert (list(raw.rows), raw.has_mark) == ([["a", "b"]], True)
+
+
+def test_windows_1252_is_noted_unless_chosen_since_other_code_pages_pass_for_it(save):
+    path = save("id,имя\n1,Иван\n2,Олег\n".encode("cp1251"))
+    assert "read as Windows-1252" in load_table(path).notes[0]
+    assert load_table(path, ReadOptions(encoding="cp1252")).notes == ()
 
 
 def test_each_guess_can_be_overruled(save):
@@ -128,6 +145,7 @@ def test_unnamed_and_repeated_headings_get_distinct_names(save):
         (gzip.compress(text().encode())[:-9], None, "damaged or cut short"),
         (b"PK\x03\x04 and no more", None, "could not be opened as a workbook"),
         (bytes(range(256)) * 9, None, "not a spreadsheet, nor text"),
+        (text().encode("utf-16-le"), None, "not a spreadsheet, nor text"),
         (text().encode("cp1252"), ReadOptions(encoding="utf-8"), "not written in UTF-8"),
         (text(), ReadOptions(encoding="klingon"), "no encoding named"),
     ],
