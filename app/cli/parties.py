@@ -88,7 +88,7 @@ def encode(
     """Encode TABLE as a file for the linkage unit, and an ID map that stays with you."""
     from ...core.files import check_writable, protect_inputs
     from ...core.linkage.exchange.privacy import PSEUDONYMISED
-    from ...core.linkage.exchange.secret import read_secret
+    from ...core.linkage.exchange.secret import fingerprint, read_secret
     from ...core.linkage.exchange.settings_file import read_settings
     from ...workers.linkage import encoding, parties
     from ...workers.linkage.pipeline import prepare_tables
@@ -104,12 +104,12 @@ def encode(
         [encoded], [source] = inputs.encoded, inputs.sources
         exposures = parties.assess_exposure(encoded, pool, monitor)
         request = parties.SaveEncodingRequest(encoded, shared_secret, source, out, ids)
-        saved = parties.save_encoding(request, pool, monitor)
+        encoding_id = parties.save_encoding(request, pool, monitor)
     facts = [
         ("People", f"{encoded.person_count:,}"),
         ("Records", f"{len(encoded):,}"),
-        ("Encoding ID", saved.encoding_id),
-        ("Fingerprint of the secret", saved.fingerprint),
+        ("Encoding ID", encoding_id),
+        ("Fingerprint of the secret", fingerprint(shared_secret)),
     ]
     summary.closing += [
         f"Send {out} to the linkage unit, and never to the other custodian.",
@@ -117,7 +117,7 @@ def encode(
         PSEUDONYMISED,
     ]
     summary.facts.append(facts)
-    summary.notes += [*inputs.remarks, *inputs.notes, *(exposure.message for exposure in exposures)]
+    summary.notes += [*inputs.remarks, *inputs.notes, *exposures.values()]
     summary.notes += [settings.encoding.exposure_remedy] if exposures else []
     summary.show()
 

@@ -17,7 +17,7 @@ from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, e
 from ..widgets.choices import Choices
 from ..widgets.messages import Messages
 from ..widgets.progress import Bar
-from .encoding import Inspected, encode_tables
+from .encoding import Inspected
 from .models.base import Role
 from .models.tables import TablesModel
 from .secret import SECRET_KINDS, describe_secret
@@ -84,7 +84,7 @@ class EncodePage(Page):
         self.secret.setText(describe_secret(model) + kept)
         self._draw(model.inspected)
         if model.inspected is None:
-            self.task.start(encode_tables, model.encoding_request, self._take)
+            self.task.run(model.encode, self._take)
 
     def blocker(self) -> str | None:
         return None if self._model.inspected else "The records are not encoded yet."
@@ -109,9 +109,8 @@ class EncodePage(Page):
         if inspected is None:
             self._grid.addWidget(label("Shown once the records are encoded.", "muted"), 0, 0, 1, 4)
             return
-        settings = inspected.inputs.settings
-        exposed = {each.field: each.message for each in inspected.exposures}
-        fills = dict(zip(settings.filter_names, map(max, zip(*inspected.fill, strict=True)), strict=True))
+        settings, exposed = inspected.inputs.settings, inspected.exposures
+        fills = dict(zip(settings.filter_names, inspected.fill.tolist(), strict=True))
         for line, ((name, fill), own) in enumerate(zip(fills.items(), settings.filters, strict=True)):
             size, share = label(f"{own.bits:,} bits", "muted", wrap=False), label(f"{fill:.0%}", wrap=False)
             for each in (size, share):

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 
 from ...core.linkage.exchange.privacy import PSEUDONYMISED
-from ...workers.linkage.parties import SavedEncoding, save_encoding
+from ...workers.linkage.parties import save_encoding
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, column, empty, evenly, label
@@ -70,7 +70,7 @@ class SendPage(Page):
             folder = CustodianFolder.planned(self._model.sound_files[0].path, place)
             self.task.start(save_encoding, self._model.save_request(folder), partial(self._saved, folder))
 
-    def _saved(self, folder: CustodianFolder, _: SavedEncoding) -> None:
+    def _saved(self, folder: CustodianFolder, _encoding_id: str) -> None:
         self._model.folder = folder
         self.enter()
 

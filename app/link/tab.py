@@ -8,7 +8,7 @@ from typing import Any
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.stored import stored_kind
-from ...workers.linkage.projects import SUFFIX, SaveProjectRequest, save_project
+from ...workers.linkage.projects import SUFFIX, save_project
 from ..shell.context import Context
 from ..shell.page import Page
 from ..shell.wizard import Step, Wizard, Work
@@ -129,7 +129,7 @@ class LinkTab(Wizard):
         self.model = HolderModel()
 
     def saver(self, path: Path) -> Work:
-        return partial(save_project, SaveProjectRequest(self.model.project(), path, self.model.input_paths))
+        return partial(save_project, self.model.project(), path, self.model.input_paths)
 
     def loader(self, path: Path) -> Work:
         return partial(reopen, path)

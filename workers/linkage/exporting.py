@@ -41,12 +41,6 @@ class ExportResolvedRequest:
     every_row: bool = False
 
 
-@dataclass(frozen=True)
-class TruthRequest:
-    path: Path
-    sources: tuple[Source, ...]
-
-
 def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
     """Write all the outputs, or none."""
     linkage, paths = request.linkage, tuple(output.path for output in request.outputs)
@@ -81,9 +75,9 @@ def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: M
     return request.path
 
 
-def load_truth(request: TruthRequest, pool: WorkerPool, monitor: Monitor) -> Truth:
+def load_truth(path: Path, sources: Sequence[Source], pool: WorkerPool, monitor: Monitor) -> Truth:
     monitor.report("Reading the true pairs")
-    return pool.call(read_truth, request.path, [source.ids for source in request.sources], monitor=monitor)
+    return pool.call(read_truth, path, [source.ids for source in sources], monitor=monitor)
 
 
 def _write_all(linkage: Linkage, outputs: list[Output]) -> None:

@@ -8,7 +8,7 @@ from ...core.errors import VeilmatchError
 from ...core.files import protect_inputs, staged
 from ...core.linkage.encoding.encoded import Encoded
 from ...core.linkage.exchange.encoded_file import EncodedFile, inputs_of, read_encoded, write_encoded
-from ...core.linkage.exchange.privacy import Exposure, find_exposures
+from ...core.linkage.exchange.privacy import find_exposures
 from ...core.linkage.exchange.results import Resolved, resolve, write_id_map
 from ...core.linkage.exchange.secret import create_secret, fingerprint
 from ...core.linkage.exchange.settings_file import write_settings
@@ -33,19 +33,13 @@ class SaveEncodingRequest:
     inputs: Sequence[Path | None] = ()
 
 
-@dataclass(frozen=True)
-class SavedEncoding:
-    encoding_id: str
-    fingerprint: str
-
-
-def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> tuple[Exposure, ...]:
+def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> dict[str, str]:
     monitor.report("Counting equal filters")
     return pool.call(find_exposures, encoded.sample(), monitor=monitor)
 
 
-def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monitor) -> SavedEncoding:
-    """Write the ID map, the encoded file and, if asked, the settings and the secret: all or none."""
+def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monitor) -> str:
+    """Write the files that the request names, all or none, and return the encoding ID."""
     precious = [*filter(None, [request.secret_path]), request.map_path]
     # These come first, because an encoded file without them would be of no use.
     paths = [*precious, request.encoded_path, *filter(None, [request.settings_path])]
@@ -59,8 +53,7 @@ def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monit
         if request.settings_path:
             write_settings(draft_of[request.settings_path], request.encoded.settings)
         places = draft_of[request.encoded_path], draft_of[request.map_path]
-        encoding_id = pool.call(_save, *places, request.encoded, mark, source, monitor=monitor)
-    return SavedEncoding(encoding_id, mark)
+        return pool.call(_save, *places, request.encoded, mark, source, monitor=monitor)
 
 
 def open_encoded(paths: tuple[Path, ...], pool: WorkerPool, monitor: Monitor) -> tuple[EncodedFile, ...]:

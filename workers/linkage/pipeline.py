@@ -18,7 +18,7 @@ from ...core.linkage.outputs.linkage import Linkage
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .encoding import encode_prepared
-from .exporting import TruthRequest, load_truth
+from .exporting import load_truth
 from .linking import LinkRequest, Searcher, link, warm_up
 from .parties import open_encoded
 from .reading import (
@@ -67,7 +67,7 @@ def prepare_tables(tables: Tables, pool: WorkerPool, monitor: Monitor) -> Prepar
 
 def link_files(job: Job, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Linkage:
     inputs = _inputs(job, pool, monitor)
-    truth = load_truth(TruthRequest(job.truth, inputs.sources), pool, monitor) if job.truth else None
+    truth = load_truth(job.truth, inputs.sources, pool, monitor) if job.truth else None
     linkage = link(LinkRequest(inputs, job.options), pool, monitor, searcher)
     return replace(linkage, truth=truth, notes=linkage.notes + (truth.notes if truth else ()))
 

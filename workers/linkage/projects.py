@@ -58,13 +58,6 @@ class LinkProject:
 
 
 @dataclass(frozen=True)
-class SaveProjectRequest:
-    project: LinkProject
-    path: Path
-    inputs: Sequence[Path | None] = ()  # Further files not to be written over.
-
-
-@dataclass(frozen=True)
 class OpenedProject:
     """`notices` name the inputs that are missing or changed. If there are any, the result is left out."""
 
@@ -72,18 +65,20 @@ class OpenedProject:
     notices: tuple[str, ...]
 
 
-def save_project(request: SaveProjectRequest, pool: WorkerPool, monitor: Monitor) -> Path:
-    project = request.project
-    paths = [item.choice.path for item in project.inputs if item]
-    protect_inputs([request.path], [*paths, project.truth, *request.inputs])
+def save_project(
+    project: LinkProject, path: Path, protected: Sequence[Path | None], pool: WorkerPool, monitor: Monitor
+) -> Path:
+    protect_inputs(
+        [path], [*protected, project.truth, *(item.choice.path for item in project.inputs if item)]
+    )
     monitor.report("Saving")
     inputs = tuple(item and _at(item, item.choice.path.absolute()) for item in project.inputs)
     project = replace(project, inputs=inputs, truth=project.truth and project.truth.absolute())
     # The folder is kept so that files which move with the project can be found.
     # Hashing and writing release the interpreter lock, so no worker is needed.
-    with staged(request.path) as [draft]:
-        write_stored(draft, FORMAT, v2.ProjectFile(request.path.absolute().parent, stored_project(project)))
-    return request.path
+    with staged(path) as [draft]:
+        write_stored(draft, FORMAT, v2.ProjectFile(path.absolute().parent, stored_project(project)))
+    return path
 
 
 def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProject:

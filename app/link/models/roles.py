@@ -15,7 +15,6 @@ from ....workers.linkage.reading import FileChoice
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 from ..custodian_folder import CustodianFolder
-from ..encoding import encode_tables
 from .base import Model, Role, with_item
 from .linking import LinkingModel
 from .tables import TablesModel
@@ -43,7 +42,7 @@ class HolderModel(TablesModel, LinkingModel):
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
         super().restore(project, pool, monitor)
         if project.result and self.has_fields:
-            self.set_inspected(encode_tables(self.encoding_request, pool, monitor))
+            self.set_inspected(self.encode(pool, monitor))
         self._restore_result(project)
 
     def _rows_read(self) -> object:

@@ -1,6 +1,8 @@
 """From tables to filters: what the Files, Fields and Encode steps share."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ....core.linkage.encoding.encodings import DEFAULT_ENCODING
@@ -11,7 +13,7 @@ from ....workers.linkage.projects import LinkProject, ProjectInput
 from ....workers.linkage.reading import FileChoice, InputFile, PrepareRequest, mapping_problems, read_files
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
-from ..encoding import EncodingRequest, Inspected
+from ..encoding import Inspected, encode_tables
 from .base import Model, with_item
 
 
@@ -75,10 +77,11 @@ class TablesModel(Model):
         )
 
     @property
-    def encoding_request(self) -> EncodingRequest:
+    def encode(self) -> Callable[[WorkerPool, Monitor], Inspected]:
+        """The work of encoding the tables as they now stand."""
         assert self.mapping
-        fields = PrepareRequest(self.sound_files, self.mapping, self.partner_settings, self.encoding)
-        return EncodingRequest(fields, self.secret)
+        request = PrepareRequest(self.sound_files, self.mapping, self.partner_settings, self.encoding)
+        return partial(encode_tables, request, self.secret)
 
     @property
     def input_paths(self) -> list[Path | None]:

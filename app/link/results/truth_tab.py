@@ -1,5 +1,6 @@
 """Checking the links against known true pairs."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from ....core.linkage.outputs.truth import Truth
 from ....core.linkage.scoring.evaluation import Evaluation, evaluate
-from ....workers.linkage.exporting import TruthRequest, load_truth
+from ....workers.linkage.exporting import load_truth
 from ...shell.context import Context
 from ...widgets.amounts import roughly
 from ...widgets.basics import STRETCH, Card, button, label, row
@@ -75,7 +76,7 @@ class TruthTab(Tab):
             self.outcome.changed.emit()
 
         self.messages.clear()
-        self.loading.start(load_truth, TruthRequest(path, self.outcome.sources), take)
+        self.loading.run(partial(load_truth, path, self.outcome.sources), take)
 
     def draw(self) -> None:
         result, selection, truth = self.outcome.result, self.outcome.selection, self.outcome.truth

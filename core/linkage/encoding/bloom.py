@@ -5,11 +5,10 @@ import hmac
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Rows, Words
+from ...arrays import Integers, Rows, Words
 from ...compiled import kernel
 from ...tables.table import Texts
 from ..fields.kinds import Kind
-from .encoded import Encoded
 from .numbering import number_distinct
 from .qgrams import DAY, MONTH, PART_BITS, YEAR, cut_qgrams
 from .settings import WORD_BITS, FieldSettings
@@ -40,18 +39,6 @@ def add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
     flips[:, settings.record_bits :] = False
     flips[~filters.any(axis=1)] = False
     return filters ^ np.packbits(flips, axis=1, bitorder="little").view(np.uint64)
-
-
-def field_bits(filters: Words, settings: FieldSettings) -> Integers:
-    """The number of bits set in each filter (columns) of each record (rows)."""
-    return np.add.reduceat(np.bitwise_count(filters), settings.word_bounds[:-1], axis=1, dtype=np.int64)
-
-
-def filter_fill(encoded: Encoded) -> Floats:
-    """The mean share of bits set in each of the settings' filters, blanks left out."""
-    counts = field_bits(encoded.filters, encoded.settings)
-    filled = np.maximum(np.count_nonzero(counts, axis=0), 1)
-    return np.asarray(counts.sum(axis=0) / filled / [each.bits for each in encoded.settings.filters])
 
 
 def _derive(secret: bytes, purpose: bytes) -> bytes:

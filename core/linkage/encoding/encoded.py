@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Rows, Words
+from ...arrays import Floats, Integers, Rows, Words
 from .settings import FieldSettings
 
 MIXER = 0x9E3779B97F4A7C15
@@ -73,8 +73,19 @@ class Encoded:
         """Evenly spread rows, few enough to send to a worker."""
         return Encoded(self.settings, self.filters[: len(self) : -(-len(self) // SAMPLE_ROWS) or 1].copy())
 
+    def fill(self) -> Floats:
+        """The mean share of bits set in each filter, blanks left out."""
+        counts = field_bits(self.filters, self.settings)
+        filled = np.maximum(np.count_nonzero(counts, axis=0), 1)
+        return np.asarray(counts.sum(axis=0) / filled / [each.bits for each in self.settings.filters])
+
     def filters_of(self, records: Records) -> Words:
         return self.filters if len(records.places) == len(self.filters) else self.filters[records.places]
+
+
+def field_bits(filters: Words, settings: FieldSettings) -> Integers:
+    """The number of bits set in each filter (columns) of each record (rows)."""
+    return np.add.reduceat(np.bitwise_count(filters), settings.word_bounds[:-1], axis=1, dtype=np.int64)
 
 
 def digests(filters: Words) -> Words:

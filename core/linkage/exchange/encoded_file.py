@@ -71,8 +71,7 @@ def read_encoded(path: Path) -> EncodedFile:
     """Read a .vmenc file, or clkhash's JSON."""
     if stored_kind(path) is None and is_clkhash(path):
         return EncodedFile(*read_clkhash(path))
-    versions: list[type[v1.EncodedFile | v2.EncodedFile]] = [v1.EncodedFile, v2.EncodedFile]
-    content = upgrade_encoded(read_stored(path, FORMAT, *versions))
+    content = upgrade_encoded(read_stored(path, FORMAT, v1.EncodedFile, v2.EncodedFile))
     try:
         settings = live_settings(content.settings)
     except msgspec.ValidationError:

@@ -1,6 +1,5 @@
 """What the filters' frequencies give away."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -17,22 +16,14 @@ FEW_VALUES, ROWS_PER_VALUE = 12, 5
 COMMONEST, LEAST_COUNT, LEAST_SHARE, STANDS_OUT = 10, 10, 0.08, 3
 
 
-@dataclass(frozen=True)
-class Exposure:
-    """A field whose frequencies make it easy to guess. The message holds no value."""
-
-    field: str
-    message: str
-
-
-def find_exposures(encoded: Encoded) -> tuple[Exposure, ...]:
-    """Count equal filters, as an attacker without the secret would."""
+def find_exposures(encoded: Encoded) -> dict[str, str]:
+    """A warning, with no value in it, for each filter that counting its equals would help to guess."""
     settings = encoded.settings
-    return tuple(
-        Exposure(each.name, f"“{each.name}” {finding}.")
-        for each, (start, stop) in zip(settings.filters, pairwise(settings.word_bounds), strict=True)
+    return {
+        name: f"“{name}” {finding}."
+        for name, (start, stop) in zip(settings.filter_names, pairwise(settings.word_bounds), strict=True)
         if (finding := _finding(_counts(encoded.filters[:, start:stop])))
-    )
+    }
 
 
 def _counts(filters: Words) -> Integers:

@@ -35,7 +35,7 @@ def read_settings(path: Path) -> FieldSettings:
         text = file.read(MAX_FILE_BYTES)
     try:
         content = json.loads(text)
-        stored: type[v1.Settings | v2.Settings] = version_type(content, version, [v1.Settings, v2.Settings])
+        stored: type[v1.Settings] = version_type(content, version, [v1.Settings, v2.Settings])
         settings = live_settings(upgrade_settings(msgspec.convert(content["settings"], stored)))
         is_intact = content["check"] == _check(content["settings"])
     except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):

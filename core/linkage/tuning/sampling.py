@@ -7,7 +7,7 @@ at high K and holds the true pairs; the probe records cover that.
 import numpy as np
 
 from ...arrays import Floats, Integers, Rows, Words
-from ..encoding.bloom import field_bits
+from ..encoding.encoded import field_bits
 from ..encoding.settings import WORD_BITS, FieldSettings
 from ..encoding.swaps import swapped_names, with_names_swapped
 from ..search import fast

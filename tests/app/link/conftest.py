@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.models.roles import HolderModel
 from veilmatch.app.link.tab import LinkTab
 from veilmatch.app.shell.main_window import MainWindow
@@ -32,7 +31,7 @@ def linked(pool, tmp_path_factory):
         model.secret = bytes(32)
         model.set_mapping(guess_fields(GuessRequest(model.files), pool, monitor))
         model.set_encoding(encoding)
-        model.set_inspected(encode_tables(model.encoding_request, pool, monitor))
+        model.set_inspected(model.encode(pool, monitor))
         model.set_options(options)
         model.survey = survey(model.link_request, pool, monitor)
         model.set_linkage(link(model.link_request, pool, monitor))

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from veilmatch.app.link.encoding import encode_tables
 from veilmatch.app.link.models.roles import HolderModel
 from veilmatch.app.link.phases import seconds_left
 from veilmatch.core.linkage.encoding.encodings import RecordFilters
@@ -20,7 +19,7 @@ def finished(pool):
     for side, file in enumerate(read_files(model.choices, pool, monitor)):
         model.set_file(side, file)
     model.set_mapping(guess_fields(GuessRequest(model.files), pool, monitor))
-    model.set_inspected(encode_tables(model.encoding_request, pool, monitor))
+    model.set_inspected(model.encode(pool, monitor))
     model.set_linkage(link(model.link_request, pool, monitor))
     return vars(model)
 

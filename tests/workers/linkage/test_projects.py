@@ -8,13 +8,7 @@ import pytest
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.scoring.result import Selection
 from veilmatch.core.tables import read_table
-from veilmatch.workers.linkage.projects import (
-    LinkProject,
-    ProjectInput,
-    SaveProjectRequest,
-    open_project,
-    save_project,
-)
+from veilmatch.workers.linkage.projects import LinkProject, ProjectInput, open_project, save_project
 from veilmatch.workers.linkage.reading import FileChoice
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "formats" / "1"
@@ -25,7 +19,7 @@ def project(tmp_path, pool, monitor):
     """A finished linkage of study/data/a.csv and b.csv, saved as study/saved.vmlink."""
     data = shutil.copytree(FIXTURES, tmp_path / "study" / "data")
     project = replace(open_project(data / "project.vmlink", pool, monitor).project, truth=data / "for_a.csv")
-    save_project(SaveProjectRequest(project, data.parent / "saved.vmlink"), pool, monitor)
+    save_project(project, data.parent / "saved.vmlink", (), pool, monitor)
     return project
 
 
@@ -39,9 +33,7 @@ def test_a_project_reopens_as_saved_and_holds_no_id_or_value(project, tmp_path, 
 
 def test_half_done_work_can_be_saved(tmp_path, pool, monitor):
     inputs = ProjectInput(FileChoice(FIXTURES / "a.csv")), None
-    path = save_project(
-        SaveProjectRequest(LinkProject("both", inputs), tmp_path / "new.vmlink"), pool, monitor
-    )
+    path = save_project(LinkProject("both", inputs), tmp_path / "new.vmlink", (), pool, monitor)
     opened = open_project(path, pool, monitor)
     assert (opened.project.inputs, opened.project.result, opened.notices) == (inputs, None, ())
 
@@ -72,11 +64,11 @@ def test_changed_and_missing_inputs_are_named_and_the_result_is_dropped(project,
 
 def test_a_project_never_replaces_its_input(project, pool, monitor):
     with pytest.raises(VeilmatchError, match="input files"):
-        save_project(SaveProjectRequest(project, project.inputs[0].choice.path), pool, monitor)
+        save_project(project, project.inputs[0].choice.path, (), pool, monitor)
 
 
 def test_a_decision_about_no_link_is_damage(project, tmp_path, pool, monitor):
     broken = replace(project, selection=Selection(0, frozenset({99})))
-    path = save_project(SaveProjectRequest(broken, tmp_path / "broken.vmlink"), pool, monitor)
+    path = save_project(broken, tmp_path / "broken.vmlink", (), pool, monitor)
     with pytest.raises(VeilmatchError, match="damaged"):
         open_project(path, pool, monitor)

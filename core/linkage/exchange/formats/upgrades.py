@@ -16,14 +16,14 @@ from . import v1, v2
 _RENAMED = {Meaning.FIRST_NAME: Meaning.MIDDLE_NAME}  # What a second field of this meaning is.
 
 
-def upgrade_settings(old: v1.Settings | v2.Settings) -> v2.Settings:
+def upgrade_settings(old: v1.Settings) -> v2.Settings:
     if isinstance(old, v2.Settings):
         return old
     fields = tuple(v2.Field(**asdict(field), meaning=_meaning(field)) for field in old.fields)
     return v2.Settings(**_changed(old, fields=fields, cleaning=False))
 
 
-def upgrade_encoded(old: v1.EncodedFile | v2.EncodedFile) -> v2.EncodedFile:
+def upgrade_encoded(old: v1.EncodedFile) -> v2.EncodedFile:
     if isinstance(old, v2.EncodedFile):
         return old
     return v2.EncodedFile(

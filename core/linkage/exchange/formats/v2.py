@@ -6,37 +6,23 @@ The first two only add to version 1, and keep its label, so that the first relea
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
-from ....arrays import Bools, Bytes, Rows, Singles, Words
+from ....arrays import Bools, Rows, Singles, Words
 from . import v1
 
 
-class Field(Struct, frozen=True):
-    name: str
-    kind: v1.Kind
-    key: str
-    bits: int
-    hashes: int
+class Field(v1.Field, frozen=True):
     meaning: str | None
 
 
-class Settings(Struct, frozen=True):
+class Settings(v1.Settings, frozen=True):
     fields: tuple[Field, ...]
-    style: v1.Style
-    record_bits: int
-    noise: float
     cleaning: bool
 
 
-class EncodedFile(Struct, frozen=True):
-    encoding_id: str
-    fingerprint: str
+class EncodedFile(v1.EncodedFile, frozen=True):
     settings: Settings
-    tokens: Words
-    filters: Words
     people: Rows | None
     variant_of: Rows
     variants: Words
@@ -69,15 +55,7 @@ class Mapping(Struct, frozen=True):
     person_columns: tuple[str, ...]
 
 
-class Links(Struct, frozen=True):
-    rows_a: Rows
-    rows_b: Rows
-    distance: Singles
-    score: Singles
-    tied: Bools
-    similarity: Bytes
-    swapped: Bools
-    evidence: NDArray[np.float16]
+class Links(v1.Links, frozen=True):
     rivals: Rows
     joins: Bools
 
@@ -89,21 +67,10 @@ class RowLinks(Struct, frozen=True):
     distance: Singles
 
 
-class Result(Struct, frozen=True):
-    options: v1.Options
-    tuning: v1.Tuning
-    rows_a: int
-    rows_b: int
-    comparisons: int
-    retrieved: int
-    search_seconds: float
-    people: tuple[Rows, ...]
+class Result(v1.Result, frozen=True):
     links: Links
+    people: tuple[Rows, ...]
     row_links: RowLinks
-    cutoffs: dict[v1.Balance, float]
-    expected_true: float | None
-    weights: tuple[v1.FieldWeight, ...]
-    notices: tuple[str, ...]
     exact_agreements: int | None
 
 

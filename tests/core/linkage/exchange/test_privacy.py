@@ -19,16 +19,16 @@ FILTERS = np.column_stack(list(VALUES.values())).astype(np.uint64)
 
 
 def test_few_values_and_skewed_values_are_warned_of_but_even_ones_are_not():
-    sex, surname = find_exposures(Encoded(FieldSettings(FIELDS, FieldFilters()), FILTERS))
-    assert (sex.field, surname.field) == ("sex", "surname")
-    assert "only 2 different values" in sex.message
-    assert "10 commonest values cover" in surname.message
+    found = find_exposures(Encoded(FieldSettings(FIELDS, FieldFilters()), FILTERS))
+    assert list(found) == ["sex", "surname"]
+    assert "only 2 different values" in found["sex"]
+    assert "10 commonest values cover" in found["surname"]
 
 
 def test_whole_record_filters_are_exposed_only_if_whole_records_repeat():
     assert not find_exposures(Encoded(FieldSettings(FIELDS, RecordFilters(), 5 * 64), FILTERS))
     [exposure] = find_exposures(Encoded(FieldSettings(FIELDS[:1], RecordFilters(), 64), FILTERS[:, :1]))
-    assert exposure.field == "Whole record"
+    assert exposure == "Whole record"
 
 
 def test_a_handful_of_rows_has_no_frequencies_to_go_by():
