@@ -43,6 +43,8 @@ class Outcome(NamedTuple):
     links: float
     false_links: float
     estimated_false_links: float
+    missed_links: float
+    estimated_missed_links: float
     recall: float
     f1: float
     best_f1: float  # With the cut-off that the truth favours.
@@ -69,6 +71,8 @@ def link(folder: Path, options: LinkOptions, design: Design, secret: bytes, pool
         links=len(found),
         false_links=len(found) - right,
         estimated_false_links=report.get("estimated_false_links", np.nan),
+        missed_links=len(true) - right,
+        estimated_missed_links=report.get("estimated_missed_links", np.nan),
         recall=right / max(len(true), 1),
         f1=2 * right / max(len(found) + len(true), 1),
         best_f1=best_f1(export.call_args.args[0].linkage, true),
@@ -145,7 +149,7 @@ class Benchmark:
                 f1, *counts = map(statistics.median, zip(*runs, strict=True))
                 yield [folder.name, *_f1(f1), *(f"{count:,.0f}" for count in counts)]
 
-        print_table(["Set", "F1", *FALSE_LINKS, "Missed links", "Estimated"], rows())
+        print_table(["Set", "F1", *ERRORS], rows())
 
     def whole_record(self) -> None:
         """F1 with `--whole-record`."""
@@ -154,9 +158,9 @@ class Benchmark:
             for name, folder in self._sets().items():
                 ours = self._link(folder, design=Design(RecordFilters()))
                 noisy = self._link(folder, design=Design(RecordFilters(0.05)))
-                yield [name, *_f1(ours.f1, ours.best_f1, noisy.f1), *_false_links(ours)]
+                yield [name, *_f1(ours.f1, ours.best_f1, noisy.f1), *_errors(ours)]
 
-        print_table(["Set", "Veilmatch", "Best cut-off", "With `--noise 0.05`", *FALSE_LINKS], rows())
+        print_table(["Set", "Veilmatch", "Best cut-off", "With `--noise 0.05`", *ERRORS], rows())
 
     def overlap(self) -> None:
         """The automatic cut-off against the best one: invented people with five fields."""
@@ -186,10 +190,10 @@ class Benchmark:
                 answers = [anonlink(folder, secret, matching) for secret in self.secrets]
                 theirs = (statistics.median(answer[key] for answer in answers) for key in ("usual", "best"))
                 figures = _f1(ours.f1, ours.best_f1, paper.f1, *theirs)
-                yield [name, *figures, f"{ours.threshold:.2f}", *_false_links(ours)]
+                yield [name, *figures, f"{ours.threshold:.2f}", *_errors(ours)]
 
         peers = ["Paper's rule", "anonlink, Dice 0.8", "anonlink, best threshold"]
-        print_table(["Set", "Veilmatch", "Best cut-off", *peers, "ϑ chosen", *FALSE_LINKS], rows())
+        print_table(["Set", "Veilmatch", "Best cut-off", *peers, "ϑ chosen", *ERRORS], rows())
 
     def _grid(self, profile: str) -> None:
         def rows() -> Rows:
@@ -197,10 +201,10 @@ class Benchmark:
             for overlap, edits in [(0, 1), *itertools.product((0.05, 0.1, 0.95), (1, 2, 3))]:
                 ours = self._link(people(INVENTED_ROWS, profile, overlap, edits))
                 cells = [edits, *_f1(ours.f1, ours.best_f1)] if overlap else ["–"] * 3
-                yield [overlap, *cells, f"{ours.links:,.0f}", *_false_links(ours)]
+                yield [overlap, *cells, f"{ours.links:,.0f}", *_errors(ours)]
 
         links = f"Links, of {INVENTED_ROWS:,} rows"
-        print_table(["Overlap", "Edits", "F1", "Best cut-off", links, *FALSE_LINKS], rows())
+        print_table(["Overlap", "Edits", "F1", "Best cut-off", links, *ERRORS], rows())
 
     def _sets(self) -> dict[str, Path]:
         named = {folder.name: folder for folder in self.folders or _public(*ONE_TO_ONE_SETS)}
@@ -214,7 +218,7 @@ class Benchmark:
 
 
 PARTS = {name.replace("_", "-"): part for name, part in vars(Benchmark).items() if not name.startswith("_")}
-FALSE_LINKS = ["False links", "Estimated"]
+ERRORS = ["False links", "Estimated", "Missed links", "Estimated"]
 
 
 def _public(*names: str) -> list[Path]:
@@ -228,8 +232,9 @@ def _f1(*shares: float) -> list[str]:
     return [f"{share:.4f}" for share in shares]
 
 
-def _false_links(outcome: Outcome) -> list[str]:
-    return [f"{count:,.0f}" for count in (outcome.false_links, outcome.estimated_false_links)]
+def _errors(outcome: Outcome) -> list[str]:
+    false = outcome.false_links, outcome.estimated_false_links
+    return [f"{count:,.0f}" for count in (*false, outcome.missed_links, outcome.estimated_missed_links)]
 
 
 def main() -> None:

@@ -4,9 +4,10 @@ Released fixtures are never remade: a change of format gets a new version, and f
 writes a new folder of them.
 """
 
+import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -17,17 +18,24 @@ from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.files import read_label
+from veilmatch.core.linkage.encoding.encodings import RecordFilters
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.exchange import encoded_file
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
-from veilmatch.core.linkage.exchange.formats import v1
+from veilmatch.core.linkage.exchange.formats import v1, v2
 from veilmatch.core.linkage.exchange.formats.live import live_settings
 from veilmatch.core.linkage.exchange.formats.upgrades import upgrade_settings
 from veilmatch.core.linkage.exchange.results import resolve
 from veilmatch.core.linkage.exchange.secret import fingerprint, read_secret
 from veilmatch.core.linkage.exchange.settings_file import read_settings
+from veilmatch.core.linkage.fields.kinds import Kind
+from veilmatch.core.linkage.outputs.linkage import Linkage
+from veilmatch.core.linkage.outputs.summary import write_summary
+from veilmatch.core.linkage.outputs.truth import Truth
 from veilmatch.core.stored import read_stored, recast
-from veilmatch.workers.linkage import reading
-from veilmatch.workers.linkage.encoding import encode_prepared
+from veilmatch.core.tables.table import Column
+from veilmatch.workers.linkage import projects, reading
+from veilmatch.workers.linkage.encoding import encode, encode_prepared
 from veilmatch.workers.linkage.projects import open_project
 from veilmatch.workers.pool.monitor import Monitor
 
@@ -86,6 +94,20 @@ def test_a_table_is_still_encoded_bit_for_bit(folder, name, pool, monitor):
     assert set(stored.short_forms) <= set(fresh.short_forms)
 
 
+def test_the_noise_of_a_long_file_is_that_of_the_first_release(pool, monitor):
+    """It is drawn a step of rows at a time, which the small samples cannot show."""
+    settings = FieldSettings((Field("number", Kind.CODE, "number", 128, 2),), RecordFilters(0.05), 128)
+    filters = encode([Column.of("number", map(str, range(45_000)))], settings, bytes(32), pool, monitor)
+    assert hashlib.sha256(filters.tobytes()).hexdigest().startswith("6d4ac35d7b83c392")
+
+
+def test_a_project_is_written_as_its_sample_was(pool, monitor):
+    stored = read_stored(SECOND / "project.vmlink", projects.FORMAT, v1.ProjectFile, v2.ProjectFile).project
+    project = open_project(SECOND / "project.vmlink", pool, monitor).project
+    again = msgspec.structs.replace(projects.stored_project(project), inputs=stored.inputs)
+    np.testing.assert_equal(*(msgspec.to_builtins(each, enc_hook=repr) for each in (again, stored)))
+
+
 @every_version
 def test_a_project_still_opens_with_its_links_and_decisions(folder, pool, monitor):
     opened = open_project(folder / "project.vmlink", pool, monitor)
@@ -98,17 +120,20 @@ def test_a_project_still_opens_with_its_links_and_decisions(folder, pool, monito
 
 @every_version
 def test_report_json_keeps_its_keys(folder, tmp_path, pool, monitor):
-    from veilmatch.core.linkage.outputs.linkage import Linkage
-    from veilmatch.core.linkage.outputs.summary import write_summary
-
     project, file = (
         open_project(folder / "project.vmlink", pool, monitor).project,
         read_encoded(folder / "a.vmenc"),
     )
     linkage = Linkage((file.source, file.source), file.encoded.settings, project.result, project.selection)
-    write_summary(tmp_path / "report.json", linkage)
+    write_summary(tmp_path / "report.json", replace(linkage, truth=Truth(project.result.links.rows)))
     then, now = (json.loads((folder / "report.json").read_text()) for folder in (folder, tmp_path))
-    assert then.keys() <= now.keys() and then["a"].keys() <= now["a"].keys()
+    assert then.keys() <= now.keys()
+    assert all(then[part].keys() <= now[part].keys() for part in ("a", "b", "settings"))
+    assert then["weights"][0].keys() <= now["weights"][0].keys()
+    assert now["evaluation"].keys() >= {
+        *("true_pairs", "right_links", "false_links", "precision", "f1"),
+        *("pairs_completeness", "pairs_quality", "reduction_ratio"),
+    }
 
 
 @every_version

@@ -45,6 +45,14 @@ def play(veilmatch, source=Path(), fields_options="", bob_options=""):
     return 2 * len(found & true) / (len(found) + len(true))
 
 
+def test_the_order_of_a_result_says_nothing_of_the_scores(veilmatch, people):
+    play(veilmatch)
+    best_first = [row["link_id"] for row in veilmatch.rows("unit/out/matches.csv")]
+    for result in ("for_a.csv", "for_b.csv"):
+        written = [row["link_id"] for row in veilmatch.rows(f"unit/out/{result}")]
+        assert written == sorted(best_first) != best_first
+
+
 @pytest.mark.parametrize(
     ("options", "least_f1"),
     [

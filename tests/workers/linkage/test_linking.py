@@ -18,7 +18,8 @@ from veilmatch.core.linkage.encoding.settings import FieldSample
 from veilmatch.core.linkage.exchange.inputs import Inputs
 from veilmatch.core.linkage.exchange.source import Source
 from veilmatch.core.linkage.fields.kinds import Kind
-from veilmatch.core.linkage.options import PAPER_OPTIONS, LinkOptions, Matching
+from veilmatch.core.linkage.fields.meanings import Meaning
+from veilmatch.core.linkage.options import PAPER_OPTIONS, Balance, LinkOptions, Matching
 from veilmatch.core.linkage.scoring.evaluation import evaluate
 from veilmatch.core.linkage.scoring.rules import Tuned
 from veilmatch.core.linkage.synthetic import invent_people
@@ -38,14 +39,27 @@ KINDS = {
     "postcode": Kind.CODE,
     "town_code": Kind.CODE,
 }
+MEANINGS = {
+    "first_name": Meaning.FIRST_NAME,
+    "last_name": Meaning.LAST_NAME,
+    "birth_date": Meaning.BIRTH_DATE,
+    "address": Meaning.ADDRESS,
+    "postcode": Meaning.POSTCODE,
+}
 
 
 @pytest.fixture(scope="module")
 def request_for(pool):
-    def make(people, options=None, encoding=DEFAULT_ENCODING):
+    def make(people, options=None, encoding=DEFAULT_ENCODING, meanings=None):
         names = people.a.names[1:]
         samples = [
-            FieldSample(n, KINDS.get(n, Kind.TEXT), n.split("_")[-1], (people.a[n], people.b[n]))
+            FieldSample(
+                n,
+                KINDS.get(n, Kind.TEXT),
+                n.split("_")[-1],
+                (people.a[n], people.b[n]),
+                (meanings or {}).get(n),
+            )
             for n in names
         ]
         settings = encoding.design(samples)
@@ -149,6 +163,34 @@ def test_relatives_in_different_files_are_not_taken_for_one_person(run):
     # About 70 have a relative in the other file, and one in five of those is a twin or a namesake.
     assert found.false_links <= 22
     assert found.pairs_completeness >= 0.98
+
+
+@pytest.mark.parametrize("meanings", [MEANINGS, {}], ids=["known", "unknown"])
+def test_couples_who_share_a_surname_and_a_home_are_not_linked(pool, monitor, request_for, meanings):
+    people = invent_people(750, overlap=0.6)
+    others = invent_people(len(couples := people.rows_b[:150]), seed=5).a
+    first_names, births = (iter(others[name].tolist()) for name in ("first_name", "birth_date"))
+    b = changed(people.b, couples, first_name=lambda _: next(first_names), birth_date=lambda _: next(births))
+    result = link(request_for(replace(people, b=b), meanings=meanings), pool, monitor).result
+    found = evaluate(result, result.default_selection, (people.rows_a[150:], people.rows_b[150:]))
+    assert found.false_links <= 3 and found.pairs_completeness >= 0.98
+
+
+@pytest.mark.parametrize(
+    ("invented", "options", "leeway"),
+    [
+        ({"profile": "voters", "overlap": 0.1, "edits": 3}, LinkOptions(), 0.5),
+        ({"profile": "voters", "overlap": 0.5, "edits": 2}, LinkOptions(balance=Balance.FEWER_FALSE), 0.35),
+        ({"overlap": 0.5}, LinkOptions(threshold=0.6, k=6, groups=4), 0.2),
+    ],
+    ids=["too unlike", "below the cut-off", "lost in blocking"],
+)
+def test_the_missed_links_are_estimated(run, invented, options, leeway):
+    result, found = run(invent_people(6000, **invented), options)
+    missed = found.true_pairs - found.right_links
+    assert missed >= 40
+    for estimate in (result.estimate, result.estimate_rows):
+        assert estimate(result.default_selection).missed_links == pytest.approx(missed, rel=leeway)
 
 
 def test_records_with_errors_everywhere_are_not_taken_for_relatives(run):
