@@ -17,8 +17,8 @@ from ..widgets.basics import STRETCH, Card, HelpButton, button, column, empty, e
 from ..widgets.choices import Choices
 from ..widgets.messages import Messages
 from ..widgets.progress import Bar
-from .encoding import Inspected
 from .models.base import Role
+from .models.encoding import Inspected
 from .models.tables import TablesModel
 from .secret import SECRET_KINDS, describe_secret
 

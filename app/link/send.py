@@ -10,7 +10,7 @@ from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, column, empty, evenly, label
 from ..widgets.messages import Message
-from .custodian_folder import CustodianFolder
+from .models.custodian_folder import CustodianFolder
 from .models.roles import CustodianModel
 
 

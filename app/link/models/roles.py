@@ -14,8 +14,8 @@ from ....workers.linkage.projects import LinkProject, ProjectInput, open_project
 from ....workers.linkage.reading import FileChoice
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
-from ..custodian_folder import CustodianFolder
 from .base import Model, Role, with_item
+from .custodian_folder import CustodianFolder
 from .linking import LinkingModel
 from .tables import TablesModel
 

@@ -13,8 +13,8 @@ from ....workers.linkage.projects import LinkProject, ProjectInput
 from ....workers.linkage.reading import FileChoice, InputFile, PrepareRequest, mapping_problems, read_files
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
-from ..encoding import Inspected, encode_tables
 from .base import Model, with_item
+from .encoding import Inspected, encode_tables
 
 
 class TablesModel(Model):

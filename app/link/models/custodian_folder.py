@@ -6,7 +6,7 @@ from itertools import count
 from os.path import lexists
 from pathlib import Path
 
-from ...core.linkage.exchange.encoded_file import SUFFIX
+from ....core.linkage.exchange.encoded_file import SUFFIX
 
 
 @dataclass(frozen=True)

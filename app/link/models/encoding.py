@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.arrays import Floats
-from ...core.linkage.exchange.inputs import Inputs
-from ...core.tables.table import Column
-from ...workers.linkage.encoding import encode_prepared
-from ...workers.linkage.parties import assess_exposure
-from ...workers.linkage.reading import PrepareRequest, prepare_fields
-from ...workers.pool.monitor import Monitor
-from ...workers.pool.processes import WorkerPool
+from ....core.arrays import Floats
+from ....core.linkage.exchange.inputs import Inputs
+from ....core.tables.table import Column
+from ....workers.linkage.encoding import encode_prepared
+from ....workers.linkage.parties import assess_exposure
+from ....workers.linkage.reading import PrepareRequest, prepare_fields
+from ....workers.pool.monitor import Monitor
+from ....workers.pool.processes import WorkerPool
 
 
 @dataclass(frozen=True, eq=False)
