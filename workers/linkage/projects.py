@@ -87,7 +87,7 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     content = upgrade_project(read_stored(path, FORMAT, *versions))
     try:
         project = _live_project(content.project)
-    except (msgspec.ValidationError, VeilmatchError):
+    except (KeyError, msgspec.ValidationError, VeilmatchError):
         raise FORMAT.damaged(path) from None
     notices, inputs = [], list(project.inputs)
     if not _is_consistent(project):

@@ -74,7 +74,7 @@ def read_encoded(path: Path) -> EncodedFile:
     content = upgrade_encoded(read_stored(path, FORMAT, v1.EncodedFile, v2.EncodedFile))
     try:
         settings = live_settings(content.settings)
-    except msgspec.ValidationError:
+    except (KeyError, msgspec.ValidationError):
         raise FORMAT.damaged(path) from None
     if not is_sound(settings) or not _is_consistent(content, settings.words):
         raise FORMAT.damaged(path)

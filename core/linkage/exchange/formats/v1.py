@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from ....arrays import Bools, Bytes, Rows, Singles, Words
 
 Kind = Literal["name", "text", "date", "code", "category"]
-Style = Literal["fields", "record", "paper"]
 Balance = Literal["fewer-false", "balanced", "fewer-missed"]
 DateOrder = Literal["dmy", "mdy", "ymd", "serial"]
 
@@ -25,7 +24,7 @@ class Field(Struct, frozen=True):
 
 class Settings(Struct, frozen=True):
     fields: tuple[Field, ...]
-    style: Style
+    style: str
     record_bits: int
     noise: float
 
@@ -155,7 +154,7 @@ class Project(Struct, frozen=True):
     inputs: tuple[Input | None, ...]
     mapping: Mapping | None
     partner_scheme: Settings | None
-    style: Style
+    style: str
     noise: float
     options: Options
     result: Result | None

@@ -79,7 +79,7 @@ class Project(Struct, frozen=True):
     inputs: tuple[v1.Input | None, ...]
     mapping: Mapping | None
     partner_scheme: Settings | None
-    style: v1.Style
+    style: str
     noise: float
     options: v1.Options
     result: Result | None

@@ -7,8 +7,8 @@ import pytest
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.encoding.encoded import Encoded
-from veilmatch.core.linkage.encoding.encodings import FieldFilters, RecordFilters
-from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
+from veilmatch.core.linkage.encoding.encodings import ENCODING_NAMED, FieldFilters, RecordFilters
+from veilmatch.core.linkage.encoding.settings import Field, FieldSample, FieldSettings
 from veilmatch.core.linkage.exchange.encoded_file import (
     inputs_of,
     is_encoded_file,
@@ -18,6 +18,7 @@ from veilmatch.core.linkage.exchange.encoded_file import (
 from veilmatch.core.linkage.exchange.settings_file import read_settings, write_settings
 from veilmatch.core.linkage.exchange.tokens import token_column
 from veilmatch.core.linkage.fields.kinds import Kind
+from veilmatch.core.tables.table import Column
 
 NAME, TOWN = Field("name", Kind.NAME, "name", 128, 4), Field("town", Kind.TEXT, "town", 64, 2)
 SETTINGS = FieldSettings((NAME, TOWN), FieldFilters())
@@ -115,3 +116,17 @@ def test_a_bad_clkhash_file_is_explained(tmp_path, text, message):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(VeilmatchError, match=message):
         read_encoded(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize("name", ENCODING_NAMED)
+def test_every_encodings_settings_come_back_as_they_were(tmp_path, name):
+    sample = FieldSample("name", Kind.NAME, "name", (Column.of("name", ["Ada", "Grace", "Edsger"]),))
+    settings = ENCODING_NAMED[name]().design([sample])
+    write_settings(tmp_path / "fields.json", settings)
+    assert read_settings(tmp_path / "fields.json") == settings
+
+
+def test_an_encoding_that_is_not_known_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(FieldFilters, "name", "unheard of")
+    with pytest.raises(VeilmatchError, match="is damaged"):
+        encoded_file(tmp_path / "a")
