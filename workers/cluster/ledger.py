@@ -9,9 +9,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ...core.errors import VeilmatchError
-from ...core.stored import Format, read_stored, write_stored
+from ...core.stored import Format, recast, write_stored
 from ..pool.monitor import Monitor
 from .connection import Connection, Patience, Refused, Unreachable
+from .formats import NoteV1, read_live
 from .profile import Profile
 from .saved import home_folder
 from .session import Ended, Session
@@ -104,7 +105,7 @@ def held_session(connection: Connection, fingerprint: str) -> Iterator[Session]:
         claim = next(claims)
         session = Session(connection, claim.note.session)
         session.may_exist = claim.path.exists()
-        write_stored(claim.path, NOTES, claim.note)
+        write_stored(claim.path, NOTES, recast(claim.note, NoteV1))
         is_kept = False
         try:
             yield session
@@ -129,7 +130,7 @@ def _claims(profile: Profile, fingerprint: str) -> Generator[Claim]:
 def _unheld() -> Iterator[Claim]:
     for path in sorted(_folder().glob("*.vmjob")):
         try:
-            claim = Claim(read_stored(path, NOTES, Note))
+            claim = Claim(read_live(path, NOTES, NoteV1, Note))
         except (Timeout, VeilmatchError):  # A run in progress holds it, or has just removed it.
             continue
         with closing(claim):

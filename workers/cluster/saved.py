@@ -6,7 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
-from ...core.stored import Format, read_stored, write_stored
+from ...core.stored import Format, recast, write_stored
+from .formats import ClustersV1, read_live
 from .profile import Profile
 
 PROFILES = Format("clusters", 1, "Delete it from Veilmatch's settings folder, and add your clusters again.")
@@ -26,7 +27,7 @@ def home_folder() -> Path:
 
 
 def saved_profiles() -> tuple[Profile, ...]:
-    return read_stored(_path(), PROFILES, _Saved).profiles if _path().exists() else ()
+    return read_live(_path(), PROFILES, ClustersV1, _Saved).profiles if _path().exists() else ()
 
 
 def replace_profile(old: Profile | None, new: Profile | None, password: str = "") -> bool:
@@ -36,7 +37,7 @@ def replace_profile(old: Profile | None, new: Profile | None, password: str = ""
     others = [each for each in saved_profiles() if each.name not in (old and old.name, new and new.name)]
     profiles = sorted([*others, new] if new else others, key=lambda each: each.name.casefold())
     home_folder().mkdir(parents=True, exist_ok=True)
-    write_stored(_path(), PROFILES, _Saved(tuple(profiles)))
+    write_stored(_path(), PROFILES, recast(_Saved(tuple(profiles)), ClustersV1))
     if old and old.needs_password and _account(old) not in map(_account, others):
         with suppress(keyring.errors.KeyringError):
             keyring.delete_password(KEYRING_SERVICE, _account(old))

@@ -1,6 +1,7 @@
 """Profiles as people type them, and how they and their passwords are kept."""
 
 import shutil
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,10 +9,14 @@ import keyring.backends.fail
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.stored import write_stored
 from veilmatch.workers.cluster import ledger
+from veilmatch.workers.cluster.connection import Connection, Patience
 from veilmatch.workers.cluster.profile import Authentication, Profile, is_exposed
-from veilmatch.workers.cluster.saved import replace_profile, saved_profiles, stored_password
+from veilmatch.workers.cluster.saved import PROFILES, replace_profile, saved_profiles, stored_password
+from veilmatch.workers.pool.monitor import Monitor
 
+VERSION_1 = Path(__file__).parents[2] / "fixtures" / "formats" / "1"
 URL = "https://livy.example.org:8998"
 FULL = Profile(
     url=URL,
@@ -80,6 +85,39 @@ def test_without_a_keyring_the_profile_is_saved_and_the_password_is_not(monkeypa
 
 
 def test_the_first_version_of_each_stored_file_still_opens(home):
-    shutil.copytree(Path(__file__).parents[2] / "fixtures" / "formats" / "1", home)
+    shutil.copytree(VERSION_1, home)
     assert saved_profiles() == (FULL,)
     assert ledger.leftovers() == [ledger.Note("veilmatch-0123456789abcdef", FULL, "f" * 64)]
+
+
+def test_what_is_written_is_the_first_version_byte_for_byte(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path(FULL.ca_file).touch()
+    monkeypatch.setattr(ledger.secrets, "token_hex", lambda _: "0123456789abcdef")
+    replace_profile(None, FULL)
+    # The session is never created, so nothing is sent.
+    with (
+        closing(Connection(FULL, None, Patience(), Monitor())) as connection,
+        ledger.held_session(connection, "f" * 64),
+    ):
+        for name in ("clusters.vmclusters", "cluster-jobs/veilmatch-0123456789abcdef.vmjob"):
+            assert (home / name).read_bytes() == (VERSION_1 / name).read_bytes()
+
+
+@pytest.mark.parametrize("authentication", Authentication)
+def test_every_way_of_signing_in_can_be_saved(authentication):
+    profile = replace(FULL, authentication=authentication)
+    replace_profile(None, profile)
+    assert saved_profiles() == (profile,)
+
+
+@pytest.mark.parametrize("wrong", [{"url": "livy"}, {"executors": 0}, {"authentication": "other"}])
+def test_a_file_with_an_invalid_profile_is_damaged(home, wrong):
+    profile = {"url": URL, **wrong}
+    (home / "cluster-jobs").mkdir(parents=True)
+    write_stored(home / "clusters.vmclusters", PROFILES, {"profiles": [profile]})
+    note = {"session": "a", "profile": profile, "fingerprint": ""}
+    write_stored(home / "cluster-jobs" / "a.vmjob", ledger.NOTES, note)
+    with pytest.raises(VeilmatchError, match="is damaged"):
+        saved_profiles()
+    assert ledger.leftovers() == []
