@@ -64,7 +64,10 @@ class LivePlot(Plot):
             return True
         if kind in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
             set_look(self, "focused" if kind == QEvent.Type.FocusIn else "card")
-        return kind == QEvent.Type.Wheel and self._pass_on(event)
+        if kind == QEvent.Type.Wheel:  # Leave it to the page, which may have to scroll.
+            event.ignore()
+            return True
+        return False
 
     def _follow_mouse(self, event: QMouseEvent) -> bool:
         point = event.position().toPoint()
@@ -80,12 +83,6 @@ class LivePlot(Plot):
     def _place(self, point: QPoint) -> tuple[float, float]:
         place = self.item.vb.mapSceneToView(self.view.mapToScene(point))
         return place.x(), place.y()
-
-    @staticmethod
-    def _pass_on(event: QEvent) -> bool:
-        """Leave the wheel to the page, which may have to scroll."""
-        event.ignore()
-        return True
 
 
 def set_legend(plot: Plot, entries: Iterable[tuple[str, str, str]], text_colour: str) -> None:

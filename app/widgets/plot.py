@@ -30,7 +30,7 @@ class Plot(Card):
         super().__init__()
         self._prompts = context.prompts
         self._coloured: Colours | None = None
-        self._axis_labels = {"bottom": x_label, "left": y_label}
+        self.axis_labels = {"bottom": x_label, "left": y_label}
         self.heading = label(title, "strong")
         self.how_to_read = label(how_to_read, "small")
         self.save_button = button("Save…", self._ask_and_save, "link")
@@ -91,7 +91,7 @@ class Plot(Card):
         self._coloured = table
         self.view.setBackground(table.surface)
         font = self.how_to_read.font()
-        for side, text in self._axis_labels.items():
+        for side, text in self.axis_labels.items():
             axis = self.item.getAxis(side)
             axis.setPen(table.outline)
             axis.setTextPen(table.muted)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 
 from ....core.linkage.options import MAX_THRESHOLD
 from ....core.linkage.tuning.lsh import collision_probability
@@ -12,16 +12,14 @@ from ....core.linkage.tuning.survey import BINS, EDGES
 from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact, roughly, share
-from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend, stroke
-from .outlook import Outlook
+from ...widgets.live_plot import decade_ticks, faded, set_legend, stroke
+from .tune_plot import TunePlot
 
 FLOOR = -0.5  # log10 of the count at the foot of the bars, so that a single pair shows.
 TOP = 1.06
 
 
-class CollisionPlot(LivePlot):
-    edited = Signal(object)
-
+class CollisionPlot(TunePlot):
     def __init__(self, context: Context) -> None:
         super().__init__(
             context,
@@ -30,11 +28,10 @@ class CollisionPlot(LivePlot):
             "Difference between two records (0 is identical)",
             "Chance found",
         )
-        self._outlook: Outlook | None = None
-        self.pairs = self.add(
-            pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0, pen=None)
+        self.pairs, self.matches = (
+            self.add(pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0, pen=None))
+            for _ in range(2)
         )
-        self.matches = self.add(pg.PlotCurveItem(EDGES, np.zeros(BINS), stepMode="center", fillLevel=0))
         self.beyond = self.add(pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)))
         self.curve = self.add(pg.PlotCurveItem(antialias=True))
         self.line = self.add(pg.InfiniteLine(angle=90))
@@ -42,15 +39,15 @@ class CollisionPlot(LivePlot):
         self.tag = self.add(pg.TextItem())
         self.item.setRange(xRange=(0, 1), yRange=(0, TOP), padding=0)
         self.item.showAxis("right")
+        self.axis_labels["right"] = "Pairs (log scale)"
         self.item.getAxis("left").setTicks([[(step / 4, f"{step / 4:.0%}") for step in range(5)]])
         self.item.getAxis("bottom").setTicks([[(step / 10, f"{step / 10:g}") for step in range(11)]])
         self.view.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
-    def draw(self, outlook: Outlook) -> None:
-        earlier, self._outlook = self._outlook, outlook
-        if not earlier or earlier.survey is not outlook.survey:
-            self._draw_sample(outlook)
-        tuning = outlook.tuning
+    def _redraw(self, is_new_sample: bool) -> None:
+        if is_new_sample:
+            self._draw_sample()
+        tuning = self.outlook.tuning
         self.curve.setData(EDGES, collision_probability(EDGES, tuning.k, float(tuning.groups)))
         self.beyond.setRegion((tuning.threshold, 1))
         self.line.setValue(tuning.threshold)
@@ -63,14 +60,11 @@ class CollisionPlot(LivePlot):
         self.edited.emit({"threshold": float(np.clip(round(x, 2), 0, MAX_THRESHOLD))})
 
     def step(self, right: int, up: int) -> None:
-        if self._outlook:
-            self.pick(self._outlook.tuning.threshold + (right + up) / BINS, 0)
+        self.pick(self.outlook.tuning.threshold + (right + up) / BINS, 0)
 
     def describe(self, x: float, y: float) -> str:
-        if not self._outlook:
-            return ""
-        tuning, distance = self._outlook.tuning, round(x, 2)
-        within = self._outlook.survey.pairs_within(distance)
+        tuning, distance = self.outlook.tuning, round(x, 2)
+        within = self.outlook.survey.pairs_within(distance)
         chance = share(float(collision_probability(distance, tuning.k, float(tuning.groups))))
         return (
             f"About {roughly(within)} pairs differ by {distance:.2f} or less.\n"
@@ -80,7 +74,6 @@ class CollisionPlot(LivePlot):
     def recolour(self, table: Colours) -> None:
         self.pairs.setBrush(faded(table.grey, 0.45))
         self.matches.setBrush(faded(table.green, 0.75))
-        self.matches.setPen(None)
         self.beyond.setBrush(faded(table.surface, 0.45))
         self.curve.setPen(stroke(table.blue, 2))
         self.line.setPen(stroke(table.vermilion, 2))
@@ -88,11 +81,6 @@ class CollisionPlot(LivePlot):
         self.point.setBrush(table.vermilion)
         self.tag.setColor(table.text)
         self.tag.fill = pg.mkBrush(faded(table.surface, 0.85))
-        axis, font = self.item.getAxis("right"), self.how_to_read.font()
-        axis.setPen(table.outline)
-        axis.setTextPen(table.muted)
-        axis.setTickFont(font)
-        axis.setLabel("Pairs (log scale)", color=table.muted, **{"font-size": f"{font.pointSizeF()}pt"})
         entries = (
             ("━", table.blue, "Chance found"),
             ("■", table.green, "Clear matches"),
@@ -100,8 +88,8 @@ class CollisionPlot(LivePlot):
         )
         set_legend(self, entries, table.muted)
 
-    def _draw_sample(self, outlook: Outlook) -> None:
-        survey = outlook.survey
+    def _draw_sample(self) -> None:
+        survey = self.outlook.survey
         pairs = survey.lenient_pairs
         highest = math.log10(max(pairs.max(), 10))
         for item, counts in ((self.pairs, pairs), (self.matches, np.minimum(survey.matches, pairs))):

@@ -4,18 +4,18 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from ....core.linkage.options import MAX_GROUPS, MAX_K
-from ....core.linkage.tuning.curves import TimeMap, time_map
+from ....core.linkage.tuning.curves import time_map
 from ....core.linkage.tuning.lsh import collision_probability
 from ...shell.context import Context
 from ...shell.theme import Colours, colours
 from ...widgets.amounts import compact, duration, share
-from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend, stroke
-from .outlook import Outlook
+from ...widgets.live_plot import decade_ticks, faded, set_legend, stroke
 from .runtime_plot import K_LABEL, K_TICKS
+from .tune_plot import TunePlot
 
 TOP = math.log10(MAX_GROUPS)
 GROUPS_STEP = 1.25
@@ -24,9 +24,7 @@ LEGEND_STOPS = (0, 0.5, 1)
 SHADES = pg.ColorMap(None, [QColor(name) for name in ("#fbf0a6", "#7fcdb4", "#2b8cbe", "#26347c")])
 
 
-class MapPlot(LivePlot):
-    edited = Signal(object)
-
+class MapPlot(TunePlot):
     def __init__(self, context: Context) -> None:
         super().__init__(
             context,
@@ -35,11 +33,9 @@ class MapPlot(LivePlot):
             K_LABEL,
             "Groups (Λ)",
         )
-        self._outlook: Outlook | None = None
-        self._map: TimeMap | None = None
         self._levels = 0.0, 1.0
         self.image = self.add(pg.ImageItem(axisOrder="col-major", lut=SHADES.getLookupTable(nPts=256)))
-        self.too_few = self.add(pg.PlotCurveItem(fillLevel=-1))
+        self.too_few = self.add(pg.PlotCurveItem(fillLevel=-1, pen=None))
         self.contour = self.add(pg.PlotCurveItem(antialias=True))
         self.point = self.add(pg.ScatterPlotItem(size=12, antialias=True))
         self.tag = self.add(pg.TextItem(anchor=(1, 1)))
@@ -48,11 +44,10 @@ class MapPlot(LivePlot):
         self.item.getAxis("bottom").setTicks([K_TICKS])
         self.item.getAxis("left").setTicks([decade_ticks(0, TOP, compact)])
 
-    def draw(self, outlook: Outlook) -> None:
-        earlier, self._outlook = self._outlook, outlook
-        tuning = outlook.tuning
-        found = self._map = time_map(outlook.survey, tuning.threshold, tuning.delta)
-        if not earlier or earlier.survey is not outlook.survey:
+    def _redraw(self, is_new_sample: bool) -> None:
+        tuning = self.outlook.tuning
+        found = self._map = time_map(self.outlook.survey, tuning.threshold, tuning.delta)
+        if is_new_sample:
             times = np.log10(found.seconds)
             self._levels = float(times.min()), float(np.sort(times, axis=None)[-times.size // 30])
             self.image.setImage(times, levels=self._levels)
@@ -71,25 +66,19 @@ class MapPlot(LivePlot):
         self.edited.emit({"k": k, "groups": groups})
 
     def step(self, right: int, up: int) -> None:
-        if self._outlook:
-            tuning = self._outlook.tuning
-            groups = max(
-                round(tuning.groups * GROUPS_STEP**up), tuning.groups + up, key=lambda each: up * each
-            )
-            self.pick(tuning.k + right, math.log10(max(groups, 1)))
+        tuning = self.outlook.tuning
+        groups = max(round(tuning.groups * GROUPS_STEP**up), tuning.groups + up, key=lambda each: up * each)
+        self.pick(tuning.k + right, math.log10(max(groups, 1)))
 
     def describe(self, x: float, y: float) -> str:
-        if not self._outlook or not self._map:
-            return ""
         k, groups = _blocking_at(x, y)
         seconds = float(np.interp(groups, self._map.groups, self._map.seconds[k - 1]))
-        recall = float(collision_probability(self._outlook.tuning.threshold, k, groups))
+        recall = float(collision_probability(self.outlook.tuning.threshold, k, groups))
         return (
             f"K = {k}, Λ = {groups:,}: about {duration(seconds)}.\nFinds {share(recall)} of the pairs at ϑ."
         )
 
     def recolour(self, table: Colours) -> None:
-        self.too_few.setPen(None)
         self.too_few.setBrush(faded(table.surface, 0.68))
         self.contour.setPen(stroke(table.text, 2))
         self.point.setBrush(table.vermilion)

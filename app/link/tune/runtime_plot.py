@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
 
 from ....core.arrays import Floats, Integers
 from ....core.linkage.options import MAX_K
@@ -14,8 +13,9 @@ from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact, duration
 from ...widgets.basics import button
-from ...widgets.live_plot import LivePlot, dashed, decade_ticks, faded, set_legend, stroke
+from ...widgets.live_plot import dashed, decade_ticks, faded, set_legend, stroke
 from .outlook import Outlook
+from .tune_plot import TunePlot
 
 K_LABEL = "Hashes per key (K)"
 HOW_TO_READ = {
@@ -49,9 +49,7 @@ class Costs(NamedTuple):
         return cls(curve.k, curve.groups, *parts, best_k, survey.all_pairs)
 
 
-class RuntimePlot(LivePlot):
-    edited = Signal(object)
-
+class RuntimePlot(TunePlot):
     def __init__(self, context: Context) -> None:
         super().__init__(
             context,
@@ -60,8 +58,6 @@ class RuntimePlot(LivePlot):
             K_LABEL,
         )
         self.in_seconds = True
-        self.costs: Costs | None = None
-        self._outlook: Outlook | None = None
         self._axis: tuple[float, float, bool] | None = None
         self.heading.setWordWrap(False)
         self.units = button("Paper's units", self._switch_units, "link")
@@ -79,8 +75,8 @@ class RuntimePlot(LivePlot):
         self.item.getAxis("bottom").setTicks([K_TICKS])
         self.item.getAxis("left").setWidth(52)
 
-    def draw(self, outlook: Outlook) -> None:
-        self._outlook = outlook
+    def _redraw(self, is_new_sample: bool) -> None:
+        outlook = self.outlook
         costs = self.costs = Costs.of(outlook, self.in_seconds)
         total, all_pairs = _log(costs.hashing + costs.comparing), math.log10(costs.all_pairs)
         self.hashing.setData(costs.k, _log(costs.hashing))
@@ -104,16 +100,14 @@ class RuntimePlot(LivePlot):
             self.item.getAxis("left").setTicks([ticks])
 
     def pick(self, x: float, y: float) -> None:
-        if self.costs:
-            self.edited.emit({"k": int(np.clip(round(x), 1, self.costs.k[-1])), "groups": None})
+        self.edited.emit({"k": int(np.clip(round(x), 1, self.costs.k[-1])), "groups": None})
 
     def step(self, right: int, up: int) -> None:
-        if self._outlook:
-            self.pick(self._outlook.tuning.k + right + up, 0)
+        self.pick(self.outlook.tuning.k + right + up, 0)
 
     def describe(self, x: float, y: float) -> str:
         costs, at = self.costs, round(x) - 1
-        if not costs or not 0 <= at < len(costs.k):
+        if not 0 <= at < len(costs.k):
             return ""
         words = duration if self.in_seconds else compact
         return (
@@ -140,8 +134,7 @@ class RuntimePlot(LivePlot):
         self.units.setText("Paper's units" if self.in_seconds else "Seconds")
         self.heading.setText("Time for each K" if self.in_seconds else "E[RT] for each K")
         self.how_to_read.setText(HOW_TO_READ[self.in_seconds])
-        if self._outlook:
-            self.draw(self._outlook)
+        self.draw(self.outlook)
 
 
 def _log(values: Floats) -> Floats:
