@@ -3,7 +3,6 @@
 import gc
 import signal
 import sys
-from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QTimer
@@ -37,8 +36,8 @@ def main() -> None:
     application = QApplication(sys.argv[:1])
     application.setApplicationName(NAME)
     application.setDesktopFileName(NAME.lower())
-    settings = Settings(Path(platformdirs.user_config_dir(NAME, appauthor=False)))
-    log = Path(platformdirs.user_log_dir(NAME, appauthor=False)) / "veilmatch.log"
+    settings = Settings(platformdirs.user_config_path(NAME, appauthor=False))
+    log = platformdirs.user_log_path(NAME, appauthor=False) / "veilmatch.log"
     apply_theme(settings.appearance)
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(settings.appearance))
     with WorkerPool() as pool:

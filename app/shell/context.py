@@ -12,7 +12,6 @@ from .settings import Settings
 
 
 class Context(QObject):
-    help_requested = Signal(str)  # A page of docs/, perhaps with an anchor: "privacy#what-leaves".
     project_requested = Signal(Path)
     fresh_start_requested = Signal(object)  # Carries a call to make once the tab in view is empty.
     recent_changed = Signal()
@@ -27,6 +26,3 @@ class Context(QObject):
 
     def task(self, view: QObject) -> Task:
         return Task(self.jobs, view)
-
-    def open_help(self, topic: str) -> None:
-        self.help_requested.emit(topic)

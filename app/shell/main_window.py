@@ -54,7 +54,6 @@ class MainWindow(QMainWindow):
         self._add_menus()
         self.tab_bar.currentChanged.connect(self._stack.setCurrentIndex)
         self.tab_bar.currentChanged.connect(self._refresh)
-        context.help_requested.connect(self.open_help)
         context.project_requested.connect(self.open_project)
         context.fresh_start_requested.connect(lambda then: self.project.new(then))
         context.recent_changed.connect(self._list_recent)
@@ -82,6 +81,7 @@ class MainWindow(QMainWindow):
             self.project.open(path)
 
     def open_help(self, topic: str) -> None:
+        """`topic` is a page of docs/, perhaps with an anchor: "privacy#what-leaves"."""
         from ..help import HelpWindow
 
         self.help_window = self.help_window or HelpWindow(self)
@@ -141,8 +141,7 @@ class MainWindow(QMainWindow):
         brand.setMinimumWidth(168)
         self._project_name = label(look="small", wrap=False)
         step_help = button("Help for this step", self._help_for_step, "link")
-        layout = row(brand, self.tab_bar, STRETCH, self._project_name, step_help, gap=12)
-        layout.setSpacing(0)
+        layout = row(brand, self.tab_bar, STRETCH, self._project_name, step_help, gap=0)
         layout.insertSpacing(4, 16)
         layout.setAlignment(self.tab_bar, Qt.AlignmentFlag.AlignBottom)
         layout.setContentsMargins(0, 2, 20, 0)

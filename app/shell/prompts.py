@@ -38,12 +38,12 @@ class Prompts:
         dialog.deleteLater()
         return self._chosen(chosen, purpose)
 
-    def choose_folder(self, title: str, purpose: str = "output") -> Path | None:
+    def choose_folder(self, title: str) -> Path | None:
         name = QFileDialog.getExistingDirectory(
-            QApplication.activeWindow(), title, str(self._folder(purpose))
+            QApplication.activeWindow(), title, str(self._folder("output"))
         )
         if name:
-            self._settings.remember(f"folders/{purpose}", name)
+            self._settings.remember("folders/output", name)
         return Path(name) if name else None
 
     def ask(self, question: str, detail: str, choices: Sequence[str]) -> str | None:

@@ -10,10 +10,7 @@ MOST_RECENT = 8
 
 
 class Settings:
-    """Kept in `folder`, where other parts may keep files of their own."""
-
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
         self._stored = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat)
 
     def text(self, key: str) -> str:

@@ -39,7 +39,6 @@ class Colours:
     orange: str
     green: str
     vermilion: str
-    purple: str
     grey: str
 
 
@@ -49,7 +48,7 @@ LIGHT = Colours(
     accent="#1763ad", accent_hover="#125190", accent_soft="#e3eefa", link="#1763ad",
     success="#00714f", success_soft="#e2f4ed", warning="#865600", warning_soft="#fdf2d9",
     error="#b03a0c", error_soft="#fce9e1",
-    blue="#0072b2", orange="#e69f00", green="#009e73", vermilion="#d55e00", purple="#cc79a7", grey="#8d98a5",
+    blue="#0072b2", orange="#e69f00", green="#009e73", vermilion="#d55e00", grey="#8d98a5",
 )  # fmt: skip
 DARK = Colours(
     window="#14191f", surface="#1d242c", shade="#252e38", line="#313b47", outline="#4e5b6a",
@@ -57,7 +56,7 @@ DARK = Colours(
     accent="#2570bd", accent_hover="#1f62a8", accent_soft="#1c3550", link="#7dbcf5",
     success="#56d0a6", success_soft="#16352d", warning="#f0bd55", warning_soft="#3a3018",
     error="#ff9d73", error_soft="#42261c",
-    blue="#56b4e9", orange="#e69f00", green="#2fc49a", vermilion="#f57c36", purple="#dd93bc", grey="#7b8794",
+    blue="#56b4e9", orange="#e69f00", green="#2fc49a", vermilion="#f57c36", grey="#7b8794",
 )  # fmt: skip
 
 

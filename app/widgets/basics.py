@@ -130,9 +130,9 @@ class Card(QFrame):
 class Figure(Card):
     """One headline number over its caption."""
 
-    def __init__(self, caption: str, value: str = "–") -> None:
+    def __init__(self, caption: str) -> None:
         super().__init__()
-        self.value = label(value, "figure", wrap=False)
+        self.value = label("–", "figure", wrap=False)
         self.caption = label(caption, "small")
         self.body.setSpacing(0)
         self.body.setContentsMargins(14, 8, 14, 8)

@@ -10,8 +10,6 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from ...workers.pool.monitor import Monitor
-from ...workers.pool.processes import WorkerPool
 from ..shell.context import Context
 from ..shell.theme import colours
 from .basics import tooltip
@@ -42,9 +40,9 @@ class RowsModel(QAbstractTableModel):
         self.rows = 0
         self.order: NDArray[np.intp] | None = None
 
-    def fill(self, columns: Sequence[TableColumn], rows: int, order: NDArray[np.intp] | None = None) -> None:
+    def fill(self, columns: Sequence[TableColumn], rows: int) -> None:
         self.beginResetModel()
-        self.columns, self.rows, self.order = columns, rows, order
+        self.columns, self.rows, self.order = columns, rows, None
         self.endResetModel()
 
     def source_row(self, shown_row: int) -> int:
@@ -162,7 +160,7 @@ class BigTable(QTableView):
         header.setSortIndicator(section, Qt.SortOrder(int(descending)))
         sort_keys = self.rows.columns[section].sort_keys
 
-        def order(pool: WorkerPool, monitor: Monitor) -> NDArray[np.intp] | None:
+        def order(*_: object) -> NDArray[np.intp] | None:
             return np.argsort(sort_keys(), kind="stable")[:: -1 if descending else 1] if sort_keys else None
 
         def show(rows: NDArray[np.intp] | None) -> None:

@@ -99,7 +99,7 @@ def test_f1_opens_the_help_for_the_step(steward):
 def test_the_size_and_appearance_are_remembered(steward, context, qtbot):
     steward.menu("Dark")
     assert colours() is DARK
-    assert Settings(context.settings.folder).appearance == "dark"
+    assert Settings(context.faults.log.parent).appearance == "dark"
     steward.window.resize(950, 555)
     steward.menu("Quit")
     reopened = build_window(context)
