@@ -135,9 +135,7 @@ class MainWindow(QMainWindow):
 
     def _header(self) -> QFrame:
         logo = QLabel(pixmap=self.windowIcon().pixmap(24, 24))
-        name = row(logo, label("Veilmatch", "title", wrap=False), STRETCH)
-        name.setContentsMargins(20, 0, 0, 0)
-        brand = holding(name)
+        brand = holding(row(logo, label("Veilmatch", "title", wrap=False), STRETCH, margins=(20, 0, 0, 0)))
         brand.setMinimumWidth(168)
         self._project_name = label(look="small", wrap=False)
         step_help = button("Help for this step", self._help_for_step, "link")

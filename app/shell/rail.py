@@ -78,9 +78,7 @@ class Rail(QFrame):
         self.buttons: dict[str, _StepButton] = {}
         self.setFixedWidth(WIDTH)
         self._list = column(gap=2)
-        layout = column(self._list, STRETCH)
-        layout.setContentsMargins(10, 14, 10, 14)
-        self.setLayout(layout)
+        self.setLayout(column(self._list, STRETCH, margins=(10, 14, 10, 14)))
 
     def fold(self, is_folded: bool) -> None:
         """Folded, it shows only the numbers, and leaves a narrow window's room to the page."""

@@ -65,14 +65,12 @@ class Wizard(QWidget):
         self._stack = QStackedWidget()
         self._progress = row(Busy(self.project_task))
 
-        controls = row(self.back, self._progress, self.hint, self.next, gap=16)
-        controls.setStretchFactor(self.hint, 1)
+        controls = row(self.back, self._progress, self.hint, self.next, gap=16, grow=self.hint)
         controls.setContentsMargins(MARGIN, 9, MARGIN, 9)
         footer = QFrame()
         footer.setObjectName("footer")
         footer.setLayout(controls)
-        right = column(self.messages, self._stack, footer, gap=0)
-        right.setStretchFactor(self._stack, 1)
+        right = column(self.messages, self._stack, footer, gap=0, grow=self._stack)
         self.setLayout(row(self.rail, right, gap=0))
 
     def steps(self) -> Sequence[Step]:

@@ -24,9 +24,11 @@ TextLook = Literal[
 ]
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | None
+Margins = tuple[int, int, int, int]  # Left, top, right, bottom.
 
 GAP = 12
 STRETCH = None
+NO_MARGINS = (0, 0, 0, 0)
 
 
 def label(text: str = "", look: TextLook = "", wrap: bool = True) -> QLabel:
@@ -65,13 +67,13 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def row(*parts: Part, gap: int = 8) -> QHBoxLayout:
-    """Side by side. STRETCH takes up the spare room."""
-    return _filled(QHBoxLayout(), parts, gap)
+def row(*parts: Part, gap: int = 8, grow: Part = None, margins: Margins = NO_MARGINS) -> QHBoxLayout:
+    """Side by side. STRETCH, or the part to `grow`, takes up the spare room."""
+    return _filled(QHBoxLayout(), parts, gap, grow, margins)
 
 
-def column(*parts: Part, gap: int = 8) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), parts, gap)
+def column(*parts: Part, gap: int = 8, grow: Part = None, margins: Margins = NO_MARGINS) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, gap, grow, margins)
 
 
 def evenly(*widgets: QWidget, gap: int = 10) -> QHBoxLayout:
@@ -100,16 +102,16 @@ def empty(layout: QLayout) -> None:
             empty(inner)
 
 
-def _filled(layout: Box, parts: tuple[Part, ...], gap: int) -> Box:
-    layout.setContentsMargins(0, 0, 0, 0)
+def _filled(layout: Box, parts: tuple[Part, ...], gap: int, grow: Part, margins: Margins) -> Box:
+    layout.setContentsMargins(*margins)
     layout.setSpacing(gap)
     for part in parts:
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, int(part is grow))
         else:
-            layout.addWidget(part)
+            layout.addWidget(part, int(part is grow))
     return layout
 
 
@@ -121,8 +123,7 @@ class Card(QFrame):
         self.setProperty("look", "card")
         self.setAccessibleName(title)
         self.title = label(title, "title")
-        self.body = column(self.title, *parts)
-        self.body.setContentsMargins(16, GAP, 16, GAP)
+        self.body = column(self.title, *parts, margins=(16, GAP, 16, GAP))
         self.setLayout(self.body)
         self.title.setVisible(bool(title))
 

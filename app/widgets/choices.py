@@ -22,9 +22,7 @@ class _Option(QFrame):
         self.radio.toggled.connect(self._mark)
         words = label(meaning, "muted")
         words.setContentsMargins(27, 0, 0, 0)
-        layout = column(self.radio, words, STRETCH, gap=2)
-        layout.setContentsMargins(12, 10, 14, 12)
-        self.setLayout(layout)
+        self.setLayout(column(self.radio, words, STRETCH, gap=2, margins=(12, 10, 14, 12)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.radio.click()

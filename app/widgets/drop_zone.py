@@ -32,9 +32,8 @@ class DropZone(QFrame):
         self.browse.setAccessibleName(f"Choose a file: {title}")
         for words in (self.title, self.hint):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = column(STRETCH, self.title, self.hint, row(STRETCH, self.browse, STRETCH), STRETCH)
-        layout.setContentsMargins(20, 16, 20, 16)
-        self.setLayout(layout)
+        centred = row(STRETCH, self.browse, STRETCH)
+        self.setLayout(column(STRETCH, self.title, self.hint, centred, STRETCH, margins=(20, 16, 20, 16)))
 
     def choose(self) -> None:
         if path := self._ask():

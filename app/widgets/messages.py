@@ -49,11 +49,9 @@ class Message(QFrame):
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.remedy = button(*remedy, look="link") if remedy else None
-        layout = row(Sign(level), gap=10)
-        layout.addWidget(self.words, 1)
+        layout = row(Sign(level), self.words, gap=10, grow=self.words, margins=(12, 8, 12, 8))
         if self.remedy:
             layout.addWidget(self.remedy)
-        layout.setContentsMargins(12, 8, 12, 8)
         self.setLayout(layout)
 
 

@@ -48,8 +48,7 @@ class Plot(Card):
         self.item.hideButtons()
         self.legend: pg.LabelItem | None = None
 
-        self.tools = row(self.save_button)
-        self.tools.insertWidget(0, self.heading, 1)
+        self.tools = row(self.heading, self.save_button, grow=self.heading)
         self.body.setContentsMargins(12, 8, 12, 8)
         self.body.setSpacing(2)
         self.body.addLayout(self.tools)
