@@ -80,45 +80,22 @@ class ProfileDialog(QDialog):
         return self.secret.text() if self.profile and self.profile.needs_password else ""
 
     def _lay_out(self) -> None:
-        self._reaching, running = QFormLayout(), QFormLayout()
         self._rows: dict[QWidget, QLayout] = {}
-        browse = button("Choose…", self._choose_ca_file)
-        for form, caption, control, explanation in (
-            (self._reaching, "Livy's address", self.url, "With the port, and any path that a gateway adds."),
-            (self._reaching, "Name", self.name, "What to call this cluster in the list."),
-            (self._reaching, "Sign in with", self.sign_in, "Kerberos uses the ticket you already have."),
-            (self._reaching, "User name", self.user, "Your account on the cluster."),
-            (
-                self._reaching,
-                "Password or token",
-                self.secret,
-                "Kept in this computer's keyring, never in a file.",
-            ),
-            (
-                self._reaching,
-                "CA file",
-                self.ca_file,
-                "Needed if your organisation signs its own certificates.",
-            ),
-            (running, "Proxy user", self.proxy_user, "The account that Livy runs the job as."),
-            (running, "Queue", self.queue, "The YARN queue to wait in."),
-            (running, "Executors", self.executors, "How many Spark processes share the work."),
-            (running, "Memory each", self.memory, "For each executor, such as 4g."),
-            (
-                running,
-                "Python path",
-                self.python,
-                "A Python 3.8 or later with numpy, on the cluster's nodes.",
-            ),
-        ):
-            control.setAccessibleName(caption)
-            control.setAccessibleDescription(explanation)
-            self._rows[control] = line = row(gap=6)
-            line.addWidget(control, 1)
-            if control is self.ca_file:
-                line.addWidget(browse)
-            line.addWidget(HelpButton(caption, explanation))
-            form.addRow(label(caption, wrap=False), line)
+        self._reaching = self._form(
+            ("Livy's address", self.url, "With the port, and any path that a gateway adds."),
+            ("Name", self.name, "What to call this cluster in the list."),
+            ("Sign in with", self.sign_in, "Kerberos uses the ticket you already have."),
+            ("User name", self.user, "Your account on the cluster."),
+            ("Password or token", self.secret, "Kept in this computer's keyring, never in a file."),
+            ("CA file", self.ca_file, "Needed if your organisation signs its own certificates."),
+        )
+        running = self._form(
+            ("Proxy user", self.proxy_user, "The account that Livy runs the job as."),
+            ("Queue", self.queue, "The YARN queue to wait in."),
+            ("Executors", self.executors, "How many Spark processes share the work."),
+            ("Memory each", self.memory, "For each executor, such as 4g."),
+            ("Python path", self.python, "A Python 3.8 or later with numpy, on the cluster's nodes."),
+        )
         self._exposure = holding(column(label(PLAIN_HTTP_WARNING, "warning"), self.plain_http, gap=2))
         cards = Card("Reaching it", self._reaching, STRETCH), Card("Running on it", running, STRETCH)
         layout = column(
@@ -136,18 +113,25 @@ class ProfileDialog(QDialog):
         self.setMinimumWidth(900)
         self.save.setDefault(True)
 
+    def _form(self, *lines: tuple[str, QWidget, str]) -> QFormLayout:
+        form = QFormLayout()
+        for caption, control, explanation in lines:
+            control.setAccessibleName(caption)
+            control.setAccessibleDescription(explanation)
+            browse = [button("Choose…", self._choose_ca_file)] if control is self.ca_file else []
+            self._rows[control] = row(control, *browse, HelpButton(caption, explanation), gap=6, grow=control)
+            form.addRow(label(caption, wrap=False), self._rows[control])
+        return form
+
     def _fill(self, profile: Profile) -> None:
-        for control, text in (
-            (self.url, profile.url),
-            (self.name, profile.name),
-            (self.user, profile.user),
-            (self.ca_file, profile.ca_file),
-            (self.proxy_user, profile.proxy_user),
-            (self.queue, profile.queue),
-            (self.memory, profile.executor_memory),
-            (self.python, profile.python),
-        ):
-            control.setText(text)
+        self.url.setText(profile.url)
+        self.name.setText(profile.name)
+        self.user.setText(profile.user)
+        self.ca_file.setText(profile.ca_file)
+        self.proxy_user.setText(profile.proxy_user)
+        self.queue.setText(profile.queue)
+        self.memory.setText(profile.executor_memory)
+        self.python.setText(profile.python)
         self.sign_in.setCurrentText(SIGN_INS[profile.authentication])
         self.executors.setValue(profile.executors or 0)
         self.plain_http.setChecked(profile.allow_plain_http)

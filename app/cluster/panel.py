@@ -201,9 +201,11 @@ class ClusterPanel(Card):
         self._saving.run(lambda *_: saved.replace_profile(old, new, password), finish)
 
     def _test(self) -> None:
+        from ...workers.cluster.diagnosis import check_cluster
+
         if (profile := self.profile) and (password := self._password(profile)) is not None:
             self._clear_outcome()
-            self.task.run(lambda _, monitor: _check(profile, password, monitor), self._show_checks)
+            self.task.run(lambda _, monitor: check_cluster(profile, password, monitor), self._show_checks)
 
     def _show_checks(self, checks: "list[Check]") -> None:
         self.report.setText("\n".join(f"✓ {each.subject}: {each.text}" for each in checks if each.passed))
@@ -231,15 +233,9 @@ class ClusterPanel(Card):
 
 
 def _take_stock() -> Stock:
-    from ...workers.cluster import ledger, search  # noqa: F401 (so that Run need not wait for the import)
+    from ...workers.cluster import diagnosis, ledger, search  # noqa: F401 (so that no click waits for them)
 
     return Stock(saved.saved_profiles(), tuple(note.profile for note in ledger.leftovers()))
-
-
-def _check(profile: Profile, password: str, monitor: Monitor) -> "list[Check]":
-    from ...workers.cluster.diagnosis import check_cluster
-
-    return check_cluster(profile, password, monitor)
 
 
 def _stop_leftovers(profile: Profile, password: str, monitor: Monitor) -> str | None:

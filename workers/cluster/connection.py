@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import requests
 from requests.auth import AuthBase
@@ -16,6 +16,8 @@ from requests.auth import AuthBase
 from ...core.errors import VeilmatchError
 from ..pool.monitor import Monitor
 from .profile import PLAIN_HTTP_WARNING, Authentication, Profile, is_exposed, is_this_computer
+
+Answer = TypeVar("Answer")
 
 ATTEMPTS = 3
 GATEWAY_TROUBLE = (429, 502, 503, 504)
@@ -83,7 +85,7 @@ class Connection:
         """For requests that are safe to repeat."""
         return self.retrying(lambda: self.interruptibly(method, path, **content))
 
-    def retrying(self, attempt: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    def retrying(self, attempt: Callable[[], Answer]) -> Answer:
         """Wait out a lost connection, and give a server error a few more tries."""
         deadline, failures, pause = time.monotonic() + self.patience.reconnect, 0, self.patience.pause
         while True:

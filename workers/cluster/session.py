@@ -49,21 +49,18 @@ class Session:
     def create(self) -> None:
         """A request whose answer was lost may have worked, so look before each try."""
 
-        def attempt() -> dict[str, Any]:
-            if not self.find():
-                could_exist, self.may_exist = self.may_exist, True
-                try:
-                    # Not interruptible: a session that appeared after Cancel would be left behind.
-                    self._found(
-                        self.connection.send(
-                            "POST", "/sessions", json=_settings(self.connection.profile, self.name)
-                        )
-                    )
-                except Refused as error:
-                    if not (could_exist and self.find()):
-                        self.may_exist = could_exist or not 400 <= error.status < 500
-                        raise
-            return {}
+        def attempt() -> None:
+            if self.find():
+                return
+            could_exist, self.may_exist = self.may_exist, True
+            settings = _settings(self.connection.profile, self.name)
+            try:
+                # Not interruptible: a session that appeared after Cancel would be left behind.
+                self._found(self.connection.send("POST", "/sessions", json=settings))
+            except Refused as error:
+                if not (could_exist and self.find()):
+                    self.may_exist = could_exist or not 400 <= error.status < 500
+                    raise
 
         self.connection.retrying(attempt)
 
