@@ -20,13 +20,7 @@ from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
 from ...core.linkage.fields.meanings import Meaning
 from ...core.linkage.fields.values import Summary
 from ...core.tables.problems import listed
-from ...workers.linkage.previews import (
-    Recoding,
-    RecodingRequest,
-    SummaryRequest,
-    offer_recoding,
-    summarise_sources,
-)
+from ...workers.linkage.previews import Recoding, offer_recoding, summarise_sources
 from ...workers.linkage.reading import GuessRequest, InputFile, guess_fields, mapping_problems
 from ..shell.context import Context
 from ..shell.page import Page
@@ -165,12 +159,11 @@ class FieldsPage(Page):
             )
             dialog.open()
 
-        self._recoding.start(
-            offer_recoding, RecodingRequest(tuple(self._files), self._mapping, field, side), ask
-        )
+        tables = [file.table for file in self._files]
+        self._recoding.run(partial(offer_recoding, self._mapping, field, side, tables), ask)
 
     def rename(self, index: int, name: str) -> None:
-        fields = self.model.mapping.fields if self.model.mapping else ()
+        fields = self._mapping.fields
         if index < len(fields) and name != fields[index].name:
             others = [field.name for field in fields if field is not fields[index]]
             name = unused_name(name.strip() or fields[index].name, others)
@@ -215,8 +208,8 @@ class FieldsPage(Page):
             and set(alone.sources[0].all_columns) <= set(self._files[side].table.names)
         ]
         if missing:
-            request = SummaryRequest(tuple((self._files[side], alone) for side, alone in missing))
-            self.task.start(summarise_sources, request, partial(self._take_summaries, missing))
+            sources = [(self._files[side], alone) for side, alone in missing]
+            self.task.run(partial(summarise_sources, sources), partial(self._take_summaries, missing))
 
     def _take_summaries(self, keys: Sequence[tuple[int, FieldMapping]], summaries: Sequence[Summary]) -> None:
         self._summaries.update(zip(keys, summaries, strict=True))

@@ -7,32 +7,13 @@ from ...core.linkage.fields import FieldMapping, Mapping
 from ...core.linkage.fields.mapping import Recodes
 from ...core.linkage.fields.namesakes import suggest_recodes
 from ...core.linkage.fields.placeholders import fold
-from ...core.linkage.fields.values import (
-    Summary,
-    common_values,
-    summarise,
-)
+from ...core.linkage.fields.values import Summary, common_values, summarise
 from ...core.tables import Table
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .reading import InputFile
 
 CHECKING = "Checking values"
-
-
-@dataclass(frozen=True)
-class SummaryRequest:
-    """Each field has the one source that is to be summarised."""
-
-    sources: tuple[tuple[InputFile, FieldMapping], ...]
-
-
-@dataclass(frozen=True)
-class RecodingRequest:
-    files: tuple[InputFile, ...]
-    mapping: Mapping
-    field: FieldMapping
-    side: int
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,18 +25,27 @@ class Recoding:
     suggested: Recodes
 
 
-def summarise_sources(request: SummaryRequest, pool: WorkerPool, monitor: Monitor) -> list[Summary]:
+def summarise_sources(
+    sources: Sequence[tuple[InputFile, FieldMapping]], pool: WorkerPool, monitor: Monitor
+) -> list[Summary]:
+    """Each field has the one source that is to be summarised."""
     tasks = [
         (field, 0, [file.table[name] for name in field.sources[0].all_columns], file.row_numbers)
-        for file, field in request.sources
+        for file, field in sources
     ]
     return pool.map(summarise, tasks, monitor, CHECKING)
 
 
-def offer_recoding(request: RecodingRequest, pool: WorkerPool, monitor: Monitor) -> Recoding:
+def offer_recoding(
+    mapping: Mapping,
+    field: FieldMapping,
+    side: int,
+    tables: Sequence[Table],
+    pool: WorkerPool,
+    monitor: Monitor,
+) -> Recoding:
     monitor.report(CHECKING)
-    tables = [file.table for file in request.files]
-    return pool.call(_recoding, request.mapping, request.field, request.side, tables, monitor=monitor)
+    return pool.call(_recoding, mapping, field, side, tables, monitor=monitor)
 
 
 def _recoding(mapping: Mapping, field: FieldMapping, side: int, tables: Sequence[Table]) -> Recoding:
