@@ -55,5 +55,5 @@ def read_clkhash(path: Path) -> tuple[Source, Encoded]:
     filters = np.zeros((len(clks), 8 * settings.words), np.uint8)
     # Jaccard distance does not depend on the order of the bits, so they stay as they are.
     filters[:, :length] = np.frombuffer(b"".join(clks), np.uint8).reshape(-1, length)
-    rows = Column.of("row", map(str, range(1, len(clks) + 1)))
+    rows = Column.counting("row", len(clks))
     return Source(path, sha256, rows, encoding_id=sha256[:16]), Encoded(settings, filters.view(np.uint64))

@@ -57,9 +57,8 @@ def find_column(names: Sequence[str], wanted: str) -> str | None:
 
 def record_ids(loaded: LoadedTable, column_name: str, file_name: str) -> tuple[Column, list[str]]:
     """Each record's ID, and what is wrong with them."""
-    rows = len(loaded.table)
     if column_name == ROW_NUMBERS:
-        return Column("row", np.arange(rows, dtype=np.int32), Texts.of(map(str, range(1, rows + 1)))), []
+        return Column.counting("row", len(loaded.table)), []
     column = _without_decimals(loaded.table[column_name])
     where = f"{file_name}: the ID column “{column_name}”"
     remedy = "Give each record an ID of its own, or choose another ID column or row numbers."

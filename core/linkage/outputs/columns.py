@@ -13,11 +13,3 @@ def number_column(name: str, numbers: Floats | Singles, decimals: int) -> Column
 
 def flag_column(name: str, flags: Bools) -> Column:
     return Column(name, flags.astype(np.int32), Texts.of(["no", "yes"]))
-
-
-def counting_column(name: str, count: int) -> Column:
-    """1, 2, 3 and so on."""
-    digits = np.arange(1, count + 1)[:, None] // 10 ** np.arange(len(str(count)))[::-1]
-    offsets = np.concatenate([[0], np.count_nonzero(digits, axis=1).cumsum()])
-    data = (digits[digits > 0] % 10 + ord("0")).astype(np.uint8)
-    return Column(name, np.arange(count, dtype=np.int32), Texts(data, offsets))

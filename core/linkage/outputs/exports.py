@@ -14,7 +14,7 @@ from ...tables.table import Column, Table, Texts
 from ...tables.write import write_table
 from ..exchange.results import Resolved, write_result
 from ..exchange.source import LETTERS, Source
-from .columns import counting_column, flag_column, number_column
+from .columns import flag_column, number_column
 from .linkage import Linkage
 from .people import people_table
 from .summary import write_summary
@@ -94,7 +94,7 @@ def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = Fal
             "by row number. Choose the file exactly as it was."
         )
     if not resolved.id_column:
-        ids = counting_column("row", len(table))
+        ids = Column.counting("row", len(table))
     elif resolved.id_column in table.names and resolved.id_column != own.ids.name:
         ids = table[resolved.id_column]
     else:

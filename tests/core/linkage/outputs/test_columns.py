@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from veilmatch.core.linkage.outputs import columns
+from veilmatch.core.tables import Column
 
 
 @pytest.mark.parametrize("count", [0, 1, 9, 10, 1001])
 def test_counting(count):
-    assert columns.counting_column("n", count).tolist() == [str(n + 1) for n in range(count)]
+    assert Column.counting("n", count).tolist() == [str(n + 1) for n in range(count)]
 
 
 def test_numbers_are_rounded_without_a_negative_zero():
