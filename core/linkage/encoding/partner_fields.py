@@ -9,7 +9,7 @@ from ..fields.headings import read_heading, words_of
 from ..fields.kinds import Kind
 from ..fields.mapping import FieldMapping, FieldSource, LeftOut, Mapping, Part
 from ..fields.meanings import BIRTHS, Meaning
-from ..fields.pairing import SAME_HEADING, SAME_MEANING, heading_likeness
+from ..fields.pairing import SAME_HEADING, SAME_MEANING, heading_similarity
 from ..fields.payload import is_about_people, take_out_payload
 from ..fields.profile import Profile
 from .settings import Field, FieldSettings
@@ -139,7 +139,7 @@ def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> N
 
 
 def _score(field: Field, meaning: Meaning | None, candidate: Candidate) -> float:
-    if by_heading := heading_likeness(field.name, meaning, candidate):
+    if by_heading := heading_similarity(field.name, meaning, candidate):
         return by_heading if by_heading >= SAME_MEANING or field.kind is candidate.kind else 0
     is_unexplained = not candidate.lead.heading and candidate.meaning is None
     if not is_unexplained or field.kind is not candidate.kind:

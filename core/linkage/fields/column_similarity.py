@@ -42,7 +42,7 @@ class Sketch:
         shapes = Counter(_DIGIT.sub("9", _LETTERS.sub("a", value))[:10] for value in normalised)
         return cls(_shares(words), _shares(trigrams), _shares(shapes))
 
-    def likeness(self, other: "Sketch") -> float:
+    def similarity(self, other: "Sketch") -> float:
         """From 0, for nothing in common, to 1."""
         return (1 - SHAPE_WEIGHT) * _affinity(self.trigrams, other.trigrams) + SHAPE_WEIGHT * _affinity(
             self.shapes, other.shapes

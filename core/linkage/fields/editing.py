@@ -9,7 +9,7 @@ from .headings import is_of_someone_else, words_of
 from .kinds import Kind
 from .mapping import NAME_KEY, REMOVED, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from .meanings import KINDS, Meaning
-from .pairing import heading_likeness
+from .pairing import heading_similarity
 from .profile import Profile
 
 
@@ -74,7 +74,7 @@ def new_field(mapping: Mapping, profiles: Sequence[Sequence[Profile]], side: int
     if len(profiles) == 2:
         unused = {column.column for column in mapping.left_out if column.side != side}
         scores = {
-            other: heading_likeness(profile.heading, profile.meaning, Candidate.of(other))
+            other: heading_similarity(profile.heading, profile.meaning, Candidate.of(other))
             for other in profiles[1 - side]
             if other.name in unused
         }

@@ -89,28 +89,28 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
     return make_mapping(pairs, sorted([*left_a, *left_b, *unpaired], key=lambda column: column.side), notes)
 
 
-def heading_likeness(heading: str, meaning: Meaning | None, other: Candidate) -> float:
+def heading_similarity(heading: str, meaning: Meaning | None, other: Candidate) -> float:
     """About 1 for a similar heading, and 0 for an unrelated one."""
     ours, theirs = "".join(words_of(heading)), "".join(words_of(other.heading))
     meanings = {meaning, other.meaning}
     if ours and ours == theirs and (len(meanings) == 1 or not meanings.isdisjoint({None, *_NAMES, *_DATES})):
         return SAME_HEADING
-    similarity = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
+    spelling = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
     if meaning and len(meanings) == 1:
         rest = read_heading(heading).rest
         if OTHER_PEOPLE.intersection(rest) != OTHER_PEOPLE.intersection(other.qualifier.split()):
             return 0
-        return SAME_MEANING + SPELLING * similarity + SAME_QUALIFIER * (" ".join(rest) == other.qualifier)
+        return SAME_MEANING + SPELLING * spelling + SAME_QUALIFIER * (" ".join(rest) == other.qualifier)
     if meanings in (_DATES, _NAMES):
-        return RELATED_MEANING + SPELLING * similarity
+        return RELATED_MEANING + SPELLING * spelling
     if meanings == _TITLES and other.kind is not Kind.CATEGORY:
         return NAME_FOR_TITLE
     is_inside = min(len(ours), len(theirs)) >= 4 and (ours in theirs or theirs in ours)
-    return similarity if None in meanings and (similarity >= LEAST_SPELT_ALIKE or is_inside) else 0
+    return spelling if None in meanings and (spelling >= LEAST_SPELT_ALIKE or is_inside) else 0
 
 
 def _is_doubtful(x: Candidate, y: Candidate) -> bool:
-    by_heading = heading_likeness(x.heading, x.meaning, y)
+    by_heading = heading_similarity(x.heading, x.meaning, y)
     is_vague = x.meaning in (Meaning.DATE, *SHARED_NUMBERS) or bool(
         x.qualifier and y.qualifier not in ("", x.qualifier)
     )
@@ -213,7 +213,7 @@ def _best_pairs(a: Side, b: Side) -> list[tuple[Candidate, Candidate]]:
 
 def _score(x: Candidate, y: Candidate) -> float:
     """0 if the two should not be paired."""
-    by_heading = heading_likeness(x.heading, x.meaning, y)
+    by_heading = heading_similarity(x.heading, x.meaning, y)
     is_whole = all(len(c.profiles) == 1 and c.part is Part.WHOLE for c in (x, y))
     is_unnamed = not (x.lead.heading and y.lead.heading)
     if x.kind is y.kind is Kind.DATE and by_heading < SAME_HEADING:
@@ -223,7 +223,7 @@ def _score(x: Candidate, y: Candidate) -> float:
         return by_heading + by_years if is_birth or by_years >= LEAST_SHARED_YEARS else 0
     if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < SAME_HEADING:
         return 0
-    by_values = x.lead.sketch.likeness(y.lead.sketch) if is_whole else LEAST_IF_UNRELATED
+    by_values = x.lead.sketch.similarity(y.lead.sketch) if is_whole else LEAST_IF_UNRELATED
     if is_whole and _share_beyond_chance(x.lead, y.lead):
         return by_heading + 1
     if by_heading >= SAME_MEANING and not is_unnamed:
