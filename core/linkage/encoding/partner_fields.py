@@ -9,7 +9,7 @@ from ..fields.headings import read_heading, words_of
 from ..fields.kinds import Kind
 from ..fields.mapping import FieldMapping, FieldSource, LeftOut, Mapping, Part
 from ..fields.meanings import BIRTHS, Meaning
-from ..fields.pairing import SAME_HEADING, SAME_MEANING, heading_similarity
+from ..fields.pairing import SAME_HEADING, SAME_MEANING, best_first, heading_similarity
 from ..fields.payload import is_about_people, take_out_payload
 from ..fields.profile import Profile
 from .settings import Field, FieldSettings
@@ -22,6 +22,8 @@ def map_onto(settings: FieldSettings, profiles: Sequence[Profile], id_column: st
     wanted = {
         field: field.meaning or named_meaning(field.name, field.kind, field.key) for field in settings.fields
     }
+    if not settings.cleaning:  # The partner's release may leave codes as they are.
+        profiles = [replace(profile, recodes=()) for profile in profiles]
     candidates, left_out = gather(profiles, id_column, 0)
     notes = []
     if settings.cleaning and is_about_people(candidates):
@@ -35,32 +37,19 @@ def map_onto(settings: FieldSettings, profiles: Sequence[Profile], id_column: st
         ]
     # The partner may have chosen a column that would otherwise be left out.
     names = [words_of(field.name) for field in settings.fields]
-    unfit = {column.column for column in left_out}
+    reasons = {column.column: column.reason for column in left_out}
     candidates += [
-        Candidate.of(p) for p in profiles if p.name in unfit and p.heading and words_of(p.heading) in names
+        Candidate.of(p) for p in profiles if p.name in reasons and p.heading and words_of(p.heading) in names
     ]
     _reshape(candidates, list(wanted.values()))
 
-    scored = [
-        (score, -i, -j)
-        for i, (field, meaning) in enumerate(wanted.items())
-        for j, candidate in enumerate(candidates)
-        if (score := _score(field, meaning, candidate))
-    ]
-    chosen: dict[Field, Candidate] = {}
-    for score, i, j in sorted(scored, reverse=True):
-        field, candidate = settings.fields[-i], candidates[-j]
-        if field not in chosen and candidate not in chosen.values():
-            chosen[field] = candidate
-            # Any date fits a field of dates, but that of a visit is no date of birth.
-            is_some_date = candidate.heading and Meaning.DATE in (wanted[field], candidate.meaning)
-            if score < (SAME_HEADING if is_some_date else 1):
-                notes.append(f"“{candidate.lead.name}” is a guess for the field “{field.name}”. Check it.")
-    if not settings.cleaning:  # The partner's release may leave codes as they are.
-        chosen = {
-            f: replace(c, profiles=tuple(replace(p, recodes=()) for p in c.profiles))
-            for f, c in chosen.items()
-        }
+    scores = {(field, c): _score(field, wanted[field], c) for field in wanted for c in candidates}
+    chosen = best_first(scores)
+    for field, candidate in chosen.items():
+        # Any date fits a field of dates, but that of a visit is no date of birth.
+        is_some_date = candidate.heading and Meaning.DATE in (wanted[field], candidate.meaning)
+        if scores[field, candidate] < (SAME_HEADING if is_some_date else 1):
+            notes.append(f"“{candidate.lead.name}” is a guess for the field “{field.name}”. Check it.")
     fields = tuple(
         FieldMapping(
             f.name,
@@ -72,7 +61,6 @@ def map_onto(settings: FieldSettings, profiles: Sequence[Profile], id_column: st
         for f in settings.fields
     )
     used = Mapping(fields).columns_used(0)
-    reasons = {column.column: column.reason for column in left_out}
     unused = tuple(
         LeftOut(0, profile.name, reasons.get(profile.name, "the settings have no field like it"))
         for profile in profiles
@@ -127,10 +115,8 @@ def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> N
         if year in wanted and dates and not with_meaning(candidates, year):
             candidates.append(replace(dates[0], meaning=year, part=Part.YEAR))
 
-    streets, numbers = (
-        with_meaning(candidates, Meaning.ADDRESS),
-        with_meaning(candidates, Meaning.HOUSE_NUMBER),
-    )
+    streets = with_meaning(candidates, Meaning.ADDRESS)
+    numbers = with_meaning(candidates, Meaning.HOUSE_NUMBER)
     if streets and numbers and Meaning.ADDRESS in wanted and Meaning.HOUSE_NUMBER not in wanted:
         combine(candidates, [numbers[0], streets[0]], Meaning.ADDRESS, Kind.TEXT)
     elif streets and not numbers and Meaning.HOUSE_NUMBER in wanted:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from typing import TypeVar
 
 from . import reshaping
 from .candidates import Candidate, combine, gather, make_mapping, own_name_parts, with_meaning
@@ -35,6 +36,8 @@ _YEARS = (Meaning.BIRTH_YEAR, Meaning.YEAR)
 _NAMES = {Meaning.FULL_NAME, Meaning.NAME}
 _TITLES = {Meaning.NAME, Meaning.TITLE}
 _PLACES = (Meaning.TOWN, Meaning.REGION, Meaning.POSTCODE)
+
+Wanted = TypeVar("Wanted")
 
 
 def guess_one(profiles: Sequence[Profile], id_column: str) -> Mapping:
@@ -69,7 +72,7 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
         _meet_year(one, other)
     _meet_addresses(a, b)
     pairs, notes, reasons = [], [], {}
-    for x, y in _best_pairs(a, b):
+    for x, y in _best_pairs(a, b).items():
         if reason := _why_useless(x, y):
             reasons[x] = reasons[y] = reason
             continue
@@ -87,6 +90,15 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
         for profile in (*candidate.profiles, *candidate.others)
     ]
     return make_mapping(pairs, sorted([*left_a, *left_b, *unpaired], key=lambda column: column.side), notes)
+
+
+def best_first(scores: dict[tuple[Wanted, Candidate], float]) -> dict[Wanted, Candidate]:
+    """Pair off one to one from the highest score down, and the earliest among equals. 0 never pairs."""
+    pairs: dict[Wanted, Candidate] = {}
+    for wanted, candidate in sorted(scores, key=scores.__getitem__, reverse=True):
+        if scores[wanted, candidate] and wanted not in pairs and candidate not in pairs.values():
+            pairs[wanted] = candidate
+    return pairs
 
 
 def heading_similarity(heading: str, meaning: Meaning | None, other: Candidate) -> float:
@@ -190,25 +202,21 @@ def _meet_addresses(a: Side, b: Side) -> None:
             combine(side, parts, Meaning.ADDRESS, Kind.TEXT)
 
 
-def _best_pairs(a: Side, b: Side) -> list[tuple[Candidate, Candidate]]:
+def _best_pairs(a: Side, b: Side) -> dict[Candidate, Candidate]:
     if len(a) * len(b) > MOST_COLUMNS_COMPARED:
-        by_label = {(y.meaning, y.qualifier) if y.meaning else y.lead.name: y for y in b}
-        return [
-            (x, y)
-            for x in a
-            if (y := by_label.pop((x.meaning, x.qualifier) if x.meaning else x.lead.name, None))
-        ]
-    scored = [
-        (score + SAME_PLACE * ((len(a) == len(b) and i == j) or x.lead.name == y.lead.name), -i, -j)
+        by_label = {_label(y): y for y in b}
+        return {x: y for x in a if (y := by_label.pop(_label(x), None))}
+    scores = {
+        (x, y): score + SAME_PLACE * ((len(a) == len(b) and i == j) or x.lead.name == y.lead.name)
         for i, x in enumerate(a)
         for j, y in enumerate(b)
         if (score := _score(x, y))
-    ]
-    pairs: dict[Candidate, Candidate] = {}
-    for _, i, j in sorted(scored, reverse=True):
-        if a[-i] not in pairs and b[-j] not in pairs.values():
-            pairs[a[-i]] = b[-j]
-    return list(pairs.items())
+    }
+    return best_first(scores)
+
+
+def _label(candidate: Candidate) -> object:
+    return (candidate.meaning, candidate.qualifier) if candidate.meaning else candidate.lead.name
 
 
 def _score(x: Candidate, y: Candidate) -> float:
