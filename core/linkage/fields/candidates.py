@@ -64,6 +64,9 @@ class Candidate:
         """A code of its own in every row that has one, and no heading that says who gave it."""
         return self.meaning is None and _may_be_identifier(self.lead)
 
+    def shared_words(self, other: "Candidate") -> float:
+        return self.lead.sketch.shared_words(other.lead.sketch)
+
     def source(self) -> FieldSource:
         orders = self.lead.date_orders if len(self.profiles) == 1 else (DateOrder.YMD,)
         is_dated = self.kind is Kind.DATE and len(orders) == 1
@@ -220,12 +223,9 @@ def _swapped_by_values(
         and (place in known or all(c.meaning in (None, Meaning.NAME) for c in group))
     ]
     shared = {
-        pair: max(
-            x.lead.sketch.shared_words(y.lead.sketch)
-            for x, y in zip(*(groups[at] for at in pair), strict=True)
-        )
-        for pair in combinations(possible, 2)
-        if known <= set(pair)
+        (i, j): max(map(Candidate.shared_words, groups[i], groups[j]))
+        for i, j in combinations(possible, 2)
+        if known <= {i, j}
     }
     best = max(shared, key=shared.__getitem__, default=None)
     return best if best and shared[best] >= LEAST_SHARED_WORDS_OF_SWAPPED else ()

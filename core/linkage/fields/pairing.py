@@ -61,11 +61,12 @@ def guess_one(profiles: Sequence[Profile], id_column: str) -> Mapping:
 
 def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
     (a, left_a), (b, left_b) = (gather(profiles[side], id_columns[side], side) for side in (0, 1))
-    are_people = is_about_people(a) and is_about_people(b)
+    sides, left_out = (a, b), left_a + left_b
+    are_people = all(map(is_about_people, sides))
     if are_people:
         is_headed = [any(profile.heading for profile in side) for side in profiles]
-        left_a += take_out_payload(a, 0, is_headed == [False, True])
-        left_b += take_out_payload(b, 1, is_headed == [True, False])
+        for side, candidates in enumerate(sides):
+            left_out += take_out_payload(candidates, side, any(is_headed) and not is_headed[side])
         _meet_people(a, b)
     for one, other in ((a, b), (b, a)):
         _meet_full_name(one, other)
@@ -76,20 +77,21 @@ def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) 
         if reason := _why_useless(x, y):
             reasons[x] = reasons[y] = reason
             continue
-        pairs.append(
-            _as_national_numbers(x, y) if are_people and _are_numbers(x, y) else _settle_date_order(x, y)
-        )
+        if are_people and _are_numbers(x, y):
+            pairs.append([replace(c, meaning=Meaning.NATIONAL_NUMBER) for c in (x, y)])
+        else:
+            pairs.append([_settle_date_order(x, y), _settle_date_order(y, x)])
         a.remove(x)
         b.remove(y)
         if _is_doubtful(x, y):
             notes.append(f"“{x.heading}” and “{y.heading}” look alike, so they were paired. Check this.")
-    unpaired = [
+    left_out += [
         LeftOut(side, profile.name, reasons.get(candidate, "the other file has no column like it"))
-        for side, candidates in enumerate((a, b))
+        for side, candidates in enumerate(sides)
         for candidate in candidates
         for profile in (*candidate.profiles, *candidate.others)
     ]
-    return make_mapping(pairs, sorted([*left_a, *left_b, *unpaired], key=lambda column: column.side), notes)
+    return make_mapping(pairs, sorted(left_out, key=lambda column: column.side), notes)
 
 
 def best_first(scores: dict[tuple[Wanted, Candidate], float]) -> dict[Wanted, Candidate]:
@@ -153,10 +155,6 @@ def _are_numbers(x: Candidate, y: Candidate) -> bool:
         c.meaning is Meaning.NATIONAL_NUMBER or (c.looks_like_id and c.lead.follows_people is not False)
         for c in (x, y)
     )
-
-
-def _as_national_numbers(x: Candidate, y: Candidate) -> tuple[Candidate, Candidate]:
-    return replace(x, meaning=Meaning.NATIONAL_NUMBER), replace(y, meaning=Meaning.NATIONAL_NUMBER)
 
 
 def _meet_full_name(parted: Side, whole: Side) -> None:
@@ -226,7 +224,7 @@ def _score(x: Candidate, y: Candidate) -> float:
     is_unnamed = not (x.lead.heading and y.lead.heading)
     if x.kind is y.kind is Kind.DATE and by_heading < SAME_HEADING:
         # Any two columns of dates look alike, so their years must overlap.
-        by_years = x.lead.sketch.shared_words(y.lead.sketch)
+        by_years = x.shared_words(y)
         is_birth = x.meaning is y.meaning and x.meaning in BIRTHS
         return by_heading + by_years if is_birth or by_years >= LEAST_SHARED_YEARS else 0
     if (x.kind is Kind.DATE) != (y.kind is Kind.DATE) and by_heading < SAME_HEADING:
@@ -238,7 +236,7 @@ def _score(x: Candidate, y: Candidate) -> float:
         return by_heading + by_values
     if Kind.TEXT in (x.kind, y.kind) and is_whole and by_values >= LEAST_IF_UNRELATED:
         # All prose in one language has much the same trigrams, but not the same words.
-        by_values = LEAST_IF_UNRELATED + x.lead.sketch.shared_words(y.lead.sketch) / 2
+        by_values = LEAST_IF_UNRELATED + x.shared_words(y) / 2
     if by_heading:
         return (NO_HEADING if is_unnamed else by_heading) + by_values if by_values >= LEAST_IF_HEADED else 0
     if not is_whole:
@@ -257,10 +255,7 @@ def _values_overrule_headings(x: Candidate, y: Candidate) -> bool:
         return False
     if share(x.lead.sample, lambda value: value.isdecimal() and len(value) < 4) > NEARLY_ALL:
         return False
-    return (
-        max(x.lead.sketch.shared_words(y.lead.sketch), shared_marks(x.lead.marks, y.lead.marks))
-        >= LEAST_SHARED_VALUES
-    )
+    return max(x.shared_words(y), shared_marks(x.lead.marks, y.lead.marks)) >= LEAST_SHARED_VALUES
 
 
 def _share_beyond_chance(x: Profile, y: Profile) -> bool:
@@ -280,27 +275,19 @@ def _why_useless(x: Candidate, y: Candidate) -> str:
         return "" if is_shared else "it looks like an ID, and the two files have different ones"
     is_judged = min(x.lead.filled, y.lead.filled) >= LEAST_ROWS_TO_JUDGE
     is_judged &= x.meaning is not Meaning.SUFFIX  # Its cleaning gives it one set of codes.
-    if (
-        is_judged
-        and Kind.CATEGORY in (x.kind, y.kind)
-        and x.lead.sketch.shared_words(y.lead.sketch) < LEAST_SHARED_CODES
-    ):
+    if is_judged and Kind.CATEGORY in (x.kind, y.kind) and x.shared_words(y) < LEAST_SHARED_CODES:
         return "the two files use different codes for it; add it as a field and recode one to use it"
     return ""
 
 
-def _settle_date_order(x: Candidate, y: Candidate) -> tuple[Candidate, Candidate]:
+def _settle_date_order(own: Candidate, other: Candidate) -> Candidate:
     """Where a column's own values leave the order open, the dates of the other file may not."""
-
-    def settled(open_one: Candidate, other: Candidate) -> Candidate:
-        orders = open_one.lead.date_orders
-        if len(orders) < 2 or len(other.lead.date_orders) != 1 or len(other.profiles) > 1:
-            return open_one
-        known = {read_date(value, other.lead.date_orders[0]) for value in other.lead.sample}
-        met = {order: len({read_date(v, order) for v in open_one.lead.sample} & known) for order in orders}
-        best, rival = sorted(orders, key=met.__getitem__, reverse=True)
-        if met[best] < 2 * met[rival] + 2:
-            return open_one
-        return replace(open_one, profiles=(replace(open_one.lead, date_orders=(best,)),))
-
-    return settled(x, y), settled(y, x)
+    orders = own.lead.date_orders
+    if len(orders) < 2 or len(other.lead.date_orders) != 1 or len(other.profiles) > 1:
+        return own
+    known = {read_date(value, other.lead.date_orders[0]) for value in other.lead.sample}
+    met = {order: len({read_date(value, order) for value in own.lead.sample} & known) for order in orders}
+    best, rival = sorted(orders, key=met.__getitem__, reverse=True)
+    if met[best] < 2 * met[rival] + 2:
+        return own
+    return replace(own, profiles=(replace(own.lead, date_orders=(best,)),))
