@@ -168,9 +168,10 @@ def make_mapping(
         return place, len(group[0].qualifier), words_of(group[0].lead.name)
 
     ranked = sorted(groups, key=rank)
+    kept = ranked[:MAX_FIELDS]
     fields: list[FieldMapping] = []
     uses: Counter[str] = Counter()
-    for group in ranked[:MAX_FIELDS]:
+    for group in kept:
         meaning = meaning_of(group)
         headings = [
             candidate.heading for candidate in group if candidate.heading and candidate.meaning is meaning
@@ -188,7 +189,7 @@ def make_mapping(
         fields.append(
             FieldMapping(name, _kind(group), key, sources, _field_meaning(group, meaning, uses[label]))
         )
-    for place in _swapped_by_values(ranked[:MAX_FIELDS], fields):
+    for place in _swapped_by_values(kept, fields):
         fields[place] = replace(fields[place], key=NAME_KEY)
     surplus = [
         LeftOut(side, profile.name, f"no more than {MAX_FIELDS} fields can be used")
@@ -197,10 +198,7 @@ def make_mapping(
         for profile in candidate.profiles
     ]
     mapping = Mapping(tuple(fields))
-    unused = (
-        column for column in (*left_out, *surplus) if column.column not in mapping.columns_used(column.side)
-    )
-    return with_notes(replace(mapping, left_out=tuple(dict.fromkeys(unused))), ranked[:MAX_FIELDS], notes)
+    return with_notes(replace(mapping, left_out=mapping.still_unused([*left_out, *surplus])), kept, notes)
 
 
 def _field_meaning(group: Sequence[Candidate], meaning: Meaning | None, use: int) -> Meaning | None:

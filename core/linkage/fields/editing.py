@@ -7,7 +7,7 @@ from datetime import date
 from .candidates import DATE_PARTS, Candidate, unused_name
 from .headings import is_of_someone_else, words_of
 from .kinds import Kind
-from .mapping import NAME_KEY, REMOVED, FieldMapping, FieldSource, LeftOut, Mapping, Part
+from .mapping import NAME_KEY, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from .meanings import KINDS, Meaning
 from .pairing import heading_similarity
 from .profile import Profile
@@ -16,13 +16,17 @@ from .profile import Profile
 def with_field(mapping: Mapping, index: int, field: FieldMapping | None) -> Mapping:
     """Replace field `index`, or remove it. An index past the end adds the field."""
     fields = (*mapping.fields[:index], *([field] if field else []), *mapping.fields[index + 1 :])
-    before, after = _columns_used(mapping.fields), _columns_used(fields)
-    left_out = [column for column in mapping.left_out if (column.side, column.column) not in after]
-    left_out += [LeftOut(side, name, REMOVED) for side, name in before if (side, name) not in after]
-    dropped = [f"“{name}”" for side, name in before if (side, name) not in after]
+    edited = replace(mapping, fields=fields)
+    removed = [
+        LeftOut(side, name, "you took it out")
+        for old in mapping.fields[index : index + 1]
+        for side, source in enumerate(old.sources)
+        for name in source.all_columns
+    ]
+    left_out = edited.still_unused(sorted([*mapping.left_out, *removed], key=lambda column: column.side))
+    dropped = [f"“{column.column}”" for column in edited.still_unused(removed)]
     notes = tuple(note for note in mapping.notes if not any(name in note for name in dropped))
-    left_out.sort(key=lambda column: column.side)
-    return replace(mapping, fields=fields, left_out=tuple(left_out), notes=notes)
+    return replace(edited, left_out=left_out, notes=notes)
 
 
 def traces_of(field: FieldMapping) -> frozenset[str]:
@@ -93,12 +97,3 @@ def source_of(profiles: Sequence[Profile], kind: Kind, part: Part = Part.WHOLE) 
     if kind is Kind.DATE and all(profile.meaning in DATE_PARTS for profile in profiles):
         profiles = [profile for meaning in DATE_PARTS for profile in profiles if profile.meaning is meaning]
     return Candidate(tuple(profiles), None, kind, part).source()
-
-
-def _columns_used(fields: Sequence[FieldMapping]) -> dict[tuple[int, str], None]:
-    return dict.fromkeys(
-        (side, name)
-        for field in fields
-        for side, source in enumerate(field.sources)
-        for name in source.all_columns
-    )

@@ -1,5 +1,6 @@
 """Which columns of each file make up each field."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -7,7 +8,6 @@ from .kinds import Kind
 from .meanings import Meaning
 
 NAME_KEY = "name"  # First and last names share it, so that they can be compared crosswise.
-REMOVED = "you took it out"
 
 Recodes = tuple[tuple[str, str], ...]  # Each folded value, and what it becomes.
 
@@ -95,3 +95,7 @@ class Mapping:
 
     def columns_used(self, side: int) -> list[str]:
         return list(dict.fromkeys(name for field in self.fields for name in field.sources[side].all_columns))
+
+    def still_unused(self, columns: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
+        """Those that are in no field, each once."""
+        return tuple(c for c in dict.fromkeys(columns) if c.column not in self.columns_used(c.side))
