@@ -2,7 +2,7 @@
 
 from ...core.linkage.fields import FieldMapping
 from ...core.linkage.fields.kinds import Kind
-from ...core.linkage.fields.meanings import KINDS, Meaning
+from ...core.linkage.fields.meanings import KINDS, ON_OFFER, Meaning
 
 MEANINGS_HELP = (
     "The meaning decides how values are cleaned, and what a difference says. A birth date, a sex and a "
@@ -14,32 +14,21 @@ MEANINGS_HELP = (
     "Code: a wrong character in a number.\n"
     "Category: none; values either agree or do not."
 )
+# The others are shown by their own names.
 _CAPTIONS = {
-    Meaning.FIRST_NAME: "First name",
-    Meaning.MIDDLE_NAME: "Middle name",
     Meaning.LAST_NAME: "Surname",
     Meaning.BIRTH_NAME: "Maiden name",
-    Meaning.FULL_NAME: "Full name",
     Meaning.SUFFIX: "Suffix (Jr, Sr)",
-    Meaning.SEX: "Sex",
-    Meaning.BIRTH_DATE: "Date of birth",
-    Meaning.BIRTH_YEAR: "Year of birth",
-    Meaning.BIRTH_ORDER: "Birth order",
-    Meaning.NATIONAL_NUMBER: "National number",
-    Meaning.LAST_FOUR: "Last four digits",
-    Meaning.PHONE: "Phone",
     Meaning.EMAIL: "E-mail",
-    Meaning.ADDRESS: "Address",
-    Meaning.TOWN: "Town",
-    Meaning.POSTCODE: "Postcode",
 }
 
 
 def meanings_on_offer(field: FieldMapping) -> dict[tuple[Meaning | None, Kind], str]:
     """The field's own is among them, even if only a guess gives it."""
-    offered: dict[tuple[Meaning | None, Kind], str] = {}
-    for meaning, caption in _CAPTIONS.items():
-        offered[meaning, field.kind if meaning is field.meaning else KINDS[meaning]] = caption
+    kinds = {meaning: KINDS[meaning] for meaning in ON_OFFER}
     if field.meaning:
-        offered.setdefault((field.meaning, field.kind), field.meaning.value.capitalize())
+        kinds[field.meaning] = field.kind
+    offered = {
+        (meaning, kind): _CAPTIONS.get(meaning, meaning.capitalize()) for meaning, kind in kinds.items()
+    }
     return offered | {(None, kind): f"Other {kind.value}" for kind in Kind}

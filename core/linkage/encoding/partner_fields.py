@@ -8,7 +8,7 @@ from ..fields.candidates import Candidate, combine, gather, own_name_parts, with
 from ..fields.headings import read_heading, words_of
 from ..fields.kinds import Kind
 from ..fields.mapping import FieldMapping, FieldSource, LeftOut, Mapping, Part
-from ..fields.meanings import BIRTHS, Meaning
+from ..fields.meanings import BIRTHS, DATES, YEARS, Meaning
 from ..fields.pairing import SAME_HEADING, SAME_MEANING, best_first, heading_similarity
 from ..fields.payload import is_about_people, take_out_payload
 from ..fields.profile import Profile
@@ -110,8 +110,8 @@ def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> N
         candidates.append(replace(full_names[0], meaning=Meaning.FIRST_NAME, part=Part.GIVEN))
         candidates.append(replace(full_names[0], meaning=Meaning.LAST_NAME, part=Part.FAMILY))
 
-    dates = with_meaning(candidates, Meaning.BIRTH_DATE, Meaning.DATE)
-    for year in (Meaning.BIRTH_YEAR, Meaning.YEAR):
+    dates = with_meaning(candidates, *DATES)
+    for year in YEARS:
         if year in wanted and dates and not with_meaning(candidates, year):
             candidates.append(replace(dates[0], meaning=year, part=Part.YEAR))
 

@@ -10,7 +10,7 @@ from .dates import is_possible, names_month, plausible_orders, read_date
 from .headings import is_heading
 from .kinds import Kind
 from .mapping import DateOrder
-from .meanings import KINDS, PERSON_NAMES, Meaning
+from .meanings import DATES, KINDS, PERSON_NAMES, Meaning
 from .normalise import normalise
 from .spelling import are_sexes
 
@@ -46,7 +46,7 @@ def heading_hint(cell: str) -> int:
 
 def date_orders(sample: Sequence[str], meaning: Meaning | None) -> tuple[DateOrder, ...]:
     """The orders left open if these are dates, and otherwise none."""
-    is_expected = meaning in (Meaning.BIRTH_DATE, Meaning.DATE)
+    is_expected = meaning in DATES
     values = sorted(set(sample))
     if not is_expected:
         # Only a heading can tell a year, a day number or six digits from any other number.
@@ -79,7 +79,7 @@ def check_meaning(
         return meaning if meaning is Meaning.BIRTH_DATE else Meaning.DATE
     has_digits = share(sample, _DIGIT.search)
     is_belied = (
-        meaning in (Meaning.BIRTH_DATE, Meaning.DATE)
+        meaning in DATES
         or (meaning in PERSON_NAMES and has_digits > HALF)
         or (meaning is Meaning.NATIONAL_NUMBER and has_digits < HALF)
         or (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from .meanings import SHARED_NUMBERS, Meaning
+from .meanings import DATES, SHARED_NUMBERS, Meaning
 from .normalise import normalise
 
 # Phrases are written without their spaces.
@@ -164,7 +164,7 @@ def read_heading(heading: str) -> Heading:
     if not found:
         return _read_compound("".join(words))
     _, meaning, rest = max(found)
-    if meaning in (Meaning.BIRTH_DATE, Meaning.DATE) and words[-1] in _INITIALS:  # As in "dob_y".
+    if meaning in DATES and words[-1] in _INITIALS:  # As in "dob_y".
         return Heading(_INITIALS[words[-1]], tuple(words[:-1]))
     if rest and words[-1] in _ID_ENDINGS and meaning not in (*SHARED_NUMBERS, Meaning.EMAIL, Meaning.ID):
         return Heading(Meaning.ID, tuple(words[:-1]))

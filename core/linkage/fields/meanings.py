@@ -6,7 +6,11 @@ from .kinds import Kind
 
 
 class Meaning(StrEnum):
-    """Fields are put in this order, so that the order of a file's columns cannot change the links."""
+    """Fields are put in this order, so that the order of a file's columns cannot change the links.
+
+    The values are stored, and label the fields' keys. A new meaning also needs a place in the tables below,
+    and its phrases in `headings`. Later stages weigh it as they do the others of its group.
+    """
 
     FIRST_NAME = "first name"
     MIDDLE_NAME = "middle name"
@@ -57,6 +61,8 @@ PERSON_NAMES = (
 PERSON_NUMBERS = (Meaning.NATIONAL_NUMBER, Meaning.LAST_FOUR)
 SHARED_NUMBERS = (*PERSON_NUMBERS, Meaning.IDENTIFIER)
 BIRTHS = (Meaning.BIRTH_DATE, Meaning.BIRTH_YEAR)
+DATES = (Meaning.BIRTH_DATE, Meaning.DATE)
+YEARS = (Meaning.BIRTH_YEAR, Meaning.YEAR)
 ORDINALS = (Meaning.SUFFIX, Meaning.BIRTH_ORDER)  # These exist to tell relatives apart.
 HOME = (Meaning.HOUSE_NUMBER, Meaning.ADDRESS, Meaning.TOWN, Meaning.POSTCODE)
 
@@ -68,3 +74,18 @@ KINDS = {
     **dict.fromkeys((Meaning.SEX, *ORDINALS, Meaning.MONTH, Meaning.DAY), Kind.CATEGORY),
     **dict.fromkeys(BIRTHS, Kind.DATE),
 }
+
+# Those that can be chosen by hand, in the order shown. Each needs a kind.
+ON_OFFER = (
+    *PERSON_NAMES,
+    Meaning.SUFFIX,
+    Meaning.SEX,
+    *BIRTHS,
+    Meaning.BIRTH_ORDER,
+    *PERSON_NUMBERS,
+    Meaning.PHONE,
+    Meaning.EMAIL,
+    Meaning.ADDRESS,
+    Meaning.TOWN,
+    Meaning.POSTCODE,
+)

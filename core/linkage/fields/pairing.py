@@ -13,7 +13,7 @@ from .dates import read_date
 from .headings import OTHER_PEOPLE, read_heading, words_of
 from .kinds import Kind
 from .mapping import LeftOut, Mapping, Part
-from .meanings import BIRTHS, SHARED_NUMBERS, Meaning
+from .meanings import BIRTHS, DATES, SHARED_NUMBERS, YEARS, Meaning
 from .payload import is_about_people, take_out_payload
 from .profile import LEAST_ROWS_TO_JUDGE, Profile
 from .reshaping import Side
@@ -31,8 +31,6 @@ LEAST_SHARED_IDENTIFIERS = 0.1
 TIMES_CHANCE = 10
 LEAST_WORDS_OF_TWO = 1.4  # On average, in a column that holds two surnames.
 MOST_COLUMNS_COMPARED = 10_000  # Pairs of columns. Beyond it only headings are compared.
-_DATES = {Meaning.BIRTH_DATE, Meaning.DATE}
-_YEARS = (Meaning.BIRTH_YEAR, Meaning.YEAR)
 _NAMES = {Meaning.FULL_NAME, Meaning.NAME}
 _TITLES = {Meaning.NAME, Meaning.TITLE}
 _PLACES = (Meaning.TOWN, Meaning.REGION, Meaning.POSTCODE)
@@ -107,7 +105,7 @@ def heading_similarity(heading: str, meaning: Meaning | None, other: Candidate) 
     """About 1 for a similar heading, and 0 for an unrelated one."""
     ours, theirs = "".join(words_of(heading)), "".join(words_of(other.heading))
     meanings = {meaning, other.meaning}
-    if ours and ours == theirs and (len(meanings) == 1 or not meanings.isdisjoint({None, *_NAMES, *_DATES})):
+    if ours and ours == theirs and (len(meanings) == 1 or not meanings.isdisjoint({None, *_NAMES, *DATES})):
         return SAME_HEADING
     spelling = SequenceMatcher(None, ours, theirs).ratio() if ours and theirs else 0
     if meaning and len(meanings) == 1:
@@ -115,7 +113,7 @@ def heading_similarity(heading: str, meaning: Meaning | None, other: Candidate) 
         if OTHER_PEOPLE.intersection(rest) != OTHER_PEOPLE.intersection(other.qualifier.split()):
             return 0
         return SAME_MEANING + SPELLING * spelling + SAME_QUALIFIER * (" ".join(rest) == other.qualifier)
-    if meanings in (_DATES, _NAMES):
+    if meanings in (set(DATES), _NAMES):
         return RELATED_MEANING + SPELLING * spelling
     if meanings == _TITLES and other.kind is not Kind.CATEGORY:
         return NAME_FOR_TITLE
@@ -173,8 +171,8 @@ def _meet_full_name(parted: Side, whole: Side) -> None:
 
 def _meet_year(dated: Side, other: Side) -> None:
     """A file that has only the year meets the year of the other's date."""
-    years, dates = with_meaning(other, *_YEARS), with_meaning(dated, Meaning.BIRTH_DATE, Meaning.DATE)
-    if years and dates and not with_meaning(dated, *_YEARS) and not with_meaning(other, *_DATES):
+    years, dates = with_meaning(other, *YEARS), with_meaning(dated, *DATES)
+    if years and dates and not with_meaning(dated, *YEARS) and not with_meaning(other, *DATES):
         dated[dated.index(dates[0])] = replace(dates[0], meaning=years[0].meaning, part=Part.YEAR)
         other[other.index(years[0])] = replace(years[0], kind=Kind.DATE)
 
