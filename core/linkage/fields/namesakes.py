@@ -31,10 +31,8 @@ def namesake_values(mapping: Mapping, field: FieldMapping, tables: Sequence[Tabl
 def suggest_recodes(mapping: Mapping, field: FieldMapping, side: int, tables: Sequence[Table]) -> Recodes:
     """For each code of one file, the other's code that most of its namesakes have."""
     as_typed = replace(field.with_source(side, replace(field.sources[side], recodes=())), meaning=None)
-    votes = Counter((fold(pair[side]), pair[1 - side]) for pair in namesake_values(mapping, as_typed, tables))
-    totals: Counter[str] = Counter()
-    for (own, _), count in votes.items():
-        totals[own] += count
+    pairs = [(fold(pair[side]), pair[1 - side]) for pair in namesake_values(mapping, as_typed, tables)]
+    votes, totals = Counter(pairs), Counter(own for own, _ in pairs)
     return tuple(sorted(pair for pair, n in votes.items() if n >= LEAST_VOTES and 2 * n > totals[pair[0]]))
 
 

@@ -47,6 +47,5 @@ def person_numbers(column: Column) -> Rows:
     is_blank = np.diff(column.values.offsets) == 0
     repeated = np.flatnonzero(counts > 1)
     for code in repeated[np.argsort(-counts[repeated], kind="stable")[: placeholders.MOST_SOUGHT]].tolist():
-        text = column.values[code]
-        is_blank[code] |= placeholders.is_certain(text) or placeholders.fold(text) in placeholders.DOUBTFUL
+        is_blank[code] |= placeholders.is_suspect(column.values[code])
     return np.where(is_blank[column.codes], np.int32(NO_NUMBER), column.codes)

@@ -25,6 +25,10 @@ def fold(value: str) -> str:
     return value.strip().casefold()
 
 
+def is_suspect(value: str) -> bool:
+    return is_certain(value) or fold(value) in DOUBTFUL
+
+
 def is_certain(value: str) -> bool:
     return (
         fold(value) in CERTAIN or bool(_FILLER.fullmatch(value)) or not (value.isalnum() or normalise(value))

@@ -9,15 +9,7 @@ from ...arrays import Integers, Words
 from ...tables.table import Column, Texts
 from . import placeholders
 from .column_similarity import Sketch, marks_of
-from .column_types import (
-    HALF,
-    NEARLY_ALL,
-    check_meaning,
-    date_orders,
-    is_counter,
-    kind_of,
-    share,
-)
+from .column_types import HALF, NEARLY_ALL, check_meaning, date_orders, is_counter, kind_of, share
 from .dates import read_date
 from .headings import is_number_of_something, read_heading, words_of
 from .kinds import Kind
@@ -161,11 +153,7 @@ def _commonest(counts: Integers, most: int) -> list[int]:
 def _find_placeholders(column: Column, counts: Integers) -> dict[int, str]:
     short = counts * (np.diff(column.values.offsets) <= placeholders.LONGEST)
     values = {code: column.values[code] for code in _commonest(short, placeholders.MOST_SOUGHT)}
-    return {
-        code: value
-        for code, value in values.items()
-        if placeholders.is_certain(value) or placeholders.fold(value) in placeholders.DOUBTFUL
-    }
+    return {code: value for code, value in values.items() if placeholders.is_suspect(value)}
 
 
 def _find_default_dates(column: Column, counts: Integers, order: DateOrder) -> dict[int, str]:

@@ -79,7 +79,7 @@ def _values(
         if source.part is Part.YEAR:
             values = _rewrite(values, lambda text: text[:4].strip("x"))
     else:
-        values = _join(parts, lambda *texts: " ".join(filter(None, texts))) if len(parts) > 1 else parts[0]
+        values = _spaced(parts)
         if source.part is not Part.WHOLE:
             values = _rewrite(values, lambda text: take_part(text, source.part))
         if recodes := dict(source.recodes):
@@ -110,8 +110,7 @@ def _birth_years(columns: Sequence[Column], source: FieldSource, less: int) -> C
 
 def common_values(source: FieldSource, columns: Sequence[Column]) -> list[tuple[str, int]]:
     """The values that can be recoded, commonest first, each with its number of rows."""
-    parts = [_clean(column, source.blanks) for column in columns]
-    column = _join(parts, lambda *texts: " ".join(filter(None, texts))) if len(parts) > 1 else parts[0]
+    column = _spaced([_clean(column, source.blanks) for column in columns])
     counts = np.bincount(column.codes)
     rows: Counter[str] = Counter()
     spelled: dict[str, str] = {}
@@ -190,6 +189,10 @@ def _join(columns: Sequence[Column], join: Callable[..., str]) -> Column:
         _, first_rows, codes = np.unique(codes * len(column.values) + column.codes, True, True)
     parts = [column.take(first_rows).tolist() for column in columns]
     return Column("", codes.astype(np.int32), Texts.of(map(join, *parts)))
+
+
+def _spaced(columns: Sequence[Column]) -> Column:
+    return _join(columns, lambda *texts: " ".join(filter(None, texts))) if len(columns) > 1 else columns[0]
 
 
 def _respell(column: Column, kind: Kind) -> Column:
