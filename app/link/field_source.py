@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
-from ...core.linkage.fields import DateOrder, FieldSource, Part
+from ...core.linkage.fields import DateOrder, FieldMapping, FieldSource, Part
 from ...core.linkage.fields.editing import source_of, with_part
 from ...core.linkage.fields.kinds import Kind
 from ...core.linkage.fields.placeholders import fold
@@ -66,25 +66,21 @@ class SourceCell(QWidget):
         layout.addLayout(column(share, self.examples, gap=0), 4)
         self.setLayout(layout)
 
-    def draw(
-        self, file: InputFile, name: str, kind: Kind, source: FieldSource, summary: Summary | None
-    ) -> None:
-        self._file, self._kind, self._source = file, kind, source
+    def draw(self, file: InputFile, field: FieldMapping, side: int, summary: Summary | None) -> None:
+        source = field.sources[side]
+        self._file, self._kind, self._source = file, field.kind, source
         text = " + ".join(source.columns) or "No column"
         if source.part is not Part.WHOLE:
             text += f" ({_PART_NAMES[source.part]})"
         text = " or ".join([text, *source.others]) + ", recoded" * bool(source.recodes)
         self._caption = text
         self.button.setToolTip(tooltip(text))
-        self.button.setAccessibleName(f"Columns of {file.path.name} for {name}: {text}")
+        self.button.setAccessibleName(f"Columns of {file.path.name} for {field.name}: {text}")
         self.bar.set_share(summary.filled if summary else 0)
         self.filled.setText(_percent(summary.filled) if summary else "")
         is_open = bool(summary and summary.needs_order)
-        shown = (
-            [_readable_date(value) if kind is Kind.DATE else value for value in summary.examples]
-            if summary
-            else []
-        )
+        values = summary.examples if summary else ()
+        shown = map(_readable_date, values) if field.kind is Kind.DATE else values
         examples = " · ".join(" ".join(value.split())[:60] for value in shown)
         self._examples = "Day or month first?" if is_open else examples
         self.examples.setToolTip(tooltip(examples) if examples else "")
@@ -113,20 +109,14 @@ class SourceCell(QWidget):
         if not source.columns:
             return
         self.menu.addSeparator()
-        joined = self.menu.addMenu("Join with")
+        joined, others = self.menu.addMenu("Join with"), self.menu.addMenu("Other values in")
         for name in (name for name in names if name not in source.columns):
             _add(joined, name, partial(self._use, (*source.columns, name)))
-        others = self.menu.addMenu("Other values in")
-        for name in (name for name in names if name not in source.columns):
             _add(others, name, partial(self._toggle_other, name), name in source.others)
         parts = self.menu.addMenu("Take")
         for part, caption in {Part.WHOLE: "whole value", **PARTS[self._kind]}.items():
-            _add(
-                parts,
-                f"The {caption}",
-                partial(self.edited.emit, with_part(source, part)),
-                part is source.part,
-            )
+            change = partial(self.edited.emit, with_part(source, part))
+            _add(parts, f"The {caption}", change, part is source.part)
         if source.part is Part.AGE:
             _add(self.menu, "The year of these ages…", self._ask_year)
         elif self._kind is Kind.DATE:
@@ -160,10 +150,11 @@ class SourceCell(QWidget):
     def _toggle_other(self, name: str) -> None:
         self.edited.emit(replace(self._source, others=tuple(sorted(set(self._source.others) ^ {name}))))
 
+    def _ask(self, title: str, question: str) -> str:
+        return (self._prompts.ask_text(title, question) or "").strip()
+
     def _ask_year(self) -> None:
-        year = (
-            self._prompts.ask_text("Ages", "In which year were these people so old? Give four digits.") or ""
-        ).strip()
+        year = self._ask("Ages", "In which year were these people so old? Give four digits.")
         if len(year) == 4 and year.isdecimal():
             self.edited.emit(replace(self._source, columns=self._source.columns[:1], year=int(year)))
 
@@ -172,9 +163,7 @@ class SourceCell(QWidget):
         self.edited.emit(replace(self._source, blanks=tuple(sorted(blanks))))
 
     def _ask_blank(self) -> None:
-        text = fold(
-            self._prompts.ask_text("Count as blank", "Which value stands for “not known” here?") or ""
-        )
+        text = fold(self._ask("Count as blank", "Which value stands for “not known” here?"))
         if text and text not in self._source.blanks:
             self._toggle_blank(text)
 

@@ -245,9 +245,8 @@ class FieldsPage(Page):
             line.meaning.setEnabled(is_own)
             line.remove.setAccessibleName(f"Remove {field.name}")
             line.remove.setVisible(is_own)
-            for side, (cell, source) in enumerate(zip(line.cells, field.sources, strict=True)):
-                summary = self._summaries.get((side, _alone(field, side)))
-                cell.draw(self._files[side], field.name, field.kind, source, summary)
+            for side, cell in enumerate(line.cells):
+                cell.draw(self._files[side], field, side, self._summaries.get((side, _alone(field, side))))
         self.add.setVisible(is_own)
         self.add.setEnabled(bool(mapping.left_out) and len(mapping.fields) < MAX_FIELDS)
         for side, roles in enumerate(self.roles):
