@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache
 
 from .kinds import Kind
 from .meanings import Meaning
@@ -98,4 +99,5 @@ class Mapping:
 
     def still_unused(self, columns: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
         """Those that are in no field, each once."""
-        return tuple(c for c in dict.fromkeys(columns) if c.column not in self.columns_used(c.side))
+        used = cache(self.columns_used)
+        return tuple(c for c in dict.fromkeys(columns) if c.column not in used(c.side))
