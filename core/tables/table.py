@@ -66,10 +66,11 @@ class Column:
     @classmethod
     def counting(cls, name: str, count: int) -> "Column":
         """1, 2, 3 and so on."""
-        digits = np.arange(1, count + 1)[:, None] // 10 ** np.arange(len(str(count)))[::-1]
+        rows = np.arange(count, dtype=np.int32)
+        digits = (rows[:, None] + 1) // 10 ** np.arange(len(str(count)), dtype=np.int32)[::-1]
         offsets = np.concatenate([[0], np.count_nonzero(digits, axis=1).cumsum()])
         data = (digits[digits > 0] % 10 + ord("0")).astype(np.uint8)
-        return cls(name, np.arange(count, dtype=np.int32), Texts(data, offsets))
+        return cls(name, rows, Texts(data, offsets))
 
     def __len__(self) -> int:
         return len(self.codes)
