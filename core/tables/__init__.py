@@ -1,16 +1,15 @@
 """Reading and writing people's files."""
 
 from .options import DELIMITERS, ENCODINGS, ReadOptions
-from .read import LoadedTable, load_table, read_table
+from .read import load_table, read_table
 from .rows import open_rows
 from .table import Column, Table, Texts
-from .write import write_csv, write_rows, write_spreadsheet, write_table
+from .write import write_csv, write_spreadsheet, write_table
 
 __all__ = [
     "DELIMITERS",
     "ENCODINGS",
     "Column",
-    "LoadedTable",
     "ReadOptions",
     "Table",
     "Texts",
@@ -18,7 +17,6 @@ __all__ = [
     "open_rows",
     "read_table",
     "write_csv",
-    "write_rows",
     "write_spreadsheet",
     "write_table",
 ]

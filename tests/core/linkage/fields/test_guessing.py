@@ -7,10 +7,10 @@ import pytest
 from veilmatch.core.linkage.encoding.encodings import FieldFilters
 from veilmatch.core.linkage.encoding.partner_fields import map_onto
 from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
-from veilmatch.core.linkage.fields import NAME_KEY
 from veilmatch.core.linkage.fields.column_types import heading_hint
 from veilmatch.core.linkage.fields.ids import guess_id
 from veilmatch.core.linkage.fields.kinds import Kind
+from veilmatch.core.linkage.fields.mapping import NAME_KEY
 from veilmatch.core.linkage.fields.pairing import guess_two
 from veilmatch.core.linkage.fields.table_profile import profile_table
 from veilmatch.core.tables import Column, Table, load_table, write_csv
