@@ -15,12 +15,11 @@ from ...core.linkage.exchange.formats import v1, v2
 from ...core.linkage.exchange.formats.live import (
     live_encoding,
     live_result,
-    live_settings,
     stored_result,
     stored_settings,
 )
 from ...core.linkage.exchange.formats.upgrades import upgrade_project
-from ...core.linkage.exchange.settings_file import is_sound
+from ...core.linkage.exchange.settings_file import checked_settings
 from ...core.linkage.fields import Mapping
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.scoring.result import LinkResult, Selection
@@ -86,7 +85,7 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     versions: list[type[v1.ProjectFile | v2.ProjectFile]] = [v1.ProjectFile, v2.ProjectFile]
     content = upgrade_project(read_stored(path, FORMAT, *versions))
     try:
-        project = _live_project(content.project)
+        project = _live_project(content.project, path)
     except (KeyError, msgspec.ValidationError, VeilmatchError):
         raise FORMAT.damaged(path) from None
     notices, inputs = [], list(project.inputs)
@@ -125,13 +124,13 @@ def stored_project(live: LinkProject) -> v2.Project:
     )
 
 
-def _live_project(stored: v2.Project) -> LinkProject:
+def _live_project(stored: v2.Project, path: Path) -> LinkProject:
     return reshape(
         stored,
         LinkProject,
         *("style", "noise", "partner_scheme"),
         encoding=live_encoding(stored),
-        partner_settings=stored.partner_scheme and live_settings(stored.partner_scheme),
+        partner_settings=stored.partner_scheme and checked_settings(stored.partner_scheme, FORMAT, path),
         result=stored.result and live_result(stored.result),
     )
 
@@ -142,8 +141,6 @@ def _at(item: ProjectInput, path: Path) -> ProjectInput:
 
 def _is_consistent(project: LinkProject) -> bool:
     result, selection = project.result, project.selection
-    if project.partner_settings and not is_sound(project.partner_settings):
-        return False
     if result is None:
         return True
     links, rows = result.links, result.row_links

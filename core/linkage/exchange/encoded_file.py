@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
 from ...arrays import Rows, Words
@@ -17,10 +16,10 @@ from ...tables.problems import refuse
 from ..encoding.encoded import Encoded
 from .clkhash import is_clkhash, read_clkhash
 from .formats import v1, v2
-from .formats.live import live_settings, stored_settings
+from .formats.live import stored_settings
 from .formats.upgrades import upgrade_encoded
 from .inputs import Inputs
-from .settings_file import describe_difference, is_sound
+from .settings_file import checked_settings, describe_difference
 from .source import Source
 from .tokens import new_tokens, token_column
 
@@ -72,11 +71,8 @@ def read_encoded(path: Path) -> EncodedFile:
     if stored_kind(path) is None and is_clkhash(path):
         return EncodedFile(*read_clkhash(path))
     content = upgrade_encoded(read_stored(path, FORMAT, v1.EncodedFile, v2.EncodedFile))
-    try:
-        settings = live_settings(content.settings)
-    except (KeyError, msgspec.ValidationError):
-        raise FORMAT.damaged(path) from None
-    if not is_sound(settings) or not _is_consistent(content, settings.words):
+    settings = checked_settings(content.settings, FORMAT, path)
+    if not _is_consistent(content, settings.words):
         raise FORMAT.damaged(path)
     tokens, filters = content.tokens, content.filters
     source = Source(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from ...errors import VeilmatchError
 from ...files import atomic_write, reading
 from ...stored import Format, version_type
 from ...tables.problems import listed
@@ -35,17 +36,29 @@ def read_settings(path: Path) -> FieldSettings:
         text = file.read(MAX_FILE_BYTES)
     try:
         content = json.loads(text)
-        stored: type[v1.Settings] = version_type(content, version, [v1.Settings, v2.Settings])
-        settings = live_settings(upgrade_settings(msgspec.convert(content["settings"], stored)))
-        is_intact = content["check"] == _check(content["settings"])
+        struct: type[v1.Settings] = version_type(content, version, [v1.Settings, v2.Settings])
+        stored = msgspec.convert(content["settings"], struct)
+        if content["check"] != _check(content["settings"]):
+            raise FORMAT.damaged(path)
     except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
         raise FORMAT.damaged(path) from None
-    if not is_intact or not is_sound(settings):
-        raise FORMAT.damaged(path)
+    return checked_settings(stored, FORMAT, path)
+
+
+def checked_settings(stored: v1.Settings, format: Format, path: Path) -> FieldSettings:
+    """The settings that a file with a sound checksum holds, if they can be used."""
+    try:
+        settings = live_settings(upgrade_settings(stored))
+    except (KeyError, msgspec.ValidationError):
+        raise VeilmatchError(
+            f"{path.name} names an encoding or a meaning that this Veilmatch does not know. Update Veilmatch."
+        ) from None
+    if not _is_sound(settings):
+        raise format.damaged(path)
     return settings
 
 
-def is_sound(settings: FieldSettings) -> bool:
+def _is_sound(settings: FieldSettings) -> bool:
     """Whether settings from elsewhere are safe to hand to the kernels, which check no bounds."""
     return (
         1 <= len(settings.fields) <= MAX_FIELDS

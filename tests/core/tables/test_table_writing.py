@@ -7,16 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.tables import (
-    Column,
-    Table,
-    join,
-    open_rows,
-    write_csv,
-    write_rows,
-    write_spreadsheet,
-    write_table,
-)
+from veilmatch.core.tables import Column, Table, join, open_rows, write_csv, write_spreadsheet, write_table
+from veilmatch.core.tables.write import write_rows
 
 AWKWARD = ["=1+1", "-123", "+44 20", "@home", "007", 'a,"b"', "one\rtwo", "é名", "http://example.org"]
 

@@ -128,5 +128,5 @@ def test_every_encodings_settings_come_back_as_they_were(tmp_path, name):
 
 def test_an_encoding_that_is_not_known_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(FieldFilters, "name", "unheard of")
-    with pytest.raises(VeilmatchError, match="is damaged"):
+    with pytest.raises(VeilmatchError, match=r"does not know\. Update Veilmatch"):
         encoded_file(tmp_path / "a")
