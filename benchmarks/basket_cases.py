@@ -10,7 +10,7 @@ from typing import Any
 
 from harness import SHARED
 
-from veilmatch.core.itemsets.baskets import Baskets
+from veilmatch.core.itemsets.baskets.itemsets import Baskets
 
 FOLDER = SHARED / "data" / "baskets"
 

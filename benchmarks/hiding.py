@@ -18,9 +18,9 @@ import numpy as np
 from basket_cases import FOLDER, cases, sample
 from harness import SHARED, WORK, measure, print_table
 
-from veilmatch.core.itemsets.baskets import Baskets, Itemset
-from veilmatch.core.itemsets.hiding import HideRequest, HideResult, Method, State
-from veilmatch.core.itemsets.mined import MineRequest
+from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemset
+from veilmatch.core.itemsets.hiding.request import HideRequest, HideResult, Method, State
+from veilmatch.core.itemsets.mining.mined import MineRequest
 from veilmatch.workers.itemsets import hiding, mining
 from veilmatch.workers.pool.monitor import Monitor
 from veilmatch.workers.pool.processes import WorkerPool

@@ -12,10 +12,10 @@ from fractions import Fraction
 from basket_cases import cases, rows_of, sample
 from harness import WORK, peer, print_table
 
-from veilmatch.core.itemsets.baskets import Baskets
-from veilmatch.core.itemsets.mined import Kind, MineRequest
+from veilmatch.core.itemsets.baskets.itemsets import Baskets
 from veilmatch.core.itemsets.mining.listing import list_itemsets
-from veilmatch.core.itemsets.thresholds import least_count
+from veilmatch.core.itemsets.mining.mined import Kind, MineRequest
+from veilmatch.core.itemsets.mining.thresholds import least_count
 
 
 def timed(request: MineRequest) -> tuple[float, int]:

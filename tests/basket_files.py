@@ -1,5 +1,5 @@
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.itemsets.shapes.read import inspect_baskets
+from veilmatch.core.itemsets.baskets.read import inspect_baskets
 
 
 def read_baskets(path, options=None):

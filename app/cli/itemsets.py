@@ -8,13 +8,13 @@ import click
 from ... import resources
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
-from ...core.itemsets.thresholds import least_count, minimum_rows, parse_margin, parse_support, percent
+from ...core.itemsets.mining.thresholds import least_count, minimum_rows, parse_margin, parse_support, percent
 from .options import Command, parse_delimiter
 from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 
 if TYPE_CHECKING:
-    from ...core.itemsets.hiding import Extension, HideRequest, HideResult
-    from ...core.itemsets.shapes.source import BasketFile
+    from ...core.itemsets.baskets.source import BasketFile
+    from ...core.itemsets.hiding.request import Extension, HideRequest, HideResult
     from ...workers.pool.monitor import Monitor
     from ...workers.pool.processes import WorkerPool
 
@@ -54,7 +54,7 @@ def _basket_options(command: Command) -> Command:
 )
 def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) -> None:
     """List the frequent itemsets of BASKETS."""
-    from ...core.itemsets.mined import Kind, MineRequest
+    from ...core.itemsets.mining.mined import Kind, MineRequest
     from ...core.tables.problems import counted
     from ...workers.itemsets import mining
     from ...workers.itemsets.baskets import ListRequest, export_itemsets
@@ -123,7 +123,7 @@ def hide(
     **reading: Any,
 ) -> None:
     """Add rows to BASKETS until the sensitive itemsets are no longer frequent."""
-    from ...core.itemsets.hiding import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
+    from ...core.itemsets.hiding.request import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
     from ...core.itemsets.outputs.release import check_release_name
     from ...workers.itemsets import hiding
     from ...workers.itemsets.baskets import ReleaseRequest, export_release, load_sensitive
@@ -177,8 +177,8 @@ def _read(
     path: Path, reading: dict[str, Any], pool: "WorkerPool", monitor: "Monitor"
 ) -> tuple["BasketFile", Summary]:
     """The baskets, and a summary that says how they were read, since nobody saw a preview."""
+    from ...core.itemsets.baskets.source import BasketOptions, Shape
     from ...core.itemsets.outputs.summary import describe_file
-    from ...core.itemsets.shapes.source import BasketOptions, Shape
     from ...core.tables import ReadOptions
     from ...workers.itemsets.baskets import ReadRequest, inspect_file
 
@@ -204,7 +204,7 @@ def _read(
 
 def _look_ahead(request: "HideRequest", said: Summary, pool: "WorkerPool", monitor: "Monitor") -> int:
     """Say at once what might make the user stop a long search. Returns the fewest rows that can hide."""
-    from ...core.itemsets.hiding import Method, Outlook, is_large
+    from ...core.itemsets.hiding.request import Method, Outlook, is_large
     from ...core.itemsets.outputs.summary import already_rare, describe_model
     from ...workers.itemsets import hiding
     from ...workers.itemsets.baskets import count_itemsets

@@ -11,8 +11,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from ...core.arrays import Integers
-from ...core.itemsets.baskets import Baskets, Itemset
-from ...core.itemsets.mined import Mined
+from ...core.itemsets.baskets.itemsets import Baskets, Itemset
+from ...core.itemsets.mining.mined import Mined
 from ...core.itemsets.outputs.listing import alphabetical_ranks, search_itemsets, spell
 from ...core.itemsets.outputs.summary import share_of
 from ...core.tables.problems import counted

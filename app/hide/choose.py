@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
-from ...core.itemsets.baskets import Baskets, Itemset
-from ...core.itemsets.hiding import is_large
+from ...core.itemsets.baskets.itemsets import Baskets, Itemset
+from ...core.itemsets.baskets.sensitive import Catalogue
+from ...core.itemsets.hiding.request import is_large
+from ...core.itemsets.mining.thresholds import parse_margin
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.listing import spell
-from ...core.itemsets.shapes.sensitive import Catalogue
-from ...core.itemsets.thresholds import parse_margin
 from ...core.tables.problems import counted
 from ...workers.itemsets.baskets import count_itemsets, load_sensitive
 from ..shell.context import Context

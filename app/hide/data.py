@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from ... import resources
-from ...core.itemsets.baskets import Itemset
+from ...core.itemsets.baskets.itemsets import Itemset
+from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.outputs.summary import describe_file
-from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
 from ...workers.itemsets.baskets import ReadRequest, inspect_file, load_sensitive
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 
-from ...core.itemsets.mined import Kind
-from ...core.itemsets.thresholds import least_count, parse_support
+from ...core.itemsets.mining.mined import Kind
+from ...core.itemsets.mining.thresholds import least_count, parse_support
 from ...workers.itemsets.baskets import ListRequest, export_itemsets, suggest_support
 from ..shell.context import Context
 from ..widgets.basics import Card, button, column, evenly, holding, label

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...core.itemsets.mined import Kind, Mined, TooManyItemsets
+from ...core.itemsets.mining.mined import Kind, Mined, TooManyItemsets
 from ...workers.itemsets.mining import mine
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool

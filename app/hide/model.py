@@ -6,13 +6,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ...core.itemsets.baskets import Baskets, Itemset
-from ...core.itemsets.hiding import Extension, HideRequest, HideResult, Method, Plan, is_large
-from ...core.itemsets.mined import Mined, MineRequest
+from ...core.itemsets.baskets.itemsets import Baskets, Itemset
+from ...core.itemsets.baskets.sensitive import numbered
+from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
+from ...core.itemsets.hiding.request import Extension, HideRequest, HideResult, Method, Plan, is_large
+from ...core.itemsets.mining.mined import Mined, MineRequest
+from ...core.itemsets.mining.thresholds import minimum_rows, parse_margin, parse_support
 from ...core.itemsets.outputs.project import HideProject, HideSettings, Named, SavedResult
-from ...core.itemsets.shapes.sensitive import numbered
-from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
-from ...core.itemsets.thresholds import minimum_rows, parse_margin, parse_support
 from ...workers.itemsets.baskets import OpenedProject, ReleaseRequest
 
 

@@ -7,10 +7,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
-from ...core.itemsets.baskets import Baskets
-from ...core.itemsets.hiding import Verification
+from ...core.itemsets.baskets.itemsets import Baskets
+from ...core.itemsets.hiding.request import Verification
+from ...core.itemsets.mining.thresholds import least_count, percent
 from ...core.itemsets.outputs.summary import support_of
-from ...core.itemsets.thresholds import least_count, percent
 from ..shell.context import Context
 from ..shell.theme import Colours, colours
 from ..widgets.live_plot import LivePlot, dashed, faded, set_legend, stroke

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from ...core.itemsets.shapes.source import NO_COLUMN, BasketOptions, Inspection, Shape
+from ...core.itemsets.baskets.source import NO_COLUMN, BasketOptions, Inspection, Shape
 from ...core.tables import DELIMITERS, ENCODINGS
 from ..widgets.basics import STRETCH, column, row
 from ..widgets.picker import Picker

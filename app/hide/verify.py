@@ -5,11 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QTabWidget
 
-from ...core.itemsets.hiding import Changes, Extension, Goal, Verification
+from ...core.itemsets.baskets.source import BasketFile, Shape
+from ...core.itemsets.hiding.request import Changes, Extension, Goal, Verification
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.release import OTHER_WORKBOOKS, ReleaseNotes
 from ...core.itemsets.outputs.report import MEANING_OF_CLUES
-from ...core.itemsets.shapes.source import BasketFile, Shape
 from ...core.tables.problems import counted
 from ...workers.itemsets.baskets import export_release
 from ..shell.context import Context

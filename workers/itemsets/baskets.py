@@ -5,17 +5,17 @@ from fractions import Fraction
 from pathlib import Path
 
 from ...core.files import OWNER_ONLY, file_sha256, places_of, protect_inputs, staged
-from ...core.itemsets.baskets import Baskets, Itemset, Itemsets
-from ...core.itemsets.hiding import Detectability, Extension, Goal, HideResult
-from ...core.itemsets.mined import Mined, MineRequest, TooManyItemsets
+from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
+from ...core.itemsets.baskets.read import inspect_baskets
+from ...core.itemsets.baskets.sensitive import numbered, read_sensitive
+from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
+from ...core.itemsets.hiding.request import Detectability, Extension, Goal, HideResult
+from ...core.itemsets.mining.mined import Mined, MineRequest, TooManyItemsets
+from ...core.itemsets.mining.thresholds import least_count, parse_support
 from ...core.itemsets.outputs.listing import write_mined
 from ...core.itemsets.outputs.project import PROJECT, HideProject, SavedAnswer, read_project, write_project
 from ...core.itemsets.outputs.release import ReleaseNotes, arrange, release_notes, write_release
 from ...core.itemsets.outputs.report import write_hiding_report
-from ...core.itemsets.shapes.read import inspect_baskets
-from ...core.itemsets.shapes.sensitive import numbered, read_sensitive
-from ...core.itemsets.shapes.source import BasketFile, BasketOptions, Inspection
-from ...core.itemsets.thresholds import least_count, parse_support
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .hiding import verify

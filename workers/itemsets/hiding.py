@@ -9,8 +9,10 @@ from fractions import Fraction
 import numpy as np
 
 from ...core.errors import VeilmatchError
-from ...core.itemsets.baskets import Baskets, Itemset, Itemsets
-from ...core.itemsets.hiding import (
+from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
+from ...core.itemsets.hiding.extension.answers import Search
+from ...core.itemsets.hiding.extension.notes import search_notes, too_large
+from ...core.itemsets.hiding.request import (
     MOST_PARTITIONS,
     Extension,
     Goal,
@@ -24,8 +26,6 @@ from ...core.itemsets.hiding import (
     State,
     Verification,
 )
-from ...core.itemsets.notes import search_notes, too_large
-from ...core.itemsets.solving.answers import Search
 from ..pool.monitor import Monitor
 from ..pool.processes import OutOfTime, WorkerPool
 from . import tasks

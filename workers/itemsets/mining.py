@@ -2,7 +2,7 @@
 
 import time
 
-from ...core.itemsets.mined import Mined, MineRequest
+from ...core.itemsets.mining.mined import Mined, MineRequest
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from ..pool.worker import tell

@@ -6,21 +6,28 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...core.itemsets.baskets import Baskets, Itemset, Itemsets
-from ...core.itemsets.hiding import MOST_PARTITIONS, Extension, HideRequest, ModelSize, Plan, Verification
-from ...core.itemsets.solving.answers import Search
-from ...core.itemsets.solving.problem import Problem
+from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
+from ...core.itemsets.hiding.extension.answers import Search
+from ...core.itemsets.hiding.extension.problem import Problem
+from ...core.itemsets.hiding.request import (
+    MOST_PARTITIONS,
+    Extension,
+    HideRequest,
+    ModelSize,
+    Plan,
+    Verification,
+)
 from ..pool.worker import tell
 
 
 def _problem(request: HideRequest) -> Problem:
-    from ...core.itemsets.solving.posing import pose
+    from ...core.itemsets.hiding.extension.revised_borders import pose
 
     return pose(request.baskets, request.support, request.sensitive, request.margin)
 
 
 def _plan(problem: Problem) -> Plan:
-    from ...core.itemsets.solving.programme import Programme
+    from ...core.itemsets.hiding.extension.programme import Programme
 
     programme = Programme.of(problem, problem.minimum_rows)
     return Plan(
@@ -44,14 +51,14 @@ def prepare(request: HideRequest) -> tuple[Problem, Plan]:
 
 
 def at_minimum(problem: Problem, random: np.random.Generator) -> Search:
-    from ...core.itemsets.solving.search import at_minimum
+    from ...core.itemsets.hiding.extension.search import at_minimum
 
     return at_minimum(problem, random)
 
 
 def seek_clean(problem: Problem, start: Search, seconds: float, random: np.random.Generator) -> Search:
     """Tells each new state, with rows only when they have changed."""
-    from ...core.itemsets.solving.search import seek_clean
+    from ...core.itemsets.hiding.extension.search import seek_clean
 
     told: Itemsets | None = None
 
@@ -65,7 +72,7 @@ def seek_clean(problem: Problem, start: Search, seconds: float, random: np.rando
 
 def divide(problem: Problem, search: Search, parts: int, like_answer: bool) -> list[tuple[bytes, ModelSize]]:
     """The parts of the programme for as many rows as the clean answer has."""
-    from ...core.itemsets.solving.programme import Programme
+    from ...core.itemsets.hiding.extension.programme import Programme
 
     assert search.clean is not None
     whole = Programme.of(problem.with_margin(search.margin), len(search.clean))
@@ -80,7 +87,7 @@ def solve_part(programme: bytes, seconds: float) -> None:
 def finish(
     problem: Problem, cores: Itemsets, margin: Fraction, disguise: bool, random: np.random.Generator
 ) -> Extension:
-    from ...core.itemsets.solving.finishing import finish
+    from ...core.itemsets.hiding.extension.finishing import finish
 
     return finish(problem.with_margin(margin), cores, disguise, random)
 
@@ -88,14 +95,14 @@ def finish(
 def verify(
     baskets: Baskets, added: Itemsets, support: Fraction, sensitive: tuple[Itemset, ...]
 ) -> Verification:
-    from ...core.itemsets.verification import verify
+    from ...core.itemsets.checking.verification import verify
 
     return verify(baskets, added, support, sensitive)
 
 
 def warm_up() -> None:
     """Hide in data too dense for the minimum Q, which uses every kernel."""
-    from ...core.itemsets.solving.search import seek_clean
+    from ...core.itemsets.hiding.extension.search import seek_clean
 
     baskets = Baskets.of(["abc"] * 8 + ["abx", "acy", "bcz"])
     random = np.random.default_rng(0)

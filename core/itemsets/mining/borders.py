@@ -6,10 +6,10 @@ import numpy as np
 
 from ...arrays import Bools, Integers, Rows, Words
 from ...compiled import kernel
-from ..baskets import Itemset, Itemsets
-from ..bits import FULL, ZERO, by_block, lowest
-from ..mined import TooManyItemsets
+from ..baskets.itemsets import Itemset, Itemsets
+from .bits import FULL, ZERO, by_block, lowest
 from .index import count, transposed
+from .mined import TooManyItemsets
 
 
 def without(maximal: Itemsets, sensitive: Sequence[Itemset], limit: int) -> Itemsets:

@@ -10,10 +10,10 @@ import numpy as np
 
 from ...arrays import Bools, Integers, Rows, Words
 from ...compiled import kernel
-from ..baskets import Itemsets
-from ..bits import ONE, ZERO, bit, lowest, ones
-from ..mined import ITEMSET_LIMIT, Kind, TooManyItemsets
+from ..baskets.itemsets import Itemsets
+from .bits import ONE, ZERO, bit, lowest, ones
 from .index import Index
+from .mined import ITEMSET_LIMIT, Kind, TooManyItemsets
 
 MEAN_LENGTH_LIMIT = 32
 

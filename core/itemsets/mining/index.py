@@ -10,8 +10,8 @@ import numpy as np
 
 from ...arrays import Integers, Rows, Words
 from ...compiled import kernel
-from ..baskets import Itemsets
-from ..bits import FULL, bit, ones
+from ..baskets.itemsets import Itemsets
+from .bits import FULL, bit, ones
 
 
 class Slice(NamedTuple):

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..mined import Kind, Mined, MineRequest
-from ..thresholds import least_count
 from .borders import negative_border
 from .frequent import frequent
 from .index import count
+from .mined import Kind, Mined, MineRequest
+from .thresholds import least_count
 
 
 def list_itemsets(request: MineRequest, report: Callable[[float], None] = lambda _: None) -> Mined:

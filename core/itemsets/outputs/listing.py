@@ -7,10 +7,10 @@ import numpy as np
 
 from ...arrays import Integers
 from ...tables import write_csv, write_spreadsheet
-from ..baskets import Baskets, Itemset, Itemsets
-from ..mined import Mined
-from ..shapes.names import item_key
-from ..shapes.sensitive import MINED_COLUMNS
+from ..baskets.itemsets import Baskets, Itemset, Itemsets
+from ..baskets.names import item_key
+from ..baskets.sensitive import MINED_COLUMNS
+from ..mining.mined import Mined
 
 
 def write_mined(path: Path, mined: Mined, names: tuple[str, ...], for_spreadsheet: bool) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from ...arrays import Integers
 from ...stored import Format, read_stored, write_stored
-from ..baskets import Baskets, Itemsets
-from ..hiding import DEFAULT_TIME_LIMIT, Extension, Goal, HideResult, Method, Part
-from ..mined import Kind
-from ..shapes.source import BasketOptions
-from ..thresholds import parse_margin, parse_support
+from ..baskets.itemsets import Baskets, Itemsets
+from ..baskets.source import BasketOptions
+from ..hiding.request import DEFAULT_TIME_LIMIT, Extension, Goal, HideResult, Method, Part
+from ..mining.mined import Kind
+from ..mining.thresholds import parse_margin, parse_support
 from .summary import PRIVATE
 
 PROJECT = Format("hide-project", 1, "Open a copy of it, or start again from the basket file.")

@@ -21,11 +21,11 @@ from ...errors import VeilmatchError
 from ...files import atomic_write
 from ...tables import write_spreadsheet
 from ...tables.problems import counted
-from ..baskets import Baskets, Itemsets
-from ..hiding import Extension
-from ..shapes.names import item_key, natural_key
-from ..shapes.reader import name_columns
-from ..shapes.source import BasketFile, Layout, Shape
+from ..baskets.itemsets import Baskets, Itemsets
+from ..baskets.names import item_key, natural_key
+from ..baskets.reader import name_columns
+from ..baskets.source import BasketFile, Layout, Shape
+from ..hiding.request import Extension
 from .ids import invent_ids
 
 OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods")

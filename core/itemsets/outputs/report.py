@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from ...reports import Block, Facts, Grid, Notice, Plot, Report, Section, Series, write_report
-from ..baskets import Baskets, Itemsets
-from ..hiding import Changes, Extension, HideResult, Verification
-from ..shapes.source import BasketFile
-from ..thresholds import percent
+from ..baskets.itemsets import Baskets, Itemsets
+from ..baskets.source import BasketFile
+from ..hiding.request import Changes, Extension, HideResult, Verification
+from ..mining.thresholds import percent
 from . import summary
 
 MOST_LISTED = 10_000

@@ -5,9 +5,9 @@ from decimal import ROUND_UP, Context
 from fractions import Fraction
 
 from ...tables.problems import counted, listed
-from ..baskets import Baskets, Itemset
-from ..hiding import Changes, Extension, HideResult, Method, Outlook, Plan, Verification
-from ..thresholds import least_count, percent
+from ..baskets.itemsets import Baskets, Itemset
+from ..hiding.request import Changes, Extension, HideResult, Method, Outlook, Plan, Verification
+from ..mining.thresholds import least_count, percent
 from .listing import spell
 
 PRIVATE = "Private: this names the sensitive itemsets. Never share it with those who get the baskets."

@@ -15,8 +15,8 @@ from veilmatch.app.hide.approval import GO_AHEAD
 from veilmatch.app.hide.controls import ShareEdit
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.shell.projects import Project
-from veilmatch.core.itemsets.hiding import Goal, Method, State
-from veilmatch.core.itemsets.mined import Kind
+from veilmatch.core.itemsets.hiding.request import Goal, Method, State
+from veilmatch.core.itemsets.mining.mined import Kind
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.itemsets.baskets import Baskets, Itemsets
-from veilmatch.core.itemsets.hiding import Goal, HideProgress, HideRequest, Method, Outlook, State
+from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
+from veilmatch.core.itemsets.hiding.request import Goal, HideProgress, HideRequest, Method, Outlook, State
 from veilmatch.workers.itemsets import hiding
 from veilmatch.workers.pool.monitor import Cancelled, Monitor
 from veilmatch.workers.pool.processes import WorkerPool

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.itemsets.baskets import Itemsets
+from veilmatch.core.itemsets.baskets.itemsets import Itemsets
 from veilmatch.core.itemsets.outputs.project import read_project, write_project
 from veilmatch.workers.itemsets.baskets import ReleaseRequest, export_release, open_project, save_project
 

@@ -4,12 +4,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from veilmatch.core.itemsets.baskets import Baskets, Itemsets
-from veilmatch.core.itemsets.mined import Kind, Mined
+from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
+from veilmatch.core.itemsets.baskets.sensitive import Catalogue
+from veilmatch.core.itemsets.mining.mined import Kind, Mined
+from veilmatch.core.itemsets.mining.thresholds import parse_support
 from veilmatch.core.itemsets.outputs.listing import alphabetical_ranks, search_itemsets, spell, write_mined
 from veilmatch.core.itemsets.outputs.summary import reappears_below, share_of
-from veilmatch.core.itemsets.shapes.sensitive import Catalogue
-from veilmatch.core.itemsets.thresholds import parse_support
 
 
 @given(st.sets(st.frozensets(st.integers(0, 7), min_size=1)))

@@ -1,0 +1,128 @@
+"""Baskets and itemsets in flat arrays, so that memory follows the non-zeros."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Bools, Integers, Rows
+
+Itemset = tuple[int, ...]
+
+
+def offsets_of(lengths: ArrayLike) -> Integers:
+    return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
+
+
+@dataclass(frozen=True, eq=False)
+class Itemsets:
+    """Set i is `items[offsets[i]:offsets[i + 1]]`: item numbers, ascending and without repeats."""
+
+    items: Rows
+    offsets: Integers
+
+    @classmethod
+    def of(cls, sets: Iterable[Iterable[int]]) -> "Itemsets":
+        lists = [sorted(set(members)) for members in sets]
+        return cls(np.fromiter(chain.from_iterable(lists), np.int32), offsets_of(list(map(len, lists))))
+
+    @classmethod
+    def from_pairs(cls, owners: ArrayLike, items: ArrayLike, count: int) -> "Itemsets":
+        """`count` sets, where set `owners[i]` holds `items[i]`. Order and repeats do not matter."""
+        keys = np.asarray(owners, np.int64) << 32
+        keys |= np.asarray(items, np.int32)
+        keys.sort()
+        fresh = np.ones(len(keys), np.bool_)
+        np.not_equal(keys[1:], keys[:-1], out=fresh[1:])
+        keys = keys[fresh]
+        offsets = np.searchsorted(keys, np.arange(count + 1, dtype=np.int64) << 32)
+        return cls(keys.astype(np.int32), offsets.astype(np.int64))
+
+    @classmethod
+    def singles(cls, items: ArrayLike) -> "Itemsets":
+        members = np.array(items, np.int32)
+        return cls(members, np.arange(len(members) + 1, dtype=np.int64))
+
+    @classmethod
+    def from_table(cls, flags: Bools) -> "Itemsets":
+        return cls(np.nonzero(flags)[1].astype(np.int32), offsets_of(flags.sum(axis=1)))
+
+    @classmethod
+    def joined(cls, *parts: "Itemsets") -> "Itemsets":
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.items for part in parts]), offsets_of(lengths))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> Itemset:
+        return tuple(self.items[self.offsets[index] : self.offsets[index + 1]].tolist())
+
+    def tolist(self) -> list[Itemset]:
+        items = self.items.tolist()
+        return [tuple(items[start:stop]) for start, stop in pairwise(self.offsets.tolist())]
+
+    @property
+    def lengths(self) -> Integers:
+        return np.diff(self.offsets)
+
+    @property
+    def owners(self) -> Rows:
+        """For each entry of `items`, the set that it belongs to."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def take(self, which: Integers | Rows | Bools) -> "Itemsets":
+        """The sets picked by an index array or a mask."""
+        starts = self.offsets[:-1][which]
+        lengths = self.offsets[1:][which] - starts
+        offsets = offsets_of(lengths)
+        places = np.repeat(starts - offsets[:-1], lengths)
+        places += np.arange(len(places))
+        return Itemsets(self.items[places], offsets)
+
+    def keeping(self, entries: Bools) -> "Itemsets":
+        """The same sets, with only the marked entries of `items`."""
+        return Itemsets(self.items[entries], offsets_of(entries)[self.offsets])
+
+    def table(self, items: int) -> Bools:
+        """One row of flags for each set. Only for a few sets or a few items."""
+        flags = np.zeros((len(self), items), np.bool_)
+        flags[self.owners, self.items] = True
+        return flags
+
+    def holding(self, itemset: Sequence[int]) -> Bools:
+        """Which sets contain all of `itemset`."""
+        hits = np.flatnonzero(np.isin(self.items, itemset))
+        found: Bools = np.diff(np.searchsorted(hits, self.offsets)) == len(set(itemset))
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Baskets:
+    """A data set. No row is empty, and item i is called `names[i]`."""
+
+    rows: Itemsets
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[str]]) -> "Baskets":
+        """Number the items in order of first appearance."""
+        numbers: dict[str, int] = {}
+        sets = Itemsets.of([numbers.setdefault(name, len(numbers)) for name in row] for row in rows)
+        return cls(sets, tuple(numbers))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def item_supports(self) -> Integers:
+        return np.bincount(self.rows.items, minlength=len(self.names))
+
+    def support(self, itemset: Sequence[int]) -> int:
+        return int(self.rows.holding(itemset).sum())
+
+    def named(self, itemset: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.names[item] for item in itemset)

@@ -1,0 +1,1 @@
+"""Making sensitive itemsets infrequent. Each way of doing so has a folder."""

@@ -1,0 +1,1 @@
+"""Hiding by database extension: finding the rows to add."""

@@ -1,0 +1,176 @@
+"""Finding good patterns quickly when the linear programme is large and dense.
+
+There the simplex method takes seconds a round, and its prices swing from one corner to another. A rough
+interior-point solution costs a few matrix products, and its central prices need far fewer rounds.
+"""
+
+import numpy as np
+
+from ....arrays import Bools, Floats, Integers
+from .pricing import best_patterns, climb, holders, new_patterns, starting_points, weighted_counts
+from .problem import Problem, round_margin
+
+MOST_RULES = 1_400
+NEW_PATTERNS = 300
+KEPT_PATTERNS = 650
+BREACH_COST = 2e4
+NEWTON_STEPS = 40
+GAP = 0.002
+CALM_ROUNDS = 3
+NEGLIGIBLE_PRICE = 1e-3
+
+
+class Scout:
+    """With T taken as s(N + Q), each rule says that the rows' gains must add up to its need.
+
+    `patterns` and `rules` are in order of importance. The margin of `problem` is lowered whenever the prices
+    show that `most_rows` cannot keep it.
+    """
+
+    def __init__(
+        self, problem: Problem, patterns: Bools, copies: Floats, most_rows: int, random: np.random.Generator
+    ) -> None:
+        self.patterns, self._copies, self._most_rows, self._random = patterns, copies, most_rows, random
+        self.rules: Integers = np.zeros(0, np.int64)
+        self._signs = np.where(problem.keep, 1.0, -1.0)
+        self._urgency, self._mean_prices = np.zeros((2, len(self._signs)))
+        self._breach, self._precision = 0.0, 0.1
+        # Two rules with no room between them could take any price, so all are eased a little.
+        self._easing = 0.5
+        self._pose(problem)
+
+    def _pose(self, problem: Problem) -> None:
+        self.problem, self._fewest, self._calm = problem, np.inf, 0
+        self._shares = float(problem.support) * np.where(problem.secret, float(1 - problem.margin), 1.0)
+        self._needs = self._signs * (self._shares * len(problem.baskets) - problem.counts) + ~problem.keep
+
+    def advance(self) -> bool:
+        """One round of solving and pricing. True once more patterns would save next to nothing."""
+        problem = self.problem
+        rows, prices = self._solve()
+        itemsets, signed = problem.itemsets.take(self.rules), prices * self._signs[self.rules]
+        starts = starting_points(self.patterns, self._copies, itemsets, signed, self._random)
+        found, worths = climb(starts, itemsets, signed, self._random)
+
+        # The needs are worth `earned` and no row makes more than `profit`, so it takes their ratio in rows.
+        earned = float(prices @ self._needs[self.rules])
+        profit = max(float(worths.max() - signed @ self._shares[self.rules]), 1)
+        if rows > 1.02 * self._fewest:  # That figure was reached by breaking rules that were left out.
+            self._fewest = np.inf
+        distance, saved = 1 - earned / profit / rows, 1 - rows / self._fewest
+        self._calm = self._calm + 1 if saved < GAP and self._precision < 0.02 else 0
+        self._fewest = min(self._fewest, rows)
+        if distance < 0.05:  # These prices are good on their own, and older ones would only blur them.
+            self._mean_prices[:] = 0
+            self._mean_prices[self.rules] = prices / prices.sum()
+        settled = distance < GAP or self._calm >= CALM_ROUNDS
+        unmet = earned - self._most_rows * (1 if settled else profit)
+        if unmet > 0 and problem.margin:
+            secrets = prices[problem.secret[self.rules]].sum()
+            relief = float(problem.support) * secrets * (len(problem.baskets) + self._most_rows)
+            self._pose(problem.with_margin(round_margin(problem.margin - unmet / max(relief, unmet) - 1e-9)))
+        elif settled or unmet > 0:
+            return True
+
+        # Precision follows progress: it takes some to tell the patterns in use from those to drop.
+        self._precision = min(0.1, max(distance, GAP) / 10, max(0.01, saved))
+        self._easing = min(0.5, 0.3 * self._precision * rows / prices.sum())
+        self._renew(found[np.argsort(-worths)])
+        return False
+
+    def _solve(self) -> tuple[float, Floats]:
+        """The rows that the patterns need, and the price of each of `rules`."""
+        itemsets, signs, shares = self.problem.itemsets, self._signs, self._shares
+        counts = weighted_counts(self.patterns, self._copies, itemsets)
+        slack = signs * (counts - shares * self._copies.sum()) - self._needs + self._breach
+        # A rule stays for a few rounds after it was last tight, or it would only be broken again.
+        self._urgency = np.maximum(0.8 * self._urgency, 1 / (1 + np.maximum(slack, 0)))
+        rules = np.argsort(-self._urgency)[:MOST_RULES]
+        gains = signs[rules, None] * (holders(self.patterns, itemsets.take(rules)) - shares[rules, None])
+        costs = np.r_[np.ones(len(self.patterns)), BREACH_COST]
+        values, prices = _interior_point(
+            np.c_[gains, np.ones(len(rules))], self._needs[rules] - self._easing, costs, self._precision
+        )
+        order, priced = np.argsort(-values[:-1]), _priced(prices)
+        self.patterns, self._copies, self.rules = self.patterns[order], values[order], rules[priced]
+        self._breach = values[-1] + self._easing
+        self._mean_prices *= 0.5
+        self._mean_prices[rules] += prices / prices.sum()
+        return float(costs @ values + self._easing * prices.sum()), prices[priced]
+
+    def _renew(self, candidates: Bools) -> None:
+        in_use = np.searchsorted(np.cumsum(self._copies), (1 - self._precision / 10) * self._copies.sum())
+        kept = slice(max(KEPT_PATTERNS, int(in_use)))
+        fresh = new_patterns(candidates, self.patterns[kept], NEW_PATTERNS)
+        self.patterns = np.vstack([self.patterns[kept], fresh])
+        self._copies = np.r_[self._copies[kept], np.zeros(len(fresh))]
+
+    def lower_bound(self, deadline: float) -> float:
+        """Any prices give a bound, and the mean of the last few rounds a better one than each alone."""
+        problem, rules = self.problem, _priced(self._mean_prices)
+        prices = self._mean_prices[rules] * BREACH_COST
+        signed = prices * self._signs[rules]
+        _, ceiling = best_patterns(problem.itemsets.take(rules), signed, len(problem.core), deadline)
+        # T may be up to one more than s(N + Q), which eases the bans as much as it tightens the rest.
+        apart = problem.secret[rules] & bool(problem.margin)
+        eased = prices[apart].sum() + max(0, -signed[~apart].sum())
+        return float(
+            (prices @ self._needs[rules] - eased) / max(ceiling - signed @ self._shares[rules], 1e-6)
+        )
+
+
+def _priced(prices: Floats) -> Integers:
+    """The places of the prices that matter, the highest first."""
+    return np.argsort(-prices)[: np.count_nonzero(prices > NEGLIGIBLE_PRICE * prices.mean())]
+
+
+def _interior_point(matrix: Floats, needs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    """Minimise costs·x with matrix·x ≥ needs and x ≥ 0, roughly, by Mehrotra's method. Returns x and prices.
+
+    Each of `primal` (x, then the slacks) is paired with one of `dual` (the reduced costs, then the prices).
+    """
+    rules, columns = matrix.shape
+    scale = max(float(needs.max()), 1.0)
+    primal = np.r_[np.full(columns - 1, 10 * scale / columns), 2 * scale, np.full(rules, 2 * scale)]
+    dual = np.r_[np.zeros(columns), np.full(rules, costs[-1] / rules / 2)]
+    dual[:columns] = primal[-1] * dual[-1] / primal[:columns]
+    for _ in range(NEWTON_STEPS):
+        values, slacks, reduced, prices = primal[:columns], primal[columns:], dual[:columns], dual[columns:]
+        short, excess = needs - matrix @ values + slacks, costs - matrix.T @ prices - reduced
+        objective = float(costs @ values)
+        if primal @ dual + np.abs(short) @ prices + np.abs(excess) @ values < tolerance * objective:
+            break
+        ratio = prices / slacks
+        scaled = matrix * np.sqrt(ratio)[:, None]
+        normal = scaled.T @ scaled
+        normal[np.diag_indices(columns)] += reduced / values + 1e-10 * normal.diagonal()
+        lower = np.linalg.cholesky(normal)
+
+        target = -primal * dual
+        for corrected in (False, True):
+            pull = ratio * short + target[columns:] / slacks
+            change = _solve(lower, matrix.T @ pull - excess + target[:columns] / values)
+            primal_step = np.r_[change, matrix @ change - short]
+            dual_step = (target - dual * primal_step) / primal
+            lengths = [
+                0.95 / max(0.95, float((-step / at).max()))
+                for step, at in ((primal_step, primal), (dual_step, dual))
+            ]
+            moved = primal + lengths[0] * primal_step, dual + lengths[1] * dual_step
+            if not corrected:
+                centring = max(0.1, (moved[0] @ moved[1] / (primal @ dual)) ** 3)
+                target += centring * (primal @ dual) / len(primal) - primal_step * dual_step
+        primal, dual = moved
+    return primal[:columns], dual[columns:]
+
+
+def _solve(lower: Floats, right: Floats, block: int = 64) -> Floats:
+    """Solve lower·lowerᵀ·x = right. NumPy has no triangular solver, so this goes a block at a time."""
+    answer, starts = right.copy(), range(0, len(right), block)
+    for at in starts:
+        own = slice(at, at + block)
+        answer[own] = np.linalg.solve(lower[own, own], answer[own] - lower[own, :at] @ answer[:at])
+    for at in reversed(starts):
+        own, rest = slice(at, at + block), slice(at + block, None)
+        answer[own] = np.linalg.solve(lower[own, own].T, answer[own] - answer[rest] @ lower[rest, own])
+    return answer

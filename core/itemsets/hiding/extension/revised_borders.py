@@ -1,0 +1,35 @@
+"""From a data set and its sensitive itemsets to the revised borders."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from ....errors import VeilmatchError
+from ...baskets.itemsets import Baskets, Itemset, Itemsets
+from ...mining.borders import negative_border, without
+from ...mining.frequent import frequent
+from ...mining.index import count
+from ...mining.mined import ITEMSET_LIMIT, Kind
+from ...mining.thresholds import least_count
+from .problem import Problem, restricted
+
+NEGATIVE_BORDER_LIMIT = 12_000_000
+
+
+def pose(baskets: Baskets, support: Fraction, sensitive: tuple[Itemset, ...], margin: Fraction) -> Problem:
+    if not sensitive or not all(sensitive):
+        raise VeilmatchError("There is nothing to hide. Choose at least one sensitive itemset.")
+    secrets = Itemsets.of(sensitive)
+    maximal, _ = frequent(baskets.rows, least_count(support, len(baskets)), Kind.MAXIMAL)
+    positive = without(maximal, secrets.tolist(), ITEMSET_LIMIT)
+    core = np.unique(positive.items).astype(np.int64)
+    positive = restricted(positive, core)
+    negative = negative_border(positive, len(core), NEGATIVE_BORDER_LIMIT)
+    within = restricted(secrets, core)
+    itemsets = Itemsets.joined(positive, negative, within.take(within.lengths == secrets.lengths))
+    places = np.arange(len(itemsets))
+    return Problem(
+        baskets, support, margin, tuple(secrets.tolist()), count(baskets.rows, secrets), core, itemsets,
+        count(restricted(baskets.rows, core), itemsets),
+        places < len(positive), places >= len(positive) + len(negative),
+    )  # fmt: skip

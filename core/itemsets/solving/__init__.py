@@ -1,1 +1,0 @@
-"""Finding the rows to add."""
