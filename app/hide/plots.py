@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from ...core.itemsets.baskets.itemsets import Baskets
-from ...core.itemsets.hiding.request import Verification
+from ...core.itemsets.checking.findings import Verification
 from ...core.itemsets.mining.thresholds import least_count, percent
 from ...core.itemsets.outputs.summary import support_of
 from ..shell.context import Context

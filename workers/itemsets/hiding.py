@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.errors import VeilmatchError
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
+from ...core.itemsets.checking.findings import Verification
 from ...core.itemsets.hiding.extension.answers import Search
 from ...core.itemsets.hiding.extension.notes import search_notes, too_large
 from ...core.itemsets.hiding.request import (
@@ -24,7 +25,6 @@ from ...core.itemsets.hiding.request import (
     Part,
     Plan,
     State,
-    Verification,
 )
 from ..pool.monitor import Monitor
 from ..pool.processes import OutOfTime, WorkerPool

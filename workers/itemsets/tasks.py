@@ -7,16 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
+from ...core.itemsets.checking.findings import Verification
 from ...core.itemsets.hiding.extension.answers import Search
 from ...core.itemsets.hiding.extension.problem import Problem
-from ...core.itemsets.hiding.request import (
-    MOST_PARTITIONS,
-    Extension,
-    HideRequest,
-    ModelSize,
-    Plan,
-    Verification,
-)
+from ...core.itemsets.hiding.request import MOST_PARTITIONS, Extension, HideRequest, ModelSize, Plan
 from ..pool.worker import tell
 
 

@@ -126,3 +126,11 @@ class Baskets:
 
     def named(self, itemset: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.names[item] for item in itemset)
+
+
+def restricted(sets: Itemsets, items: Integers) -> Itemsets:
+    """`sets` with only the ascending `items`, which are numbered by their places."""
+    places = np.full(max(sets.items.max(initial=0), items.max(initial=0)) + 1, -1, np.int32)
+    places[items] = np.arange(len(items))
+    renumbered = places[sets.items]
+    return Itemsets(renumbered, sets.offsets).keeping(renumbered >= 0)

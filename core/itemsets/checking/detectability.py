@@ -8,12 +8,12 @@ import numpy as np
 
 from ...arrays import Floats, Integers, Rows
 from ...compiled import kernel
-from ..baskets.itemsets import Baskets, Itemsets
-from ..hiding.extension.imitation import COMMON_ITEMS, SAMPLE_ROWS
-from ..hiding.extension.problem import restricted
-from ..hiding.request import Detectability
+from ..baskets.itemsets import Baskets, Itemsets, restricted
 from ..mining.index import transposed
+from .findings import Detectability
 
+COMMON_ITEMS = 256
+SAMPLE_ROWS = 20_000
 SCORED_ROWS = 500
 NEIGHBOUR_WORK = 200_000_000
 

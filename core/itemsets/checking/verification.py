@@ -7,12 +7,12 @@ import numpy as np
 
 from ...arrays import Bools, Integers, Words
 from ..baskets.itemsets import Baskets, Itemset, Itemsets
-from ..hiding.request import Changes, Verification
 from ..mining.borders import harmless, without
 from ..mining.frequent import frequent
 from ..mining.index import count
 from ..mining.mined import ITEMSET_LIMIT, Kind, TooManyItemsets
 from ..mining.thresholds import least_count
+from .findings import Changes, Verification
 
 LISTING_LIMIT = 1_000_000
 

@@ -8,7 +8,8 @@ import numpy as np
 from ...reports import Block, Facts, Grid, Notice, Plot, Report, Section, Series, write_report
 from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.source import BasketFile
-from ..hiding.request import Changes, Extension, HideResult, Verification
+from ..checking.findings import Changes, Verification
+from ..hiding.request import Extension, HideResult
 from ..mining.thresholds import percent
 from . import summary
 

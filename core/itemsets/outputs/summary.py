@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from ...tables.problems import counted, listed
 from ..baskets.itemsets import Baskets, Itemset
-from ..hiding.request import Changes, Extension, HideResult, Method, Outlook, Plan, Verification
+from ..checking.findings import Changes, Verification
+from ..hiding.request import Extension, HideResult, Method, Outlook, Plan
 from ..mining.thresholds import least_count, percent
 from .listing import spell
 

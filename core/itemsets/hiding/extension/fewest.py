@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...baskets.itemsets import Itemsets
+from ...baskets.itemsets import Itemsets, restricted
 from ...mining.borders import harmless
 from ...mining.frequent import frequent
 from ...mining.mined import TooManyItemsets
-from .problem import Problem, Rules, restricted
+from .problem import Problem, Rules
 from .repair import repair, slack_of
 
 LISTING_LIMIT = 300_000

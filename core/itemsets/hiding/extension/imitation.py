@@ -4,12 +4,11 @@ import numpy as np
 
 from ....arrays import Bools, Bytes, Integers, Rows, Words
 from ....compiled import kernel
-from ...baskets.itemsets import Itemsets, offsets_of
+from ...baskets.itemsets import Itemsets, offsets_of, restricted
+from ...checking.detectability import COMMON_ITEMS, SAMPLE_ROWS
 from ...mining.bits import draw, new_state
-from .problem import Problem, restricted
+from .problem import Problem
 
-COMMON_ITEMS = 256
-SAMPLE_ROWS = 20_000
 EXPECTED_MEETINGS = 6  # Two items that should have met this often, and never did, exclude each other.
 REFUSALS = 12
 

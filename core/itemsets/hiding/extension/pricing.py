@@ -6,11 +6,10 @@ import numpy as np
 
 from ....arrays import Bools, Floats, Integers, Rows, Words
 from ....compiled import kernel
-from ...baskets.itemsets import Itemsets
+from ...baskets.itemsets import Itemsets, restricted
 from ...mining.bits import FULL, ONE, by_block, draw, lowest, new_state
 from ...mining.index import transposed
 from ..highs import Model, answer
-from .problem import restricted
 
 MOST_ITEMS_TO_ENUMERATE = 24
 STEPS = 24

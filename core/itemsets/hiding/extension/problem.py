@@ -93,11 +93,3 @@ def round_margin(margin: float) -> Fraction:
     """Down to whole percents, or to tenths of one below 1%."""
     step = 100 if margin >= 0.01 else 1000
     return Fraction(max(0, math.floor(margin * step)), step)
-
-
-def restricted(sets: Itemsets, items: Integers) -> Itemsets:
-    """`sets` with only the ascending `items`, which are numbered by their places."""
-    places = np.full(max(sets.items.max(initial=0), items.max(initial=0)) + 1, -1, np.int32)
-    places[items] = np.arange(len(items))
-    renumbered = places[sets.items]
-    return Itemsets(renumbered, sets.offsets).keeping(renumbered >= 0)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....arrays import Floats, Integers
-from ...baskets.itemsets import Itemsets, offsets_of
+from ...baskets.itemsets import Itemsets, offsets_of, restricted
 from ...mining.index import count
 from ..highs import Model, Status, answer
 from ..request import ModelSize, Part, State
-from .problem import Problem, Rules, restricted
+from .problem import Problem, Rules
 
 
 @dataclass(frozen=True, eq=False)

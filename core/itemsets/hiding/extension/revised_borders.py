@@ -5,13 +5,13 @@ from fractions import Fraction
 import numpy as np
 
 from ....errors import VeilmatchError
-from ...baskets.itemsets import Baskets, Itemset, Itemsets
+from ...baskets.itemsets import Baskets, Itemset, Itemsets, restricted
 from ...mining.borders import negative_border, without
 from ...mining.frequent import frequent
 from ...mining.index import count
 from ...mining.mined import ITEMSET_LIMIT, Kind
 from ...mining.thresholds import least_count
-from .problem import Problem, restricted
+from .problem import Problem
 
 NEGATIVE_BORDER_LIMIT = 12_000_000
 
