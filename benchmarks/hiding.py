@@ -19,7 +19,7 @@ from basket_cases import FOLDER, cases, sample
 from harness import SHARED, WORK, measure, print_table
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemset
-from veilmatch.core.itemsets.hiding.request import HideRequest, HideResult, Method, State
+from veilmatch.core.itemsets.hiding.interface import HideRequest, HideResult, Method, State
 from veilmatch.core.itemsets.mining.mined import MineRequest
 from veilmatch.workers.itemsets import hiding, mining
 from veilmatch.workers.pool.monitor import Monitor

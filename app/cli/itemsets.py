@@ -14,7 +14,7 @@ from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 
 if TYPE_CHECKING:
     from ...core.itemsets.baskets.source import BasketFile
-    from ...core.itemsets.hiding.request import Extension, HideRequest, HideResult
+    from ...core.itemsets.hiding.interface import Extension, HideRequest, HideResult
     from ...workers.pool.monitor import Monitor
     from ...workers.pool.processes import WorkerPool
 
@@ -123,7 +123,7 @@ def hide(
     **reading: Any,
 ) -> None:
     """Add rows to BASKETS until the sensitive itemsets are no longer frequent."""
-    from ...core.itemsets.hiding.request import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
+    from ...core.itemsets.hiding.interface import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
     from ...core.itemsets.outputs.release import check_release_name
     from ...workers.itemsets import hiding
     from ...workers.itemsets.baskets import ReleaseRequest, export_release, load_sensitive
@@ -204,7 +204,7 @@ def _read(
 
 def _look_ahead(request: "HideRequest", said: Summary, pool: "WorkerPool", monitor: "Monitor") -> int:
     """Say at once what might make the user stop a long search. Returns the fewest rows that can hide."""
-    from ...core.itemsets.hiding.request import Method, Outlook, is_large
+    from ...core.itemsets.hiding.interface import Method, Outlook, is_large
     from ...core.itemsets.outputs.summary import already_rare, describe_model
     from ...workers.itemsets import hiding
     from ...workers.itemsets.baskets import count_itemsets

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset
 from ...core.itemsets.baskets.sensitive import Catalogue
-from ...core.itemsets.hiding.request import is_large
+from ...core.itemsets.hiding.interface import is_large
 from ...core.itemsets.mining.thresholds import parse_margin
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.listing import spell

@@ -9,7 +9,7 @@ from typing import Any
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset
 from ...core.itemsets.baskets.sensitive import numbered
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
-from ...core.itemsets.hiding.request import Extension, HideRequest, HideResult, Method, Plan, is_large
+from ...core.itemsets.hiding.interface import Extension, HideRequest, HideResult, Method, Plan, is_large
 from ...core.itemsets.mining.mined import Mined, MineRequest
 from ...core.itemsets.mining.thresholds import minimum_rows, parse_margin, parse_support
 from ...core.itemsets.outputs.project import HideProject, HideSettings, Named, SavedResult

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSpinBox
 
-from ...core.itemsets.hiding.request import (
+from ...core.itemsets.hiding.interface import (
     MOST_PARTITIONS,
     HideProgress,
     HideResult,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton, QTabWidget
 
 from ...core.itemsets.baskets.source import BasketFile, Shape
 from ...core.itemsets.checking.findings import Changes, Verification
-from ...core.itemsets.hiding.request import Extension, Goal
+from ...core.itemsets.hiding.interface import Extension, Goal
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.release import OTHER_WORKBOOKS, ReleaseNotes
 from ...core.itemsets.outputs.report import MEANING_OF_CLUES

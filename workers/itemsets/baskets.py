@@ -10,7 +10,7 @@ from ...core.itemsets.baskets.read import inspect_baskets
 from ...core.itemsets.baskets.sensitive import numbered, read_sensitive
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.checking.findings import Detectability
-from ...core.itemsets.hiding.request import Extension, Goal, HideResult
+from ...core.itemsets.hiding.interface import Extension, Goal, HideResult
 from ...core.itemsets.mining.mined import Mined, MineRequest, TooManyItemsets
 from ...core.itemsets.mining.thresholds import least_count, parse_support
 from ...core.itemsets.outputs.listing import write_mined

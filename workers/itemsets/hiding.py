@@ -13,7 +13,7 @@ from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
 from ...core.itemsets.checking.findings import Verification
 from ...core.itemsets.hiding.extension.answers import Search
 from ...core.itemsets.hiding.extension.notes import search_notes, too_large
-from ...core.itemsets.hiding.request import (
+from ...core.itemsets.hiding.interface import (
     MOST_PARTITIONS,
     Extension,
     Goal,

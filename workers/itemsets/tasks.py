@@ -10,7 +10,7 @@ from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
 from ...core.itemsets.checking.findings import Verification
 from ...core.itemsets.hiding.extension.answers import Search
 from ...core.itemsets.hiding.extension.problem import Problem
-from ...core.itemsets.hiding.request import MOST_PARTITIONS, Extension, HideRequest, ModelSize, Plan
+from ...core.itemsets.hiding.interface import MOST_PARTITIONS, Extension, HideRequest, ModelSize, Plan
 from ..pool.worker import tell
 
 

@@ -9,7 +9,7 @@ from ...arrays import Integers
 from ...stored import Format, read_stored, write_stored
 from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.source import BasketOptions
-from ..hiding.request import DEFAULT_TIME_LIMIT, Extension, Goal, HideResult, Method, Part
+from ..hiding.interface import DEFAULT_TIME_LIMIT, Extension, Goal, HideResult, Method, Part
 from ..mining.mined import Kind
 from ..mining.thresholds import parse_margin, parse_support
 from .summary import PRIVATE

@@ -25,7 +25,7 @@ from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.names import item_key, natural_key
 from ..baskets.reader import name_columns
 from ..baskets.source import BasketFile, Layout, Shape
-from ..hiding.request import Extension
+from ..hiding.interface import Extension
 from .ids import invent_ids
 
 OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods")

@@ -9,7 +9,7 @@ from ...reports import Block, Facts, Grid, Notice, Plot, Report, Section, Series
 from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.source import BasketFile
 from ..checking.findings import Changes, Verification
-from ..hiding.request import Extension, HideResult
+from ..hiding.interface import Extension, HideResult
 from ..mining.thresholds import percent
 from . import summary
 

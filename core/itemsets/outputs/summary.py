@@ -7,7 +7,7 @@ from fractions import Fraction
 from ...tables.problems import counted, listed
 from ..baskets.itemsets import Baskets, Itemset
 from ..checking.findings import Changes, Verification
-from ..hiding.request import Extension, HideResult, Method, Outlook, Plan
+from ..hiding.interface import Extension, HideResult, Method, Outlook, Plan
 from ..mining.thresholds import least_count, percent
 from .listing import spell
 

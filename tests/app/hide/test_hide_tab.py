@@ -15,7 +15,7 @@ from veilmatch.app.hide.approval import GO_AHEAD
 from veilmatch.app.hide.controls import ShareEdit
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.shell.projects import Project
-from veilmatch.core.itemsets.hiding.request import Goal, Method, State
+from veilmatch.core.itemsets.hiding.interface import Goal, Method, State
 from veilmatch.core.itemsets.mining.mined import Kind
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
-from veilmatch.core.itemsets.hiding.request import Goal, HideProgress, HideRequest, Method, Outlook, State
+from veilmatch.core.itemsets.hiding.interface import Goal, HideProgress, HideRequest, Method, Outlook, State
 from veilmatch.workers.itemsets import hiding
 from veilmatch.workers.pool.monitor import Cancelled, Monitor
 from veilmatch.workers.pool.processes import WorkerPool

@@ -6,7 +6,7 @@ from ....errors import VeilmatchError
 from ...baskets.itemsets import Itemsets
 from ...checking.detectability import detectability
 from ...checking.verification import verify
-from ..request import Extension
+from ..interface import Extension
 from .imitation import complete
 from .problem import Problem
 

@@ -2,7 +2,7 @@
 
 from ....tables.problems import counted
 from ...mining.thresholds import percent
-from ..request import Extension, Goal, HideRequest, Method, ModelSize
+from ..interface import Extension, Goal, HideRequest, Method, ModelSize
 from .answers import Search
 
 

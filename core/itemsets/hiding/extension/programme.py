@@ -10,7 +10,7 @@ from ....arrays import Floats, Integers
 from ...baskets.itemsets import Itemsets, offsets_of, restricted
 from ...mining.index import count
 from ..highs import Model, Status, answer
-from ..request import ModelSize, Part, State
+from ..interface import ModelSize, Part, State
 from .problem import Problem, Rules
 
 

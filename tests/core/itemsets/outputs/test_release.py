@@ -10,7 +10,7 @@ from python_calamine import load_workbook
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets.itemsets import Itemsets
 from veilmatch.core.itemsets.checking.findings import Changes, Detectability, Verification
-from veilmatch.core.itemsets.hiding.request import Extension
+from veilmatch.core.itemsets.hiding.interface import Extension
 from veilmatch.core.itemsets.outputs.release import arrange, release_notes, write_release
 
 from ....basket_files import read_baskets
