@@ -19,7 +19,8 @@ from basket_cases import FOLDER, cases, sample
 from harness import SHARED, WORK, measure, print_table
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemset
-from veilmatch.core.itemsets.hiding.interface import HideRequest, HideResult, Method, State
+from veilmatch.core.itemsets.hiding.interface import HideRequest, HideResult
+from veilmatch.core.itemsets.hiding.progress import State
 from veilmatch.core.itemsets.mining.mined import MineRequest
 from veilmatch.workers.itemsets import hiding, mining
 from veilmatch.workers.pool.monitor import Monitor
@@ -72,8 +73,8 @@ def choose(baskets: Baskets, support: Fraction, number: int, highest: int, pool:
 
 def figures(result: HideResult) -> tuple[int, float, int, int]:
     """The largest part's constraints, all the parts' seconds, and the extension's rows and items."""
-    added = result.choose().added
-    if result.method is Method.AUTO:
+    added = result.choose().change.added
+    if result.method == "auto":
         sys.exit(" ".join(result.notes))
     largest = max(part.constraints for part in result.parts)
     return largest, sum(part.seconds for part in result.parts), len(added), len(added.items)
@@ -90,7 +91,7 @@ def against_exact(files: list[str]) -> Iterator[list[object]]:
                 hiding.hide(
                     HideRequest(
                         baskets, Fraction(support), sensitive, Fraction(0),
-                        Method.EXACT if parts == 1 else Method.PARTITION, parts,
+                        "exact" if parts == 1 else "partition", parts,
                         time_limit=SOLVER_SECONDS, disguise=False, seed=1,
                     ),
                     pool, Monitor(),

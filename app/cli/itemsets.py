@@ -8,17 +8,18 @@ import click
 from ... import resources
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
-from ...core.itemsets.mining.thresholds import least_count, minimum_rows, parse_margin, parse_support, percent
+from ...core.itemsets.mining.thresholds import least_count, parse_margin, parse_support, percent
 from .options import Command, parse_delimiter
 from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 
 if TYPE_CHECKING:
     from ...core.itemsets.baskets.source import BasketFile
-    from ...core.itemsets.hiding.interface import Extension, HideRequest, HideResult
+    from ...core.itemsets.hiding.interface import Answer, HideRequest, HideResult
     from ...workers.pool.monitor import Monitor
     from ...workers.pool.processes import WorkerPool
 
 MOST_PRINTED = 20
+METHOD_NAMES = ("auto", "exact", "partition")  # The keys of METHODS, whose import would slow every command.
 
 
 def _basket_options(command: Command) -> Command:
@@ -81,7 +82,7 @@ def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) 
 @click.option("--margin", default="0.1", show_default=True, metavar="M", help="Stay hidden this far below S.")
 @click.option(
     "--method",
-    type=click.Choice(["auto", "exact", "partition"]),
+    type=click.Choice(METHOD_NAMES),
     help="exact and partition are the paper's, and suit small files. [default: auto]",
 )
 @click.option(
@@ -123,13 +124,15 @@ def hide(
     **reading: Any,
 ) -> None:
     """Add rows to BASKETS until the sensitive itemsets are no longer frequent."""
-    from ...core.itemsets.hiding.interface import DEFAULT_TIME_LIMIT, Goal, HideRequest, Method, is_large
+    from ...core.itemsets.hiding.interface import DEFAULT_TIME_LIMIT, Goal, HideRequest, is_large
+    from ...core.itemsets.hiding.methods import METHODS
     from ...core.itemsets.outputs.release import check_release_name
     from ...workers.itemsets import hiding
     from ...workers.itemsets.baskets import ReleaseRequest, export_release, load_sensitive
 
     support, safety = parse_support(min_support), parse_margin(margin)
-    if partitions and method not in (None, "partition"):
+    method = method or ("partition" if partitions else HideRequest.method)
+    if partitions and not METHODS[method].has_parts:
         raise VeilmatchError(f"--partitions does not apply to --method {method}. Use --method partition.")
     outputs = [out, report] if report else [out]
     protect_inputs(outputs, [baskets, sensitive])
@@ -142,7 +145,7 @@ def hide(
             support,
             load_sensitive(sensitive, file.baskets, pool, monitor),
             safety,
-            Method(method or ("partition" if partitions else "auto")),
+            method,
             partitions or HideRequest.partitions,
             Goal(goal),
             DEFAULT_TIME_LIMIT if time_limit is None else time_limit or None,
@@ -153,10 +156,10 @@ def hide(
         release = ReleaseRequest(file, result, request.goal, renumber, out, report)
         notes = export_release(release, pool, monitor)
     said.notes += filter(None, (notes.columns, notes.ids and f"{notes.ids} --renumber prevents that."))
-    extension = result.choose(request.goal)
-    if len(extension.added) > expected and is_large(len(extension.added), len(file.baskets)):
-        _warn_of_size(len(extension.added), len(file.baskets), "added")
-    _describe_outcome(file, result, extension, said)
+    answer = result.choose(request.goal)
+    if (added := answer.verification.added) > expected and is_large(added, len(file.baskets)):
+        _warn_of_size(added, len(file.baskets), "added")
+    _describe_outcome(file, result, answer, said)
     said.closing.append(f"Wrote {out}." + (f" The report, {report}, is private." if report else ""))
     said.show()
 
@@ -204,40 +207,40 @@ def _read(
 
 def _look_ahead(request: "HideRequest", said: Summary, pool: "WorkerPool", monitor: "Monitor") -> int:
     """Say at once what might make the user stop a long search. Returns the fewest rows that can hide."""
-    from ...core.itemsets.hiding.interface import Method, Outlook, is_large
-    from ...core.itemsets.outputs.summary import already_rare, describe_model
+    from ...core.itemsets.hiding.interface import is_large
+    from ...core.itemsets.hiding.methods import METHODS
+    from ...core.itemsets.hiding.progress import Outlook
+    from ...core.itemsets.outputs.summary import already_rare
     from ...workers.itemsets import hiding
     from ...workers.itemsets.baskets import count_itemsets
 
-    baskets = request.baskets
+    baskets, method = request.baskets, METHODS[request.method]
     counts = count_itemsets(baskets, list(request.sensitive), pool, monitor)
     if rare := already_rare(baskets, counts, request.support):
         said.notes.append(rare)
-    if request.method is not Method.AUTO:
-        plan = hiding.plan(request, pool, monitor)
-        outlook, size = describe_model(plan, request.method, request.partitions)
-        if outlook is Outlook.TOO_LARGE:
-            raise VeilmatchError(size)
-        click.echo(size, err=True)
-    fewest = minimum_rows(max(counts.values()), len(baskets), request.support, request.margin)
+    if method.plan:
+        size = hiding.plan(request, pool, monitor)[method.parts_for(request.partitions)]
+        if size.outlook is Outlook.TOO_LARGE:
+            raise VeilmatchError(method.describe(size))
+        click.echo(method.describe(size), err=True)
+    fewest = method.minimum_rows(max(counts.values()), len(baskets), request.support, request.margin)
     if is_large(fewest, len(baskets)):
         _warn_of_size(fewest, len(baskets), "takes at least")
     return fewest
 
 
 def _warn_of_size(added: int, rows: int, verb: str) -> None:
-    from ...core.itemsets.outputs.summary import LARGE_ADDITION, added_share
+    from ...core.itemsets.hiding.interface import added_share
+    from ...core.itemsets.outputs.summary import LARGE_ADDITION
 
     click.echo(f"Warning: hiding {verb} {added_share(added, rows)}. {LARGE_ADDITION}", err=True)
 
 
-def _describe_outcome(
-    file: "BasketFile", result: "HideResult", extension: "Extension", said: Summary
-) -> None:
+def _describe_outcome(file: "BasketFile", result: "HideResult", answer: "Answer", said: Summary) -> None:
     from ...core.itemsets.outputs import summary
 
-    check = extension.verification
-    said.facts.append(summary.facts(result, extension))
+    check = answer.verification
+    said.facts.append(summary.facts(result, answer))
     for title, changes in (("Sensitive", check.sensitive), ("Lost", check.lost), ("Ghost", check.ghosts)):
         rows = summary.change_rows(file.baskets, changes, check, MOST_PRINTED)
         lines = [f"  {itemset}: {before} -> {after}" for itemset, before, after in rows]
@@ -246,6 +249,6 @@ def _describe_outcome(
         if lines:
             said.closing += [f"{title} itemsets, with their support before and after:", *lines, ""]
     said.closing.append(summary.verdict(check))
-    said.notes += summary.cautions(result, extension)
-    if result.fewest and result.fewest is not extension:
+    said.notes += summary.cautions(result, answer)
+    if result.fewest and result.fewest is not answer:
         said.notes.append("--goal fewest adds the fewest baskets, and lists the itemsets lost.")

@@ -1,6 +1,7 @@
 """Asking before a great many baskets are added."""
 
-from ...core.itemsets.outputs.summary import LARGE_ADDITION, added_share
+from ...core.itemsets.hiding.interface import added_share
+from ...core.itemsets.outputs.summary import LARGE_ADDITION
 from ..shell.prompts import Prompts
 from .model import HideModel
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset
 from ...core.itemsets.baskets.sensitive import Catalogue
-from ...core.itemsets.hiding.interface import is_large
+from ...core.itemsets.hiding.interface import added_share, is_large
 from ...core.itemsets.mining.thresholds import parse_margin
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.listing import spell
@@ -205,7 +205,7 @@ class ChoosePage(MiningPage):
         self.reappears.value.setText(
             summary.reappears_below(model.highest_count, len(baskets) + added) if counts else "–"
         )
-        large = f"Hiding takes at least {summary.added_share(added, len(baskets))}. {summary.LARGE_ADDITION}"
+        large = f"Hiding takes at least {added_share(added, len(baskets))}. {summary.LARGE_ADDITION}"
         self.remarks.post("large", "warning", large if is_large(added, len(baskets)) else None)
         self.remarks.post("rare", "info", summary.already_rare(baskets, counts, model.support))
         strays = model.strays

@@ -9,9 +9,11 @@ from typing import Any
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset
 from ...core.itemsets.baskets.sensitive import numbered
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
-from ...core.itemsets.hiding.interface import Extension, HideRequest, HideResult, Method, Plan, is_large
+from ...core.itemsets.hiding.interface import Answer, HideRequest, HideResult, Method, is_large
+from ...core.itemsets.hiding.methods import METHODS
+from ...core.itemsets.hiding.progress import Part, Plan
 from ...core.itemsets.mining.mined import Mined, MineRequest
-from ...core.itemsets.mining.thresholds import minimum_rows, parse_margin, parse_support
+from ...core.itemsets.mining.thresholds import parse_margin, parse_support
 from ...core.itemsets.outputs.project import HideProject, HideSettings, Named, SavedResult
 from ...workers.itemsets.baskets import OpenedProject, ReleaseRequest
 
@@ -75,6 +77,15 @@ class HideModel:
         return parse_margin(self.settings.margin)
 
     @property
+    def method(self) -> type[Method]:
+        return METHODS[self.settings.method]
+
+    @property
+    def largest_part(self) -> Part | None:
+        """Of the method's programme, if it has one and that has been worked out."""
+        return self.plan[self.method.parts_for(self.settings.partitions)] if self.plan else None
+
+    @property
     def sensitive(self) -> tuple[Itemset, ...]:
         return tuple(self._numbered.values())
 
@@ -98,10 +109,10 @@ class HideModel:
     def rows_to_hide(self, count: int | None = None) -> int:
         """Q for an itemset in `count` baskets, or for all the sensitive ones."""
         highest = self.highest_count if count is None else count
-        return minimum_rows(highest, len(self.baskets), self.support, self.margin)
+        return self.method.minimum_rows(highest, len(self.baskets), self.support, self.margin)
 
     @property
-    def extension(self) -> Extension | None:
+    def answer(self) -> Answer | None:
         return self.result.choose(self.settings.goal) if self.result else None
 
     def needs_approval(self, added: int) -> bool:
@@ -170,8 +181,13 @@ def _mining_inputs(settings: HideSettings) -> object:
 
 def _problem(settings: HideSettings) -> object:
     support = settings.support and parse_support(settings.support)
-    return support, parse_margin(settings.margin), frozenset(settings.sensitive)
+    return (
+        support,
+        parse_margin(settings.margin),
+        frozenset(settings.sensitive),
+        METHODS[settings.method].plan,
+    )
 
 
 def _solver(settings: HideSettings) -> object:
-    return settings.method, settings.method is Method.PARTITION and settings.partitions
+    return settings.method, METHODS[settings.method].parts_for(settings.partitions)

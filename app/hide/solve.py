@@ -7,17 +7,9 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSpinBox
 
-from ...core.itemsets.hiding.interface import (
-    MOST_PARTITIONS,
-    HideProgress,
-    HideResult,
-    Method,
-    Outlook,
-    Part,
-    Plan,
-    State,
-)
-from ...core.itemsets.outputs import summary
+from ...core.itemsets.hiding.interface import MOST_PARTITIONS, HideRequest, HideResult, added_share
+from ...core.itemsets.hiding.methods import METHODS
+from ...core.itemsets.hiding.progress import UNFINISHED, HideProgress, Outlook, Part, Plan, State
 from ...core.tables.problems import counted
 from ...workers.itemsets import hiding
 from ...workers.pool.monitor import Progress
@@ -32,11 +24,6 @@ from .approval import may_add
 from .controls import field, yield_height
 from .model import HideModel
 
-METHODS = {
-    Method.AUTO: ("Automatic (recommended)", "For files of any size. Adds as few baskets as it can."),
-    Method.EXACT: ("Exact", "Also puts the fewest items in those baskets. For small files."),
-    Method.PARTITION: ("Partition", "Exact, but in k parts solved side by side. For small files."),
-}
 LEVELS: dict[Outlook, Level] = {Outlook.QUICK: "info", Outlook.SLOW: "warning", Outlook.TOO_LARGE: "error"}
 ABOUT_PARTS = (
     "The added baskets are shared among this many smaller programmes. "
@@ -60,8 +47,8 @@ class SolvePage(Page):
         self._planning = context.task(self)
         self._planning.failed.connect(lambda text: self.remarks.post("size", "error", text))
         self._planning.busy_changed.connect(self.changed)
-        self.methods = Choices("Method", METHODS, columns=3)
-        self.methods.chosen.connect(lambda method: self._change(method=Method(method)))
+        self.methods = Choices("Method", {name: (way.title, way.about) for name, way in METHODS.items()}, 3)
+        self.methods.chosen.connect(lambda method: self._change(method=method))
         self.partitions = QSpinBox(minimum=2, maximum=MOST_PARTITIONS)
         self.partitions.valueChanged.connect(lambda parts: self._change(partitions=parts))
         self.time_limit = QSpinBox(maximum=86_400, singleStep=30, suffix=" s")
@@ -93,7 +80,7 @@ class SolvePage(Page):
         model, settings = self._model, self._model.settings
         self.lead.setText(
             f"Hiding {counted(len(model.sensitive), 'itemset')} takes at least "
-            f"{summary.added_share(model.rows_to_hide(), len(model.baskets))}."
+            f"{added_share(model.rows_to_hide(), len(model.baskets))}."
         )
         self.methods.set_value(settings.method)
         self.partitions.setValue(settings.partitions)
@@ -102,12 +89,11 @@ class SolvePage(Page):
 
     def blocker(self) -> str | None:
         model = self._model
-        if model.result or model.settings.method is Method.AUTO:
+        if model.result or not model.method.plan:
             return None
-        if model.plan is None:
+        if model.largest_part is None:
             return "Working out the model's size…" if self._planning.is_busy else "Use the automatic method."
-        outlook, _ = self._describe(model.plan)
-        return "Use the automatic method." if outlook is Outlook.TOO_LARGE else None
+        return "Use the automatic method." if model.largest_part.outlook is Outlook.TOO_LARGE else None
 
     def next_text(self) -> str | None:
         return None if self._model.result else "Hide"
@@ -140,30 +126,26 @@ class SolvePage(Page):
         self._draw()
 
     def _use_auto(self) -> None:
-        self.methods.set_value(Method.AUTO)
-        self._change(method=Method.AUTO)
-
-    def _describe(self, plan: Plan) -> tuple[Outlook, str]:
-        return summary.describe_model(plan, self._model.settings.method, self._model.settings.partitions)
+        self.methods.set_value(HideRequest.method)
+        self._change(method=HideRequest.method)
 
     def _draw(self) -> None:
-        model, settings, result = self._model, self._model.settings, self._model.result
-        self._partitions_field.setVisible(settings.method is Method.PARTITION)
+        model, result = self._model, self._model.result
+        self._partitions_field.setVisible(model.method.has_parts)
         self.again.setVisible(result is not None)
         self.progress.empty_text = "Nothing had to be solved." if result else NOT_STARTED
         self._show_parts(result.parts if result else ())
         if result:
-            self._show_standing(result.lower_bound, len(result.clean.added) if result.clean else None)
+            self._show_standing(result.lower_bound, result.clean.verification.added if result.clean else None)
         else:
             self._show_standing(model.rows_to_hide(), None)
         self.elapsed.value.setText(duration(result.seconds) if result else "–")
         self.remarks.clear()
-        if settings.method is Method.AUTO:
+        if not model.method.plan:
             self._planning.cancel()
-        elif model.plan:
-            outlook, text = self._describe(model.plan)
-            remedy = None if outlook is Outlook.QUICK else ("Use Automatic", self._use_auto)
-            self.remarks.post("size", LEVELS[outlook], text, remedy)
+        elif size := model.largest_part:
+            remedy = None if size.outlook is Outlook.QUICK else ("Use Automatic", self._use_auto)
+            self.remarks.post("size", LEVELS[size.outlook], model.method.describe(size), remedy)
         elif not self._planning.is_busy:
             self._planning.start(hiding.plan, model.hide_request(), self._take_plan)
         self.changed.emit()
@@ -196,7 +178,7 @@ class SolvePage(Page):
     def _mark_stopped(self) -> None:
         self.progress.empty_text = NOT_STARTED
         self._show_parts(
-            [replace(p, state=State.STOPPED) if p.state in hiding.UNFINISHED else p for p in self._parts]
+            [replace(p, state=State.STOPPED) if p.state in UNFINISHED else p for p in self._parts]
         )
 
     def _show_parts(self, parts: Sequence[Part]) -> None:
@@ -217,7 +199,7 @@ class SolvePage(Page):
             TableColumn("Part", lambda at: str(at + 1), numeric=True),
             TableColumn("State", lambda at: STATES.get(parts[at].state, parts[at].state.capitalize())),
             number("Added baskets", "rows"),
-            *([number("Items in them", "items")] if self._model.settings.method is not Method.AUTO else []),
+            *([number("Items in them", "items")] if self._model.method.plan else []),
             number("Variables", "variables"),
             number("Constraints", "constraints"),
             TableColumn("Time taken", seconds, numeric=True),

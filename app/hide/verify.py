@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton, QTabWidget
 
 from ...core.itemsets.baskets.source import BasketFile, Shape
 from ...core.itemsets.checking.findings import Changes, Verification
-from ...core.itemsets.hiding.interface import Extension, Goal
+from ...core.itemsets.hiding.interface import Answer, Goal, added_share
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.release import OTHER_WORKBOOKS, ReleaseNotes
 from ...core.itemsets.outputs.report import MEANING_OF_CLUES
@@ -80,32 +80,30 @@ class VerifyPage(Page):
         self._preparing.failed.connect(lambda text: self.messages.post("ids", "error", text))
 
     @property
-    def _extension(self) -> Extension:
-        assert self._model.extension
-        return self._model.extension
+    def _answer(self) -> Answer:
+        assert self._model.answer
+        return self._model.answer
 
     def enter(self) -> None:
-        model, result, extension = self._model, self._model.result, self._extension
+        model, result, answer = self._model, self._model.result, self._answer
         assert result and model.file
-        check, added = extension.verification, len(extension.added)
+        check, added = answer.verification, answer.verification.added
         self.heading.setText(summary.verdict(check))
         self.messages.clear("task", "ids")
-        cautions = summary.cautions(result, extension)
+        cautions = summary.cautions(result, answer)
         if model.needs_approval(added):
-            cautions.append(
-                f"This adds {summary.added_share(added, check.rows_before)}. {summary.LARGE_ADDITION}"
-            )
+            cautions.append(f"This adds {added_share(added, check.rows_before)}. {summary.LARGE_ADDITION}")
         self.messages.post("cautions", "warning", "\n".join(cautions))
         self._goal_row.setVisible(bool(result.clean and result.fewest))
         if result.clean and result.fewest:
             lost = counted(len(result.fewest.verification.lost), "itemset")
-            self.goals[Goal.CLEAN].setText(f"No side effects: add {len(result.clean.added):,}")
+            self.goals[Goal.CLEAN].setText(f"No side effects: add {result.clean.verification.added:,}")
             self.goals[Goal.FEWEST].setText(
-                f"Fewest baskets: add {len(result.fewest.added):,}, and lose {lost}"
+                f"Fewest baskets: add {result.fewest.verification.added:,}, and lose {lost}"
             )
             self.goals[model.settings.goal].setChecked(True)
-        self._draw_figures(extension)
-        self._draw_tables(extension)
+        self._draw_figures(answer)
+        self._draw_tables(answer)
         self.plot.draw(check)
         self._renumber_row.setVisible(model.file.ids is not None)
         self.renumber.setChecked(model.settings.renumber)
@@ -114,7 +112,7 @@ class VerifyPage(Page):
         self.changed.emit()
 
     def blocker(self) -> str | None:
-        return None if self._extension.verification.hidden else "Not hidden, so there is nothing to export."
+        return None if self._answer.verification.hidden else "Not hidden, so there is nothing to export."
 
     def next_text(self) -> str:
         return "Export the baskets…"
@@ -122,11 +120,11 @@ class VerifyPage(Page):
     def proceed(self) -> None:
         model = self._model
         assert model.file and model.result
-        is_dearer = model.result.fewest not in (None, self._extension)
+        is_dearer = model.result.fewest not in (None, self._answer)
         advice = (
             "The answer with the fewest baskets adds less, but loses other itemsets." if is_dearer else ""
         )
-        if not may_add(len(self._extension.added), model, self.context.prompts, advice):
+        if not may_add(self._answer.verification.added, model, self.context.prompts, advice):
             return
         if path := self.context.prompts.save_file("Export the baskets", *_export_name(model.file)):
             saved = partial(self._saved, path, f"Saved {path.name}. This is the file to share.", "success")
@@ -151,21 +149,21 @@ class VerifyPage(Page):
         self._model.change(**choices)
         self.enter()
 
-    def _draw_figures(self, extension: Extension) -> None:
-        check, added = extension.verification, len(extension.added)
-        self.added.value.setText(f"{added:,}")
+    def _draw_figures(self, answer: Answer) -> None:
+        check, detectability = answer.verification, answer.change.detectability
+        self.added.value.setText(f"{check.added:,}")
         self.added.caption.setText(f"baskets added to {check.rows_before:,}")
         self.reappears.value.setText(summary.reappearance(check) if check.reappears_at else "Never")
         self.effects.value.setText(f"{len(check.lost):,} / {len(check.ghosts):,}")
         self.moved.value.setText(f"{check.mean_shift:.1%}")
         self.moved.caption.setText(f"mean shift in other supports; {check.largest_shift:.0%} at most")
-        self.disguise.value.setText(f"{extension.detectability.strongest[1]:.0%}" if added else "–")
+        self.disguise.value.setText(f"{detectability.strongest[1]:.0%}" if check.added else "–")
         self.disguise.caption.setText(
-            f"spotted (50% is chance): {extension.detectability.verdict}" if added else ""
+            f"spotted (50% is chance): {detectability.verdict}" if check.added else ""
         )
 
-    def _draw_tables(self, extension: Extension) -> None:
-        check, clues = extension.verification, extension.detectability.clues
+    def _draw_tables(self, answer: Answer) -> None:
+        check, clues = answer.verification, answer.change.detectability.clues
         listed = (
             ("Sensitive", self.sensitive, check.sensitive),
             ("Lost", self.lost, check.lost),

@@ -10,11 +10,11 @@ from ...core.itemsets.baskets.read import inspect_baskets
 from ...core.itemsets.baskets.sensitive import numbered, read_sensitive
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.checking.findings import Detectability
-from ...core.itemsets.hiding.interface import Extension, Goal, HideResult
+from ...core.itemsets.hiding.interface import Goal, HideRequest, HideResult, Sanitisation
 from ...core.itemsets.mining.mined import Mined, MineRequest, TooManyItemsets
 from ...core.itemsets.mining.thresholds import least_count, parse_support
 from ...core.itemsets.outputs.listing import write_mined
-from ...core.itemsets.outputs.project import PROJECT, HideProject, SavedAnswer, read_project, write_project
+from ...core.itemsets.outputs.project import PROJECT, HideProject, read_project, write_project
 from ...core.itemsets.outputs.release import ReleaseNotes, arrange, release_notes, write_release
 from ...core.itemsets.outputs.report import write_hiding_report
 from ..pool.monitor import Monitor
@@ -121,13 +121,13 @@ def export_release(request: ReleaseRequest, pool: WorkerPool, monitor: Monitor) 
 
 
 def _export_release(request: ReleaseRequest, out: Path | None, report: Path | None) -> ReleaseNotes:
-    extension = request.result.choose(request.goal)
-    release = arrange(request.file, extension, request.renumber)
+    answer = request.result.choose(request.goal)
+    release = arrange(request.file, answer, request.renumber)
     notes = release_notes(request.file.layout, release)
     if out:
         write_release(out, release, request.file.layout)
     if report:
-        write_hiding_report(report, request.file, request.result, extension, notes)
+        write_hiding_report(report, request.file, request.result, answer, notes)
         report.chmod(OWNER_ONLY)
     return notes
 
@@ -170,17 +170,14 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     kept = [answer for answer in (saved.clean, saved.fewest) if answer]
     if not (project.settings.support and sensitive and kept and all(one.fits(file.baskets) for one in kept)):
         raise PROJECT.damaged(path)
-    support = parse_support(project.settings.support)
-
-    def verified(answer: SavedAnswer | None) -> Extension | None:
-        if answer is None:
-            return None
-        check = verify(file.baskets, answer.added, support, sensitive, pool, monitor)
-        return Extension(
-            answer.added, answer.order, Fraction(*answer.margin), check, Detectability(answer.clues)
-        )
-
-    answers = verified(saved.clean), verified(saved.fewest)
+    request = HideRequest(file.baskets, parse_support(project.settings.support), sensitive)
+    changes = {
+        goal: Sanitisation(one.added, one.order, Fraction(*one.margin), Detectability(one.clues))
+        for goal, one in zip(Goal, (saved.clean, saved.fewest), strict=True)
+        if one
+    }
+    verified = verify(request, changes, pool, monitor)
+    answers = verified.get(Goal.CLEAN), verified.get(Goal.FEWEST)
     bounds = saved.minimum_rows, saved.lower_bound
     result = HideResult(
         *answers, *bounds, saved.method, saved.parts, saved.seconds, saved.timed_out, saved.notes

@@ -2,11 +2,11 @@
 
 import time
 
+from ...core.itemsets.hiding.extension import steps
 from ...core.itemsets.mining.mined import Mined, MineRequest
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from ..pool.worker import tell
-from . import tasks
 
 PHASE = "Mining"
 SECONDS_BETWEEN_REPORTS = 0.1
@@ -20,7 +20,7 @@ def mine(request: MineRequest, pool: WorkerPool, monitor: Monitor) -> Mined:
 
 def warm_up(pool: WorkerPool, monitor: Monitor) -> None:
     """Compile the kernels of mining and hiding, which takes a while on first use, ahead of need."""
-    pool.call(tasks.warm_up, monitor=monitor)
+    pool.call(steps.warm_up, monitor=monitor)
 
 
 def _mine(request: MineRequest) -> Mined:

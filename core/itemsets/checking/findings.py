@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from ...arrays import Integers
 from ..baskets.itemsets import Itemsets
-from ..mining.thresholds import least_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +39,15 @@ class Verification:
     complete: bool
 
     @property
+    def added(self) -> int:
+        return self.rows_after - self.rows_before
+
+    def keeps(self, margin: Fraction) -> bool:
+        return self.reappears_at < self.support * (1 - margin)
+
+    @property
     def hidden(self) -> bool:
-        return int(self.sensitive.after.max(initial=0)) < least_count(self.support, self.rows_after)
+        return self.keeps(Fraction(0))
 
     @property
     def clean(self) -> bool:

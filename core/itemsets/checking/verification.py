@@ -19,12 +19,12 @@ LISTING_LIMIT = 1_000_000
 
 def verify(
     baskets: Baskets,
-    added: Itemsets,
+    release: Itemsets,
     support: Fraction,
     sensitive: Sequence[Itemset],
     limit: int = LISTING_LIMIT,
 ) -> Verification:
-    original, release = baskets.rows, Itemsets.joined(baskets.rows, added)
+    original = baskets.rows
     least_before, least_after = least_count(support, len(original)), least_count(support, len(release))
 
     def changes(itemsets: Itemsets) -> Changes:

@@ -1,23 +1,22 @@
-"""What hiding is asked for, what it reports on the way, and what it returns."""
+"""What a way of hiding is: what it is asked for, and what it returns."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from typing import ClassVar
 
 from ...arrays import Integers
+from ...tables.problems import counted
 from ..baskets.itemsets import Baskets, Itemset, Itemsets
 from ..checking.findings import Detectability, Verification
-from ..mining.thresholds import DEFAULT_MARGIN
+from ..mining.thresholds import DEFAULT_MARGIN, percent
+from .progress import Part, Plan, Workers
 
 DEFAULT_TIME_LIMIT = 120.0
 MOST_PARTITIONS = 64
 LARGE_SHARE = Fraction(1, 4)
-
-
-class Method(StrEnum):
-    AUTO = "auto"
-    EXACT = "exact"
-    PARTITION = "partition"
 
 
 class Goal(StrEnum):
@@ -35,7 +34,7 @@ class HideRequest:
     support: Fraction
     sensitive: tuple[Itemset, ...]
     margin: Fraction = DEFAULT_MARGIN
-    method: Method = Method.AUTO
+    method: str = "auto"
     partitions: int = 4
     goal: Goal = Goal.CLEAN
     time_limit: float | None = DEFAULT_TIME_LIMIT
@@ -48,87 +47,31 @@ def is_large(added: int, rows: int) -> bool:
     return added > LARGE_SHARE * rows
 
 
-class Outlook(StrEnum):
-    QUICK = "quick"
-    SLOW = "slow"  # Likely to use the whole time limit.
-    TOO_LARGE = "too large"  # Refused.
-
-
-@dataclass(frozen=True)
-class ModelSize:
-    """The paper's binary programme, or the largest of its parts."""
-
-    rows: int
-    variables: int
-    constraints: int
-
-    @property
-    def outlook(self) -> Outlook:
-        if self.constraints > 600_000:
-            return Outlook.TOO_LARGE
-        return Outlook.SLOW if self.constraints > 20_000 else Outlook.QUICK
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What is known before solving. `sizes[k - 1]` is the programme in k parts, at the minimum Q."""
-
-    minimum_rows: int
-    sensitive_counts: tuple[int, ...]
-    positive_border: int
-    negative_border: int
-    sizes: tuple[ModelSize, ...]
-
-    def size(self, partitions: int = 1) -> ModelSize:
-        return self.sizes[min(partitions, len(self.sizes)) - 1]
-
-
-class State(StrEnum):
-    WAITING = "waiting"
-    BUILDING = "building"
-    SOLVING = "solving"
-    OPTIMAL = "optimal"
-    FEASIBLE = "feasible"  # Valid, but not proved the smallest.
-    INFEASIBLE = "infeasible"
-    STOPPED = "stopped"
-
-
-@dataclass(frozen=True)
-class Part:
-    """One row of the progress table. `items` counts the items in the best answer so far."""
-
-    state: State
-    rows: int
-    variables: int
-    constraints: int
-    seconds: float = 0.0
-    items: int | None = None
-
-
-@dataclass(frozen=True)
-class HideProgress:
-    """The `detail` of a progress report. `best_rows` is the smallest clean answer so far."""
-
-    parts: tuple[Part, ...]
-    lower_bound: int
-    best_rows: int | None
+def added_share(added: int, rows: int) -> str:
+    return f"{counted(added, 'basket')} ({percent(Fraction(added, rows), 3)} of the original)"
 
 
 @dataclass(frozen=True, eq=False)
-class Extension:
-    """One verified answer, which keeps `margin`.
+class Sanitisation:
+    """A change to the baskets, which claims to keep `margin`.
 
-    Row i of the release is row `order[i]` of the original followed by `added`. Originals keep their order.
+    Row i of the release is row `order[i]` of `rows`. Originals keep their order.
     """
 
     added: Itemsets
     order: Integers
     margin: Fraction
-    verification: Verification
     detectability: Detectability
 
-    def release(self, baskets: Baskets) -> Baskets:
-        return Baskets(Itemsets.joined(baskets.rows, self.added).take(self.order), baskets.names)
+    def rows(self, baskets: Baskets) -> Itemsets:
+        """What is verified and exported: the real rows, followed by the added ones."""
+        return Itemsets.joined(baskets.rows, self.added)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    change: Sanitisation
+    verification: Verification
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,18 +81,57 @@ class HideResult:
     No clean answer has fewer rows than `lower_bound`. `notes` are sentences for the user.
     """
 
-    clean: Extension | None
-    fewest: Extension | None
+    clean: Answer | None
+    fewest: Answer | None
     minimum_rows: int
     lower_bound: int
-    method: Method
+    method: str
     parts: tuple[Part, ...]
     seconds: float
     timed_out: bool
     notes: tuple[str, ...]
 
-    def choose(self, goal: Goal = Goal.CLEAN) -> Extension:
+    def choose(self, goal: Goal = Goal.CLEAN) -> Answer:
         """The answer for `goal`, or the only one."""
         chosen = (self.clean or self.fewest) if goal is Goal.CLEAN else (self.fewest or self.clean)
         assert chosen is not None
         return chosen
+
+
+class Method(ABC):
+    """A way of hiding, and one run of it. The window imports it, so only its steps may import kernels."""
+
+    title: ClassVar[str]
+    about: ClassVar[str]
+    has_parts: ClassVar[bool] = False  # Whether it heeds the request's `partitions`.
+    plan: ClassVar[Callable[[HideRequest], Plan] | None] = None  # A step, if it can be too large to finish.
+
+    def __init__(self, request: HideRequest, workers: Workers) -> None:
+        self.request, self.workers = request, workers
+
+    @classmethod
+    def parts_for(cls, partitions: int) -> int:
+        return partitions if cls.has_parts else 1
+
+    @classmethod
+    def describe(cls, largest: Part) -> str:
+        size = f"{largest.variables:,} variables and {largest.constraints:,} constraints"
+        return f"{'The largest part' if cls.has_parts else 'The model'} has {size}. {largest.outlook}"
+
+    @staticmethod
+    @abstractmethod
+    def minimum_rows(highest: int, rows: int, support: Fraction, margin: Fraction) -> int:
+        """The fewest rows that it must add to hide an itemset that is in `highest` of `rows`."""
+
+    @abstractmethod
+    def search(self) -> dict[Goal, Sanitisation]:
+        """A change for one goal or both. The job verifies each."""
+
+    @abstractmethod
+    def result(self, answers: dict[Goal, Answer]) -> HideResult:
+        """The verified changes, with the search's figures and notes."""
+
+    @staticmethod
+    @abstractmethod
+    def facts(result: HideResult, answer: Answer) -> list[tuple[str, str]]:
+        """What was done to the baskets, for the summary and the report."""

@@ -9,7 +9,8 @@ from ...arrays import Integers
 from ...stored import Format, read_stored, write_stored
 from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.source import BasketOptions
-from ..hiding.interface import DEFAULT_TIME_LIMIT, Extension, Goal, HideResult, Method, Part
+from ..hiding.interface import DEFAULT_TIME_LIMIT, Answer, Goal, HideRequest, HideResult
+from ..hiding.progress import Part
 from ..mining.mined import Kind
 from ..mining.thresholds import parse_margin, parse_support
 from .summary import PRIVATE
@@ -28,7 +29,7 @@ class HideSettings:
     kind: Kind = Kind.ALL
     sensitive: tuple[Named, ...] = ()
     margin: str = "10%"
-    method: Method = Method.AUTO
+    method: str = HideRequest.method
     partitions: int = 4
     time_limit: float | None = DEFAULT_TIME_LIMIT
     goal: Goal = Goal.CLEAN
@@ -50,10 +51,11 @@ class SavedAnswer:
     clues: tuple[tuple[str, float], ...]
 
     @classmethod
-    def of(cls, answer: Extension | None) -> "SavedAnswer | None":
+    def of(cls, answer: Answer | None) -> "SavedAnswer | None":
         if answer is None:
             return None
-        return cls(answer.added, answer.order, answer.margin.as_integer_ratio(), answer.detectability.clues)
+        change = answer.change
+        return cls(change.added, change.order, change.margin.as_integer_ratio(), change.detectability.clues)
 
     def fits(self, baskets: Baskets) -> bool:
         """Whether this can extend `baskets`. The kernels that verify it check no bounds."""
@@ -77,7 +79,7 @@ class SavedResult:
     fewest: SavedAnswer | None
     minimum_rows: int
     lower_bound: int
-    method: Method
+    method: str
     parts: tuple[Part, ...]
     seconds: float
     timed_out: bool

@@ -17,15 +17,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays import Integers
 from ...errors import VeilmatchError
 from ...files import atomic_write
 from ...tables import write_spreadsheet
 from ...tables.problems import counted
-from ..baskets.itemsets import Baskets, Itemsets
+from ..baskets.itemsets import Baskets
 from ..baskets.names import item_key, natural_key
 from ..baskets.reader import name_columns
 from ..baskets.source import BasketFile, Layout, Shape
-from ..hiding.interface import Extension
+from ..hiding.interface import Answer
 from .ids import invent_ids
 
 OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods")
@@ -41,17 +42,20 @@ class Release:
     outside: int = 0
 
 
-def arrange(file: BasketFile, extension: Extension, renumber: bool = False) -> Release:
+def arrange(file: BasketFile, answer: Answer, renumber: bool = False) -> Release:
     """Shuffle the added baskets in, under fitting IDs, or with `renumber` under 1, 2, 3 and so on."""
-    is_hidden = extension.verification.hidden
+    change, is_hidden = answer.change, answer.verification.hidden
+
+    def in_order(order: Integers) -> Baskets:
+        return Baskets(change.rows(file.baskets).take(order), file.baskets.names)
+
     if file.ids is None or renumber:
-        baskets = extension.release(file.baskets)
-        numbers = None if file.ids is None else list(map(str, range(1, len(baskets) + 1)))
-        return Release(baskets, numbers, is_hidden)
+        numbers = None if file.ids is None else list(map(str, range(1, len(change.order) + 1)))
+        return Release(in_order(change.order), numbers, is_hidden)
     # One answer always gets the same IDs, since two exports that differed would give the added ones away.
-    chance = np.random.default_rng(list(hashlib.sha256(extension.order.tobytes()).digest()))
+    chance = np.random.default_rng(list(hashlib.sha256(change.order.tobytes()).digest()))
     real = file.ids.tolist()
-    new = invent_ids(real, len(extension.added), chance)
+    new = invent_ids(real, len(change.added), chance)
     ids = real + [new.ids[place] for place in chance.permutation(len(new.ids))]
     keys = list(map(natural_key, ids))
     if not new.outside and all(a <= b for a, b in pairwise(keys[: len(real)])):
@@ -59,10 +63,7 @@ def arrange(file: BasketFile, extension: Extension, renumber: bool = False) -> R
     else:
         # Real IDs may follow some order of their own, which the added ones would break.
         order = chance.permutation(len(ids))
-    rows = Itemsets.joined(file.baskets.rows, extension.added).take(order)
-    return Release(
-        Baskets(rows, file.baskets.names), [ids[row] for row in order.tolist()], is_hidden, new.outside
-    )
+    return Release(in_order(order), [ids[row] for row in order.tolist()], is_hidden, new.outside)
 
 
 class ReleaseNotes(NamedTuple):

@@ -9,7 +9,7 @@ from ...reports import Block, Facts, Grid, Notice, Plot, Report, Section, Series
 from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.source import BasketFile
 from ..checking.findings import Changes, Verification
-from ..hiding.interface import Extension, HideResult
+from ..hiding.interface import Answer, HideResult, Sanitisation
 from ..mining.thresholds import percent
 from . import summary
 
@@ -28,17 +28,17 @@ def length_shares(rows: Itemsets) -> tuple[list[int], list[float]]:
 
 
 def write_hiding_report(
-    path: Path, file: BasketFile, result: HideResult, extension: Extension, export_notes: Sequence[str]
+    path: Path, file: BasketFile, result: HideResult, answer: Answer, export_notes: Sequence[str]
 ) -> None:
-    check, baskets = extension.verification, file.baskets
-    notes = [*summary.cautions(result, extension), *filter(None, export_notes)]
+    check, baskets = answer.verification, file.baskets
+    notes = [*summary.cautions(result, answer), *filter(None, export_notes)]
     sections = [
         Section(
             "Outcome",
             [
                 Notice(summary.PRIVATE),
                 summary.verdict(check),
-                Facts(summary.facts(result, extension)),
+                Facts(summary.facts(result, answer)),
                 *map(Notice, notes),
             ],
         ),
@@ -55,8 +55,8 @@ def write_hiding_report(
             "Ghost itemsets", ["Frequent after, and not before.", *_listed(baskets, check.ghosts, check)]
         ),
     ]
-    if len(extension.added):
-        sections.append(_disguise(baskets, extension))
+    if check.added:
+        sections.append(_disguise(baskets, answer.change))
     source = [
         ("File", file.path.name),
         ("SHA-256", file.sha256),
@@ -79,11 +79,11 @@ def _listed(baskets: Baskets, changes: Changes, check: Verification) -> list[Blo
     return [grid, f"And {rest:,} more."] if rest > 0 else [grid]
 
 
-def _disguise(baskets: Baskets, extension: Extension) -> Section:
-    clues = [(clue, f"{chance:.0%}") for clue, chance in extension.detectability.clues]
-    lengths = [Series("Real", *length_shares(baskets.rows)), Series("Added", *length_shares(extension.added))]
+def _disguise(baskets: Baskets, change: Sanitisation) -> Section:
+    clues = [(clue, f"{chance:.0%}") for clue, chance in change.detectability.clues]
+    lengths = [Series("Real", *length_shares(baskets.rows)), Series("Added", *length_shares(change.added))]
     return Section(
-        f"Added baskets are {extension.detectability.verdict}",
+        f"Added baskets are {change.detectability.verdict}",
         [
             MEANING_OF_CLUES,
             Grid(("Clue", "Picks the added basket"), clues),

@@ -7,7 +7,8 @@ from fractions import Fraction
 from ...tables.problems import counted, listed
 from ..baskets.itemsets import Baskets, Itemset
 from ..checking.findings import Changes, Verification
-from ..hiding.interface import Extension, HideResult, Method, Outlook, Plan
+from ..hiding.interface import Answer, HideResult
+from ..hiding.methods import METHODS
 from ..mining.thresholds import least_count, percent
 from .listing import spell
 
@@ -40,23 +41,6 @@ def already_rare(baskets: Baskets, counts: Mapping[Itemset, int], support: Fract
     )
 
 
-def describe_model(plan: Plan, method: Method, partitions: int) -> tuple[Outlook, str]:
-    """Whether the paper's programme is likely to finish, and a sentence on that and its size."""
-    size = plan.size(partitions if method is Method.PARTITION else 1)
-    subject = "The largest part" if method is Method.PARTITION else "The model"
-    advice = {
-        Outlook.QUICK: "That should be quick.",
-        Outlook.SLOW: "That may take the whole time limit. The automatic method is much faster.",
-        Outlook.TOO_LARGE: "That is too large to finish. Use the automatic method.",
-    }[size.outlook]
-    counts = f"{size.variables:,} variables and {size.constraints:,} constraints"
-    return size.outlook, f"{subject} has {counts}. {advice}"
-
-
-def added_share(added: int, rows: int) -> str:
-    return f"{counted(added, 'basket')} ({percent(Fraction(added, rows), 3)} of the original)"
-
-
 def share_of(count: int, rows: int) -> str:
     """Exact to one basket, and rounded down: just under the threshold must not read as equal to it."""
     places = max(1, len(str(rows - 1)) - 2)
@@ -87,32 +71,27 @@ def reappearance(check: Verification) -> str:
     return reappears_below(*check.reappears_at.as_integer_ratio()) if check.reappears_at else "no threshold"
 
 
-def facts(result: HideResult, extension: Extension) -> list[tuple[str, str]]:
-    check, added = extension.verification, len(extension.added)
-    clue, chance = extension.detectability.strongest
+def facts(result: HideResult, answer: Answer) -> list[tuple[str, str]]:
+    check, detectability = answer.verification, answer.change.detectability
+    clue, chance = detectability.strongest
     least = least_count(check.support, check.rows_after)
     rows = [
         ("Minimum support", f"{percent(check.support)}: {least:,} of {check.rows_after:,} baskets"),
-        ("Added", added_share(added, check.rows_before)),
-        ("Fewest that can hide (Q)", f"{result.minimum_rows:,}"),
-    ]
-    if result.lower_bound > result.minimum_rows:
-        rows.append(("Fewest without side effects", f"at least {result.lower_bound:,}"))
-    rows += [
-        ("Safety margin kept", percent(extension.margin)),
+        *METHODS[result.method].facts(result, answer),
+        ("Safety margin kept", percent(answer.change.margin)),
         ("Reappears below", reappearance(check)),
         ("Lost itemsets", f"{len(check.lost):,} of {check.kept:,}"),
         ("Ghost itemsets", f"{len(check.ghosts):,}"),
         ("Supports moved", f"{check.mean_shift:.1%} on average, {check.largest_shift:.1%} at most"),
     ]
-    if added:
-        rows.append(("Added baskets", f"{extension.detectability.verdict} (best clue: {clue}, {chance:.0%})"))
+    if check.added:
+        rows.append(("Added baskets", f"{detectability.verdict} (best clue: {clue}, {chance:.0%})"))
     return rows
 
 
-def cautions(result: HideResult, extension: Extension) -> list[str]:
+def cautions(result: HideResult, answer: Answer) -> list[str]:
     notes = list(result.notes)
-    if not extension.verification.complete:
+    if not answer.verification.complete:
         notes.append("There are too many itemsets to list, so the counts are of maximal itemsets alone.")
     return notes
 

@@ -15,7 +15,8 @@ from veilmatch.app.hide.approval import GO_AHEAD
 from veilmatch.app.hide.controls import ShareEdit
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.shell.projects import Project
-from veilmatch.core.itemsets.hiding.interface import Goal, Method, State
+from veilmatch.core.itemsets.hiding.interface import Goal
+from veilmatch.core.itemsets.hiding.progress import State
 from veilmatch.core.itemsets.mining.mined import Kind
 
 
@@ -221,7 +222,7 @@ def test_many_baskets_are_added_only_after_asking(tab, prompts, reach_hide, pres
 def test_fewest_rows_lists_what_is_lost(tab, prompts, reach_hide, press_next):
     reach_hide("a,b\n" * 6 + "c\n" * 2, "0.75", "a, b")
     page = press_next()
-    assert tab.model.extension.verification.clean and "50% of the original" in page.messages.text("cautions")
+    assert tab.model.answer.verification.clean and "50% of the original" in page.messages.text("cautions")
     prompts.answer(None)
     press_next()
     assert prompts.asked == ["Add 4 baskets (50% of the original)?"]
@@ -249,7 +250,7 @@ def test_an_order_table_lists_dropped_columns_and_can_be_renumbered(
 
 def test_partitions_show_their_size_and_a_row_each(tab, reach_hide, press_next, settle):
     page = reach_hide("a,b\n" * 12 + "a\n" * 10 + "b\n" * 10 + "c\n" * 8, "0.25", "a, b")
-    page.methods.buttons[Method.PARTITION].click()
+    page.methods.buttons["partition"].click()
     page.partitions.setValue(3)
     settle()
     assert "constraints" in page.remarks.text("size")
@@ -257,24 +258,24 @@ def test_partitions_show_their_size_and_a_row_each(tab, reach_hide, press_next, 
     tab.go_back()
     assert cells(page.progress, 2) == ["3", "3", "3"]
     assert (page.bound.value.text(), page.best.value.text()) == ("9", "9")
-    page.methods.buttons[Method.AUTO].click()
+    page.methods.buttons["auto"].click()
     assert (tab.model.result, tab.next.text()) == (None, "Hide")
 
 
 def test_a_model_that_cannot_finish_is_not_started(tab, reach_hide, settle):
     page = reach_hide("a,b\n" * 12 + "a\n" * 10 + "b\n" * 10 + "c\n" * 8, "0.25", "a, b", "99.99%")
-    page.methods.buttons[Method.EXACT].click()
+    page.methods.buttons["exact"].click()
     settle()
     assert "too large to finish" in page.remarks.text("size") and not tab.next.isEnabled()
     page.remarks.shown["size"].remedy.click()
-    assert tab.model.settings.method is Method.AUTO and tab.next.isEnabled()
+    assert tab.model.settings.method == "auto" and tab.next.isEnabled()
 
 
 def test_a_solve_is_cancelled_and_its_worker_ended(tab, qtbot, prompts, reach_hide, press_next, settle):
     chance = Random(0)
     rows = [["a", "b"]] * 40 + [chance.sample("abcdefghijklmn", 4) for _ in range(260)]
     page = reach_hide("".join(",".join(row) + "\n" for row in rows), "0.07", "a, b")
-    page.methods.buttons[Method.EXACT].click()
+    page.methods.buttons["exact"].click()
     settle()
     prompts.answer(GO_AHEAD)
     tab.next.click()
@@ -285,7 +286,7 @@ def test_a_solve_is_cancelled_and_its_worker_ended(tab, qtbot, prompts, reach_hi
     settle()
     assert (tab.current, tab.model.result, cells(page.progress, 1)) == ("Hide", None, ["Stopped"])
     assert not all(worker.is_running() for worker in workers)
-    page.methods.buttons[Method.AUTO].click()
+    page.methods.buttons["auto"].click()
     assert press_next() is tab.pages["Verify"]
 
 

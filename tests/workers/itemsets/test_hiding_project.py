@@ -29,8 +29,12 @@ def test_version_1_opens_with_both_answers_verified(pool, monitor):
     clean, fewest = opened.result.clean, opened.result.fewest
     assert (opened.path, opened.notices) == (FIRST / "baskets.csv", ())
     assert (opened.project.settings.support, opened.project.settings.sensitive) == ("75%", (("jam", "tea"),))
-    assert (len(clean.added), clean.verification.clean) == (4, True)
-    assert (len(fewest.added), fewest.verification.hidden, len(fewest.verification.lost)) == (1, True, 1)
+    assert (len(clean.change.added), clean.verification.clean) == (4, True)
+    assert (len(fewest.change.added), fewest.verification.hidden, len(fewest.verification.lost)) == (
+        1,
+        True,
+        1,
+    )
     assert b"Private" in PROJECT.read_bytes()[:100]
 
 

@@ -2,19 +2,11 @@
 
 from ....tables.problems import counted
 from ...mining.thresholds import percent
-from ..interface import Extension, Goal, HideRequest, Method, ModelSize
+from ..interface import Answer, Goal, HideRequest
 from .answers import Search
 
 
-def too_large(size: ModelSize, method: Method) -> str:
-    what = "The exact programme" if method is Method.EXACT else "Each partition"
-    return (
-        f"{what} would have {size.variables:,} variables and {size.constraints:,} constraints for "
-        f"{counted(size.rows, 'basket')}, which cannot finish. Use the automatic method."
-    )
-
-
-def search_notes(request: HideRequest, search: Search, minimum: int, fewest: Extension | None) -> list[str]:
+def search_notes(request: HideRequest, search: Search, minimum: int, fewest: Answer | None) -> list[str]:
     notes = []
     if minimum == 0:
         notes.append("No baskets are needed: every sensitive itemset is already rare enough.")
@@ -39,7 +31,7 @@ def _margin_note(request: HideRequest, search: Search) -> str:
     )
 
 
-def _loss_notes(request: HideRequest, search: Search, minimum: int, fewest: Extension) -> list[str]:
+def _loss_notes(request: HideRequest, search: Search, minimum: int, fewest: Answer) -> list[str]:
     check = fewest.verification
     loss = f"{'' if check.complete else 'at least '}{counted(len(check.lost), 'other itemset')}"
     proved = search.lower_bound > minimum or (search.margin < request.margin and not search.timed_out)

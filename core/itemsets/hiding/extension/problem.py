@@ -60,6 +60,11 @@ class Problem:
         return minimum_rows(int(self.sensitive_counts.max()), len(self.baskets), self.support, self.margin)
 
     @property
+    def border_size(self) -> int:
+        """The itemsets of both revised borders. Each spare item is in the negative one."""
+        return int((~self.secret).sum() + np.count_nonzero(self.baskets.item_supports)) - len(self.core)
+
+    @property
     def row_limit(self) -> int:
         """The most rows that are ever added, for memory's sake."""
         return MOST_ADDED_ITEMS * len(self.baskets) // len(self.baskets.rows.items)

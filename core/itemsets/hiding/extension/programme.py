@@ -10,7 +10,7 @@ from ....arrays import Floats, Integers
 from ...baskets.itemsets import Itemsets, offsets_of, restricted
 from ...mining.index import count
 from ..highs import Model, Status, answer
-from ..interface import ModelSize, Part, State
+from ..progress import Part, State
 from .problem import Problem, Rules
 
 
@@ -32,10 +32,12 @@ class Programme:
         local = restricted(rules.itemsets, items)
         return cls(replace(rules, itemsets=local).take(local.lengths == rules.itemsets.lengths), added, items)
 
-    def size(self, parts: int = 1) -> ModelSize:
+    def size(self, parts: int = 1) -> Part:
         rows, rules = -(-self.rows // parts), self.rules
         links = int(rules.itemsets.lengths[rules.keep].sum() + (~rules.keep).sum())
-        return ModelSize(rows, rows * (len(self.items) + len(rules)), rows * (links + 1) + len(rules))
+        return Part(
+            State.WAITING, rows, rows * (len(self.items) + len(rules)), rows * (links + 1) + len(rules)
+        )
 
     def split(self, parts: int) -> list["Programme"]:
         """The paper's formula 3, with the remainders shared out so that the parts' limits add up exactly.
@@ -88,10 +90,7 @@ class Programme:
                 local = Itemsets.from_table(held)
                 rows = Itemsets(self.items[local.items].astype(np.int32), local.offsets)
             items = None if rows is None else len(rows.items)
-            report(
-                Part(state, self.rows, size.variables, size.constraints, time.monotonic() - start, items),
-                rows,
-            )
+            report(replace(size, state=state, seconds=time.monotonic() - start, items=items), rows)
 
         publish(State.BUILDING)
         model = self.model()

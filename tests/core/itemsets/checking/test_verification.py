@@ -3,21 +3,22 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
 from veilmatch.core.itemsets.checking.detectability import detectability
 from veilmatch.core.itemsets.checking.verification import verify
-from veilmatch.core.itemsets.hiding.extension.finishing import finish
-from veilmatch.core.itemsets.hiding.extension.revised_borders import pose
 
 A, B, C, D = range(4)
 BASKETS = Baskets.of(["ab"] * 4 + ["ac"] * 4 + ["d"] * 2)
 SUPPORT, SENSITIVE = Fraction(2, 5), ((A, B),)
 
 
+def extended(*added):
+    return Itemsets.joined(BASKETS.rows, Itemsets.of(added))
+
+
 @pytest.mark.parametrize(("limit", "lost"), [(100, [(C,), (A, C)]), (2, [(A, C)])])
 def test_side_effects_are_found_even_among_too_many_to_list(limit, lost):
-    check = verify(BASKETS, Itemsets.of([[B, D]] + [[D]] * 2 + [[B]]), Fraction(7, 20), SENSITIVE, limit)
+    check = verify(BASKETS, extended([B, D], [D], [D], [B]), Fraction(7, 20), SENSITIVE, limit)
     assert check.hidden and not check.clean
     assert check.complete == (limit == 100)
     assert sorted(check.lost.itemsets.tolist(), key=len) == lost
@@ -26,16 +27,10 @@ def test_side_effects_are_found_even_among_too_many_to_list(limit, lost):
 
 
 def test_measures_how_far_supports_moved():
-    check = verify(BASKETS, Itemsets.of([[A, C], [B]]), SUPPORT, SENSITIVE)
+    check = verify(BASKETS, extended([A, C], [B]), SUPPORT, SENSITIVE)
     assert check.clean and check.kept == 4 and check.reappears_at == Fraction(1, 3)
     # a falls from 8/10 to 9/12, and b, c and ac rise from 4/10 to 5/12.
     assert (check.largest_shift, check.mean_shift) == pytest.approx((1 / 16, (1 / 16 + 3 / 24) / 4))
-
-
-def test_rows_that_do_not_hide_are_never_returned():
-    problem = pose(BASKETS, SUPPORT, SENSITIVE, Fraction(0))
-    with pytest.raises(VeilmatchError, match="not hidden"):
-        finish(problem, Itemsets.of([[A, B]]), True, np.random.default_rng(0))
 
 
 @pytest.mark.parametrize("clue", [None, "their length", "being repeated", "their items"])

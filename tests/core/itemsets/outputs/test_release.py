@@ -10,13 +10,13 @@ from python_calamine import load_workbook
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets.itemsets import Itemsets
 from veilmatch.core.itemsets.checking.findings import Changes, Detectability, Verification
-from veilmatch.core.itemsets.hiding.interface import Extension
+from veilmatch.core.itemsets.hiding.interface import Answer, Sanitisation
 from veilmatch.core.itemsets.outputs.release import arrange, release_notes, write_release
 
 from ....basket_files import read_baskets
 
 
-def extension_of(file, added, sensitive_count=0):
+def answer_of(file, added, sensitive_count=0):
     """Puts the added baskets after the first real one."""
     real, rows = len(file.baskets), len(file.baskets) + len(added)
     counts = np.array([sensitive_count])
@@ -24,7 +24,7 @@ def extension_of(file, added, sensitive_count=0):
     sensitive = Changes(Itemsets.of([[0]]), counts, counts)
     check = Verification(Fraction(1, 2), real, rows, sensitive, none, none, 0, 0, 0, True)
     order = np.array([0, *range(real, rows), *range(1, real)])
-    return Extension(Itemsets.of(added), order, Fraction(0), check, Detectability(()))
+    return Answer(Sanitisation(Itemsets.of(added), order, Fraction(0), Detectability(())), check)
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ SHAPES = [
 @pytest.mark.parametrize(("text", "expected"), SHAPES)
 def test_the_export_has_the_shape_of_the_input(opened, tmp_path, text, expected):
     file = opened(text)
-    release = arrange(file, extension_of(file, [[0, 1, 2]]))
+    release = arrange(file, answer_of(file, [[0, 1, 2]]))
     write_release(tmp_path / "out.csv", release, file.layout)
     write_release(tmp_path / "out.csv.gz", release, file.layout)
     assert (tmp_path / "out.csv").read_text("utf-8") == expected
@@ -70,7 +70,7 @@ def test_the_export_has_the_shape_of_the_input(opened, tmp_path, text, expected)
 
 def test_a_workbook_keeps_names_that_look_like_formulas_or_numbers(opened, tmp_path):
     file = opened("=A1,007\n007\n")
-    write_release(tmp_path / "out.xlsx", arrange(file, extension_of(file, [[1]])), file.layout)
+    write_release(tmp_path / "out.xlsx", arrange(file, answer_of(file, [[1]])), file.layout)
     again = read_baskets(tmp_path / "out.xlsx").baskets
     assert (again.names, again.rows.tolist()) == (("007", "=A1"), [(0, 1), (1,), (0,)])
 
@@ -84,13 +84,13 @@ def test_a_workbook_keeps_names_that_look_like_formulas_or_numbers(opened, tmp_p
 )
 def test_a_workbook_has_ticks_as_numbers_and_a_cell_for_each_item(opened, tmp_path, text, cells):
     file = opened(text)
-    write_release(tmp_path / "out.xlsx", arrange(file, extension_of(file, [[1]])), file.layout)
+    write_release(tmp_path / "out.xlsx", arrange(file, answer_of(file, [[1]])), file.layout)
     assert load_workbook(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python() == cells
 
 
 def test_ids_past_the_last_are_shuffled_in_reported_and_the_same_each_time(opened):
     file = opened("order,item,price\n" + "".join(f"{order},{'ab'[order % 2]},1\n" for order in range(100)))
-    extension = extension_of(file, [[0, 1]] * 20)
+    extension = answer_of(file, [[0, 1]] * 20)
     release = arrange(file, extension)
     by_id = dict(zip(map(int, release.ids), release.baskets.rows.tolist(), strict=True))
     assert by_id == {order: (order % 2,) if order < 100 else (0, 1) for order in range(120)}
@@ -107,7 +107,7 @@ def test_ids_past_the_last_are_shuffled_in_reported_and_the_same_each_time(opene
 
 def test_what_is_not_hidden_is_never_written(opened, tmp_path):
     file = opened("a,b\na\n")
-    release = arrange(file, extension_of(file, [[1]], sensitive_count=2))
+    release = arrange(file, answer_of(file, [[1]], sensitive_count=2))
     with pytest.raises(VeilmatchError, match="still frequent"):
         write_release(tmp_path / "out.csv", release, file.layout)
     with pytest.raises(VeilmatchError, match="cannot write"):
@@ -117,6 +117,6 @@ def test_what_is_not_hidden_is_never_written(opened, tmp_path):
 
 def test_a_column_of_ids_with_no_heading_is_not_given_one(opened, tmp_path):
     file = opened(",a,b\n" + "".join(f"{row},True,{row % 2 == 0}\n" for row in range(30)))
-    write_release(tmp_path / "out.csv", arrange(file, extension_of(file, [[1]])), file.layout)
+    write_release(tmp_path / "out.csv", arrange(file, answer_of(file, [[1]])), file.layout)
     assert (tmp_path / "out.csv").read_text().startswith(",a,b\n")
     assert read_baskets(tmp_path / "out.csv").baskets.names == ("a", "b")

@@ -1,0 +1,77 @@
+"""Where a way of hiding runs its steps, and what it reports on the way."""
+
+import math
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Protocol, TypeVar
+
+VERIFYING = "Verifying"
+
+Result = TypeVar("Result")
+Tasks = Sequence[tuple[Any, ...]]
+Hear = Callable[[int, Any], None]
+
+
+class Outlook(StrEnum):
+    QUICK = "That should be quick."
+    SLOW = "That may take the whole time limit. The automatic method is much faster."
+    TOO_LARGE = "That is too large to finish. Use the automatic method."
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    BUILDING = "building"
+    SOLVING = "solving"
+    OPTIMAL = "optimal"
+    FEASIBLE = "feasible"  # Valid, but not proved the smallest.
+    INFEASIBLE = "infeasible"
+    STOPPED = "stopped"
+
+
+UNFINISHED = (State.WAITING, State.BUILDING, State.SOLVING)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A programme, or one of its k parts. `items` counts the items in the best answer so far."""
+
+    state: State
+    rows: int
+    variables: int
+    constraints: int
+    seconds: float = 0.0
+    items: int | None = None
+
+    @property
+    def outlook(self) -> Outlook:
+        if self.constraints > 600_000:
+            return Outlook.TOO_LARGE
+        return Outlook.SLOW if self.constraints > 20_000 else Outlook.QUICK
+
+
+Plan = dict[int, Part]  # The largest part, for each k.
+
+
+@dataclass(frozen=True)
+class HideProgress:
+    """The `detail` of a progress report. `best_rows` is the smallest clean answer so far."""
+
+    parts: tuple[Part, ...]
+    lower_bound: int
+    best_rows: int | None
+
+
+class Workers(Protocol):
+    """Runs a method's steps in other processes, which can be ended."""
+
+    size: int
+
+    def report(self, phase: str, fraction: float | None, detail: HideProgress | None) -> None: ...
+
+    def call(self, step: Callable[..., Result], *arguments: Any) -> Result: ...
+
+    def run(
+        self, step: Callable[..., Result], tasks: Tasks, hear: Hear | None = None, seconds: float = math.inf
+    ) -> Generator[tuple[int, Result], None, None]:
+        """Places and results, until time is up. With `hear`, a step's last argument sends it notes."""
