@@ -14,7 +14,7 @@ from ...core.itemsets.hiding.methods import METHODS
 from ...core.itemsets.hiding.progress import Part, Plan
 from ...core.itemsets.mining.mined import Mined, MineRequest
 from ...core.itemsets.mining.thresholds import parse_margin, parse_support
-from ...core.itemsets.outputs.project import HideProject, HideSettings, Named, SavedResult
+from ...core.itemsets.outputs.project import HideProject, HideSettings, Named, stored_result
 from ...workers.itemsets.baskets import OpenedProject, ReleaseRequest
 
 
@@ -56,7 +56,7 @@ class HideModel:
             sha256=self.file.sha256 if self.file else "",
             options=self.inspection.options if self.file else self.options,
             settings=self.settings,
-            result=SavedResult.of(self.result, self.baskets.names) if self.result else None,
+            result=stored_result(self.result, self.baskets.names) if self.result else None,
         )
 
     @property

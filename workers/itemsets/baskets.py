@@ -1,20 +1,19 @@
 """The jobs around mining and hiding: reading basket files, exporting, and saving and opening projects."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from ...core.files import OWNER_ONLY, file_sha256, places_of, protect_inputs, staged
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
 from ...core.itemsets.baskets.read import inspect_baskets
-from ...core.itemsets.baskets.sensitive import numbered, read_sensitive
+from ...core.itemsets.baskets.sensitive import read_sensitive
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
-from ...core.itemsets.checking.findings import Detectability
-from ...core.itemsets.hiding.interface import Goal, HideRequest, HideResult, Sanitisation
+from ...core.itemsets.hiding.interface import Goal, HideResult
 from ...core.itemsets.mining.mined import Mined, MineRequest, TooManyItemsets
 from ...core.itemsets.mining.thresholds import least_count, parse_support
 from ...core.itemsets.outputs.listing import write_mined
-from ...core.itemsets.outputs.project import PROJECT, HideProject, read_project, write_project
+from ...core.itemsets.outputs.project import HideProject, live_result, read_project, write_project
 from ...core.itemsets.outputs.release import ReleaseNotes, arrange, release_notes, write_release
 from ...core.itemsets.outputs.report import write_hiding_report
 from ..pool.monitor import Monitor
@@ -163,23 +162,6 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     if file.sha256 != project.sha256 or (saved and saved.names != file.baskets.names):
         notice = f"{source.name} has changed since the project was saved. Your settings are kept; hide again."
         return OpenedProject(project, source, inspection, None, (notice,))
-    if saved is None:
-        return OpenedProject(project, source, inspection)
-
-    sensitive = tuple(numbered(project.settings.sensitive, file.baskets.names).values())
-    kept = [answer for answer in (saved.clean, saved.fewest) if answer]
-    if not (project.settings.support and sensitive and kept and all(one.fits(file.baskets) for one in kept)):
-        raise PROJECT.damaged(path)
-    request = HideRequest(file.baskets, parse_support(project.settings.support), sensitive)
-    changes = {
-        goal: Sanitisation(one.added, one.order, Fraction(*one.margin), Detectability(one.clues))
-        for goal, one in zip(Goal, (saved.clean, saved.fewest), strict=True)
-        if one
-    }
-    verified = verify(request, changes, pool, monitor)
-    answers = verified.get(Goal.CLEAN), verified.get(Goal.FEWEST)
-    bounds = saved.minimum_rows, saved.lower_bound
-    result = HideResult(
-        *answers, *bounds, saved.method, saved.parts, saved.seconds, saved.timed_out, saved.notes
-    )
+    verifier = partial(verify, pool=pool, monitor=monitor)
+    result = live_result(path, project, file.baskets, verifier) if saved else None
     return OpenedProject(project, source, inspection, result)

@@ -1,24 +1,31 @@
 """The hiding project: settings and answers, with a pointer to the baskets (see docs/basket-files.md)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+from msgspec import convert
 
-from ...arrays import Integers
-from ...stored import Format, read_stored, write_stored
+from ...errors import VeilmatchError
+from ...stored import Format, read_stored, recast, write_stored
 from ..baskets.itemsets import Baskets, Itemsets
+from ..baskets.sensitive import numbered
 from ..baskets.source import BasketOptions
-from ..hiding.interface import DEFAULT_TIME_LIMIT, Answer, Goal, HideRequest, HideResult
+from ..checking.findings import Detectability
+from ..hiding.interface import DEFAULT_TIME_LIMIT, Answer, Goal, HideRequest, HideResult, Sanitisation
 from ..hiding.progress import Part
 from ..mining.mined import Kind
 from ..mining.thresholds import parse_margin, parse_support
+from . import v1
 from .summary import PRIVATE
 
 PROJECT = Format("hide-project", 1, "Open a copy of it, or start again from the basket file.")
 SUFFIX = ".vmhide"
 
 Named = tuple[str, ...]
+Verify = Callable[[HideRequest, dict[Goal, Sanitisation]], dict[Goal, Answer]]
 
 
 @dataclass(frozen=True)
@@ -42,81 +49,80 @@ class HideSettings:
 
 
 @dataclass(frozen=True, eq=False)
-class SavedAnswer:
-    """An extension without its verification, which is done again on opening."""
-
-    added: Itemsets
-    order: Integers
-    margin: tuple[int, int]
-    clues: tuple[tuple[str, float], ...]
-
-    @classmethod
-    def of(cls, answer: Answer | None) -> "SavedAnswer | None":
-        if answer is None:
-            return None
-        change = answer.change
-        return cls(change.added, change.order, change.margin.as_integer_ratio(), change.detectability.clues)
-
-    def fits(self, baskets: Baskets) -> bool:
-        """Whether this can extend `baskets`. The kernels that verify it check no bounds."""
-        items, offsets = self.added.items, self.added.offsets
-        return (
-            items.ndim == offsets.ndim == 1
-            and [*offsets[:1], *offsets[-1:]] == [0, len(items)]
-            and bool((self.added.lengths > 0).all() and ((items >= 0) & (items < len(baskets.names))).all())
-            and np.array_equal(Itemsets.from_pairs(self.added.owners, items, len(self.added)).items, items)
-            and np.array_equal(np.sort(self.order, None), np.arange(len(baskets) + len(self.added)))
-            and 0 <= self.margin[0] < self.margin[1]
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class SavedResult:
-    """`names` gives the meaning of the item numbers in the answers."""
-
-    names: Named
-    clean: SavedAnswer | None
-    fewest: SavedAnswer | None
-    minimum_rows: int
-    lower_bound: int
-    method: str
-    parts: tuple[Part, ...]
-    seconds: float
-    timed_out: bool
-    notes: tuple[str, ...]
-
-    @classmethod
-    def of(cls, result: HideResult, names: Named) -> "SavedResult":
-        answers = SavedAnswer.of(result.clean), SavedAnswer.of(result.fewest)
-        bounds = result.minimum_rows, result.lower_bound
-        return cls(
-            names,
-            *answers,
-            *bounds,
-            result.method,
-            result.parts,
-            result.seconds,
-            result.timed_out,
-            result.notes,
-        )
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
 class HideProject:
-    """`folder` is where it was saved, so that baskets which move with it can be found."""
+    """`folder` is where it was saved, so that baskets which move with it can be found.
 
-    notice: str = PRIVATE
-    folder: Path = Path()
+    `result` stays as it is stored, since its answers count only once they are verified again.
+    """
+
     source: Path
     sha256: str
     options: BasketOptions
     settings: HideSettings
-    result: SavedResult | None = None
+    result: v1.Result | None = None
+    folder: Path = Path()
 
 
 def write_project(path: Path, project: HideProject) -> None:
-    write_stored(path, PROJECT, project)
+    choices = recast(project.options, v1.Options), recast(project.settings, v1.Settings)
+    stored = v1.Project(PRIVATE, project.folder, project.source, project.sha256, *choices, project.result)
+    write_stored(path, PROJECT, stored)
 
 
 def read_project(path: Path) -> HideProject:
-    return read_stored(path, PROJECT, HideProject)
+    """The one step from any stored version to the live classes."""
+    stored = read_stored(path, PROJECT, v1.Project)
+    try:
+        choices = recast(stored.options, BasketOptions), recast(stored.settings, HideSettings)
+    except VeilmatchError:
+        raise PROJECT.damaged(path) from None
+    return HideProject(stored.source, stored.sha256, *choices, stored.result, stored.folder)
+
+
+def stored_result(result: HideResult, names: Named) -> v1.Result:
+    """`names` gives the meaning of the item numbers in the answers."""
+
+    def stored(change: Sanitisation) -> v1.Answer:
+        added, margin = recast(change.added, v1.Itemsets), change.margin.as_integer_ratio()
+        return v1.Answer(added, change.order, margin, change.detectability.clues)
+
+    clean, fewest = (stored(answer.change) if answer else None for answer in (result.clean, result.fewest))
+    return v1.Result(
+        names, clean, fewest, result.minimum_rows, result.lower_bound, convert(result.method, v1.Method),
+        recast(result.parts, tuple[v1.Part, ...]), result.seconds, result.timed_out, result.notes,
+    )  # fmt: skip
+
+
+def live_result(path: Path, project: HideProject, baskets: Baskets, verify: Verify) -> HideResult:
+    """The result of the project that was read from `path`, with its answers verified again."""
+    result, settings = project.result, project.settings
+    assert result
+    sensitive = tuple(numbered(settings.sensitive, baskets.names).values())
+    saved = {goal: one for goal, one in ((Goal.CLEAN, result.clean), (Goal.FEWEST, result.fewest)) if one}
+    if not (settings.support and sensitive and saved and all(_fits(one, baskets) for one in saved.values())):
+        raise PROJECT.damaged(path)
+
+    def live(answer: v1.Answer) -> Sanitisation:
+        added = recast(answer.added, Itemsets)
+        return Sanitisation(added, answer.order, Fraction(*answer.margin), Detectability(answer.clues))
+
+    request = HideRequest(baskets, parse_support(settings.support), sensitive)
+    answers = verify(request, {goal: live(one) for goal, one in saved.items()})
+    return HideResult(
+        answers.get(Goal.CLEAN), answers.get(Goal.FEWEST), result.minimum_rows, result.lower_bound,
+        result.method, recast(result.parts, tuple[Part, ...]), result.seconds, result.timed_out, result.notes,
+    )  # fmt: skip
+
+
+def _fits(answer: v1.Answer, baskets: Baskets) -> bool:
+    """Whether it can extend `baskets`. The kernels that verify it check no bounds."""
+    added = recast(answer.added, Itemsets)
+    items, offsets = added.items, added.offsets
+    return (
+        items.ndim == offsets.ndim == 1
+        and [*offsets[:1], *offsets[-1:]] == [0, len(items)]
+        and bool((added.lengths > 0).all() and ((items >= 0) & (items < len(baskets.names))).all())
+        and np.array_equal(Itemsets.from_pairs(added.owners, items, len(added)).items, items)
+        and np.array_equal(np.sort(answer.order, None), np.arange(len(baskets) + len(added)))
+        and 0 <= answer.margin[0] < answer.margin[1]
+    )

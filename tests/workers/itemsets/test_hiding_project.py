@@ -1,17 +1,27 @@
 """The fixture is never remade: a change of format gets a new version, and a new fixture."""
 
 import shutil
-from dataclasses import replace
+from dataclasses import asdict, make_dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import ValidationError, structs
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets.itemsets import Itemsets
-from veilmatch.core.itemsets.outputs.project import read_project, write_project
+from veilmatch.core.itemsets.baskets.source import Shape
+from veilmatch.core.itemsets.hiding.interface import Goal
+from veilmatch.core.itemsets.hiding.methods import METHODS
+from veilmatch.core.itemsets.hiding.progress import State
+from veilmatch.core.itemsets.mining.mined import Kind
+from veilmatch.core.itemsets.outputs import v1
+from veilmatch.core.itemsets.outputs.project import PROJECT as FORMAT
+from veilmatch.core.itemsets.outputs.project import read_project, stored_result, write_project
+from veilmatch.core.stored import read_stored, write_stored
 from veilmatch.workers.itemsets.baskets import ReleaseRequest, export_release, open_project, save_project
 
 FIRST = Path(__file__).parents[2] / "fixtures" / "formats" / "1"
@@ -36,6 +46,43 @@ def test_version_1_opens_with_both_answers_verified(pool, monitor):
         1,
     )
     assert b"Private" in PROJECT.read_bytes()[:100]
+
+
+def test_version_1_is_written_again_byte_for_byte_from_the_live_classes(tmp_path, pool, monitor):
+    opened = open_project(PROJECT, pool, monitor)
+    result = stored_result(opened.result, opened.inspection.file.baskets.names)
+    write_project(tmp_path / "again.vmhide", replace(opened.project, result=result))
+    assert (tmp_path / "again.vmhide").read_bytes() == PROJECT.read_bytes()
+
+
+@pytest.mark.parametrize(("old", "new"), [("renumber", "new_ids"), (None, "confidence")])
+def test_a_renamed_or_added_setting_cannot_reach_a_file(copy, old, new):
+    project = read_project(copy)
+    settings = {name: value for name, value in asdict(project.settings).items() if name != old} | {new: True}
+    with pytest.raises((TypeError, ValidationError)):
+        write_project(copy, replace(project, settings=make_dataclass("Drifted", settings)(**settings)))
+    assert copy.read_bytes() == PROJECT.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("live", "stored"),
+    [
+        (METHODS, v1.Method),
+        (Goal, v1.Settings.__annotations__["goal"]),
+        (Kind, v1.Settings.__annotations__["kind"]),
+        (State, v1.Part.__annotations__["state"]),
+        (Shape, get_args(v1.Options.__annotations__["shape"])[0]),
+    ],
+)
+def test_the_latest_version_can_hold_every_choice(live, stored):
+    assert set(live) == set(get_args(stored))
+
+
+def test_a_stored_threshold_that_is_no_number_is_refused(copy):
+    stored = read_stored(copy, FORMAT, v1.Project)
+    write_stored(copy, FORMAT, structs.replace(stored, settings=structs.replace(stored.settings, margin="x")))
+    with pytest.raises(VeilmatchError, match="is damaged"):
+        read_project(copy)
 
 
 def test_the_baskets_are_found_after_a_move(copy, tmp_path, pool, monitor):
@@ -73,7 +120,7 @@ def test_a_saved_answer_that_does_not_hide_is_not_exported(copy, tmp_path, pool,
 )
 def test_an_answer_that_does_not_fit_the_baskets_is_refused(copy, pool, monitor, fault):
     project = read_project(copy)
-    result = replace(project.result, clean=replace(project.result.clean, **fault))
+    result = structs.replace(project.result, clean=structs.replace(project.result.clean, **fault))
     write_project(copy, replace(project, result=result))
     with pytest.raises(VeilmatchError, match="is damaged"):
         open_project(copy, pool, monitor)
