@@ -183,7 +183,7 @@ def _read(
     from ...core.itemsets.baskets.source import BasketOptions, Shape
     from ...core.itemsets.outputs.summary import describe_file
     from ...core.tables import ReadOptions
-    from ...workers.itemsets.baskets import ReadRequest, inspect_file
+    from ...workers.itemsets.baskets import inspect_file
 
     delimiter = parse_delimiter(reading["delimiter"])
     read = ReadOptions(
@@ -191,7 +191,7 @@ def _read(
     )
     shape = Shape(reading["shape"]) if reading["shape"] else None
     options = BasketOptions(shape, read, reading["id_column"], reading["item_column"])
-    inspection = inspect_file(ReadRequest(path, options), pool, monitor)
+    inspection = inspect_file(path, options, pool, monitor)
     file, used = inspection.file, inspection.options
     if file is None:
         raise VeilmatchError(inspection.problem)

@@ -10,7 +10,7 @@ from ...core.itemsets.baskets.itemsets import Itemset
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.outputs.summary import describe_file
-from ...workers.itemsets.baskets import ReadRequest, inspect_file, load_sensitive
+from ...workers.itemsets.baskets import inspect_file, load_sensitive
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
 from ..shell.context import Context
@@ -116,7 +116,7 @@ class DataPage(Page):
 
     def _open_sample(self) -> None:
         def read(pool: WorkerPool, monitor: Monitor) -> tuple[Inspection, tuple[Itemset, ...]]:
-            inspection = inspect_file(ReadRequest(resources.BASKETS, BasketOptions()), pool, monitor)
+            inspection = inspect_file(resources.BASKETS, BasketOptions(), pool, monitor)
             assert inspection.file
             return inspection, load_sensitive(
                 resources.BASKETS_SENSITIVE, inspection.file.baskets, pool, monitor
@@ -134,7 +134,7 @@ class DataPage(Page):
         self._read(self._model.path, options)
 
     def _read(self, path: Path, options: BasketOptions) -> None:
-        self.task.start(inspect_file, ReadRequest(path, options), partial(self._take, path, options))
+        self.task.run(partial(inspect_file, path, options), partial(self._take, path, options))
 
     def _take(self, path: Path, options: BasketOptions, inspection: Inspection) -> None:
         if self._model.path == resources.BASKETS != path:

@@ -181,12 +181,8 @@ def _mining_inputs(settings: HideSettings) -> object:
 
 def _problem(settings: HideSettings) -> object:
     support = settings.support and parse_support(settings.support)
-    return (
-        support,
-        parse_margin(settings.margin),
-        frozenset(settings.sensitive),
-        METHODS[settings.method].plan,
-    )
+    plan = METHODS[settings.method].plan
+    return support, parse_margin(settings.margin), frozenset(settings.sensitive), plan
 
 
 def _solver(settings: HideSettings) -> object:

@@ -7,9 +7,17 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSpinBox
 
-from ...core.itemsets.hiding.interface import MOST_PARTITIONS, HideRequest, HideResult, added_share
+from ...core.itemsets.hiding.interface import HideRequest, HideResult, added_share
 from ...core.itemsets.hiding.methods import METHODS
-from ...core.itemsets.hiding.progress import UNFINISHED, HideProgress, Outlook, Part, Plan, State
+from ...core.itemsets.hiding.progress import (
+    MOST_PARTITIONS,
+    UNFINISHED,
+    HideProgress,
+    Outlook,
+    Part,
+    Plan,
+    State,
+)
 from ...core.tables.problems import counted
 from ...workers.itemsets import hiding
 from ...workers.pool.monitor import Progress

@@ -24,15 +24,9 @@ ROUND_PERCENTAGES = (100, 99, 95, *range(90, 0, -10), 5, 2, 1, 0.5, 0.2, 0.1, 0.
 ENOUGH_COMBINATIONS, TOO_MANY_TO_BROWSE = 100, 100_000
 
 
-@dataclass(frozen=True)
-class ReadRequest:
-    path: Path
-    options: BasketOptions
-
-
-def inspect_file(request: ReadRequest, pool: WorkerPool, monitor: Monitor) -> Inspection:
+def inspect_file(path: Path, options: BasketOptions, pool: WorkerPool, monitor: Monitor) -> Inspection:
     monitor.report("Reading the baskets")
-    return pool.call(inspect_baskets, request.path, request.options, monitor=monitor)
+    return pool.call(inspect_baskets, path, options, monitor=monitor)
 
 
 def load_sensitive(path: Path, baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> tuple[Itemset, ...]:
@@ -68,7 +62,7 @@ def _suggest_support(baskets: Baskets) -> str:
         if least_count(request.support, len(baskets)) < 2:
             break
         try:
-            mined = list_itemsets(request, lambda _: None)
+            mined = list_itemsets(request)
         except TooManyItemsets:
             break
         suggestion = text
@@ -154,7 +148,7 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     places = places_of(project.source, project.folder, path) or [project.source]
     unchanged = (place for place in places if place.is_file() and file_sha256(place) == project.sha256)
     source = next(unchanged, places[0])
-    inspection = inspect_file(ReadRequest(source, project.options), pool, monitor)
+    inspection = inspect_file(source, project.options, pool, monitor)
     file, saved = inspection.file, project.result
     if file is None:
         notice = f"{source.name} could not be read. Choose it again, and your settings will apply to it."

@@ -3,22 +3,16 @@
 import math
 from collections.abc import Callable, Generator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from ...core.errors import VeilmatchError
 from ...core.itemsets.checking.findings import Verification
-from ...core.itemsets.hiding.interface import (
-    MOST_PARTITIONS,
-    Answer,
-    Goal,
-    HideRequest,
-    HideResult,
-    Sanitisation,
-)
+from ...core.itemsets.hiding.interface import Answer, Goal, HideRequest, HideResult, Sanitisation
 from ...core.itemsets.hiding.methods import METHODS
-from ...core.itemsets.hiding.progress import VERIFYING, Hear, Plan, Result, Tasks
+from ...core.itemsets.hiding.progress import MOST_PARTITIONS, VERIFYING, Plan, Workers
 from ..pool.monitor import Monitor
-from ..pool.processes import OutOfTime, WorkerPool
+from ..pool.processes import OutOfTime, Tasks, WorkerPool
 from ..pool.worker import tell
 
 GRACE_SECONDS = 2.0  # HiGHS can overrun its own limit many times over, so its worker is ended soon after.
@@ -39,7 +33,7 @@ def hide(request: HideRequest, pool: WorkerPool, monitor: Monitor) -> HideResult
     if not 1 <= way.parts_for(request.partitions) <= MOST_PARTITIONS:
         raise VeilmatchError(f"Choose from 1 to {MOST_PARTITIONS} partitions.")
     monitor.report(BORDERS)
-    method = way(request, _Workers(pool, monitor))
+    method = way(request, Workers(pool.size, monitor.report, partial(_run, pool, monitor)))
     answers = verify(request, method.search(), pool, monitor)
     for goal, answer in answers.items():
         if not answer.verification.keeps(answer.change.margin):
@@ -47,6 +41,15 @@ def hide(request: HideRequest, pool: WorkerPool, monitor: Monitor) -> HideResult
         if goal is Goal.CLEAN and not answer.verification.clean:
             raise _discarded("side effects that the search had ruled out")
     return method.result(answers)
+
+
+def _run(
+    pool: WorkerPool, monitor: Monitor, step: Callable[..., Any], tasks: Tasks,
+    hear: Callable[[int, Any], None] | None = None, seconds: float = math.inf,
+) -> Generator[tuple[int, Any], None, None]:  # fmt: skip
+    work = [(*task, tell) for task in tasks] if hear else tasks
+    with suppress(OutOfTime):
+        yield from pool.completed(step, work, monitor, hear, seconds + GRACE_SECONDS)
 
 
 def _discarded(fault: str) -> VeilmatchError:
@@ -67,18 +70,3 @@ def _verify(request: HideRequest, change: Sanitisation) -> Verification:
     from ...core.itemsets.checking.verification import verify
 
     return verify(request.baskets, change.rows(request.baskets), request.support, request.sensitive)
-
-
-class _Workers:
-    def __init__(self, pool: WorkerPool, monitor: Monitor) -> None:
-        self._pool, self._monitor, self.size, self.report = pool, monitor, pool.size, monitor.report
-
-    def call(self, step: Callable[..., Result], *arguments: Any) -> Result:
-        return self._pool.call(step, *arguments, monitor=self._monitor)
-
-    def run(
-        self, step: Callable[..., Result], tasks: Tasks, hear: Hear | None = None, seconds: float = math.inf
-    ) -> Generator[tuple[int, Result], None, None]:
-        work = [(*task, tell) for task in tasks] if hear else tasks
-        with suppress(OutOfTime):
-            yield from self._pool.completed(step, work, self._monitor, hear, seconds + GRACE_SECONDS)

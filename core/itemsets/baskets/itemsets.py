@@ -121,9 +121,6 @@ class Baskets:
     def item_supports(self) -> Integers:
         return np.bincount(self.rows.items, minlength=len(self.names))
 
-    def support(self, itemset: Sequence[int]) -> int:
-        return int(self.rows.holding(itemset).sum())
-
     def named(self, itemset: Iterable[int]) -> tuple[str, ...]:
         return tuple(self.names[item] for item in itemset)
 

@@ -6,7 +6,7 @@ trained on other rows of known origin, which is more than a recipient has.
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Rows
+from ...arrays import Floats, Integers, Rows, Singles
 from ...compiled import kernel
 from ..baskets.itemsets import Baskets, Itemsets, restricted
 from ..mining.index import transposed
@@ -58,12 +58,21 @@ def _area(real: Floats, fake: Floats) -> float:
     return 0.5 + abs(float(np.sign(fake[:, None] - real).mean())) / 2
 
 
+def common_items(supports: Integers) -> Integers:
+    return np.sort(np.argsort(-supports, kind="stable")[:COMMON_ITEMS])
+
+
+def pair_counts(rows: Itemsets, items: Integers) -> tuple[Singles, Floats]:
+    """How many rows hold each pair of `items`, and how many would by chance."""
+    table = restricted(rows, items).table(len(items)).astype(np.float32)
+    meetings: Singles = np.matmul(table.T, table)
+    return meetings, np.outer(meetings.diagonal(), meetings.diagonal()) / len(table)
+
+
 def _odd_pairs(sample: Itemsets, real: Itemsets, supports: Integers) -> Floats:
     """For each row, how far its least likely pair of common items falls short of chance in real rows."""
-    common = np.sort(np.argsort(-supports, kind="stable")[:COMMON_ITEMS])
-    table = restricted(real, common).table(len(common)).astype(np.float32)
-    meetings = table.T @ table
-    expected = np.outer(meetings.diagonal(), meetings.diagonal()) / len(table)
+    common = common_items(supports)
+    meetings, expected = pair_counts(real, common)
     surprise = (expected + 1) / (meetings + 1)
     return np.array(
         [surprise[np.ix_(row, row)].max(initial=1) for row in restricted(sample, common).table(len(common))]

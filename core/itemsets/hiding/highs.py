@@ -40,6 +40,18 @@ class Model:
     def equal(self, terms: Iterable[tuple[int, float]], bound: float) -> None:
         self.problem.addConstraint(self._sum(terms) == bound)
 
+    def indicator(
+        self, members: Sequence[int], is_wanted: bool, cost: float = 0, binary: bool = False
+    ) -> int:
+        """A variable for all `members` being 1. It is bound only on the side that it would rather cross."""
+        held = self.variable(cost, binary=binary)
+        if is_wanted:
+            for member in members:
+                self.at_most([(held, 1), (member, -1)], 0)
+        else:
+            self.at_least([(held, 1), *((member, -1) for member in members)], 1 - len(members))
+        return held
+
     def solve(
         self, deadline: float = math.inf, on_answer: Callable[[Floats], None] | None = None, **options: Any
     ) -> Any:

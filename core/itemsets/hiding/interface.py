@@ -15,7 +15,6 @@ from ..mining.thresholds import DEFAULT_MARGIN, percent
 from .progress import Part, Plan, Workers
 
 DEFAULT_TIME_LIMIT = 120.0
-MOST_PARTITIONS = 64
 LARGE_SHARE = Fraction(1, 4)
 
 

@@ -1,16 +1,14 @@
 """Where a way of hiding runs its steps, and what it reports on the way."""
 
-import math
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
+MOST_PARTITIONS = 64
 VERIFYING = "Verifying"
 
 Result = TypeVar("Result")
-Tasks = Sequence[tuple[Any, ...]]
-Hear = Callable[[int, Any], None]
 
 
 class Outlook(StrEnum):
@@ -62,16 +60,18 @@ class HideProgress:
     best_rows: int | None
 
 
-class Workers(Protocol):
-    """Runs a method's steps in other processes, which can be ended."""
+@dataclass(frozen=True)
+class Workers:
+    """Runs a method's steps in `size` other processes, which can be ended.
+
+    `run(step, tasks, hear=None, seconds=inf)` yields each task's place and result until the time is up.
+    With `hear`, a step gets one more argument, which sends a note to `hear(place, note)`.
+    """
 
     size: int
+    report: Callable[[str, float | None, HideProgress], None]
+    run: Callable[..., Generator[tuple[int, Any], None, None]]
 
-    def report(self, phase: str, fraction: float | None, detail: HideProgress | None) -> None: ...
-
-    def call(self, step: Callable[..., Result], *arguments: Any) -> Result: ...
-
-    def run(
-        self, step: Callable[..., Result], tasks: Tasks, hear: Hear | None = None, seconds: float = math.inf
-    ) -> Generator[tuple[int, Result], None, None]:
-        """Places and results, until time is up. With `hear`, a step's last argument sends it notes."""
+    def call(self, step: Callable[..., Result], *arguments: Any) -> Result:
+        results: dict[int, Result] = dict(self.run(step, [arguments]))
+        return results[0]

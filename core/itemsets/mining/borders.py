@@ -22,7 +22,7 @@ def without(maximal: Itemsets, sensitive: Sequence[Itemset], limit: int) -> Item
         # One piece cannot contain another: they come from maximal sets, and each lacks one sensitive item.
         pieces = Itemsets.joined(*(broken.keeping(broken.items != item) for item in itemset))
         pieces = pieces.take(pieces.lengths > 0)
-        maximal = Itemsets.joined(intact, pieces.take(~covered(pieces, intact)))
+        maximal = Itemsets.joined(intact, pieces.take(count(intact, pieces) == 0))
         if len(maximal) > limit:
             raise _too_many("positive", limit)
     return maximal
@@ -35,11 +35,6 @@ def harmless(itemsets: Itemsets, sensitive: Sequence[Itemset]) -> Bools:
     for itemset in sensitive:
         clear &= np.bincount(holders.take(np.array(itemset)).items, minlength=len(clear)) < len(itemset)
     return clear
-
-
-def covered(itemsets: Itemsets, maximal: Itemsets) -> Bools:
-    """Which itemsets are inside one of `maximal`."""
-    return count(maximal, itemsets) > 0
 
 
 def negative_border(maximal: Itemsets, items: int, limit: int) -> Itemsets:

@@ -21,4 +21,4 @@ def list_itemsets(request: MineRequest, report: Callable[[float], None] = lambda
     else:
         itemsets, counts = frequent(rows, least, kind, request.limit, report)
     order = np.argsort(itemsets.lengths - (counts << 24), kind="stable")
-    return Mined(itemsets.take(order), counts[order], kind, request.support, len(rows))
+    return Mined(itemsets.take(order), counts[order], len(rows))

@@ -36,8 +36,6 @@ class Mined:
 
     itemsets: Itemsets
     counts: Integers
-    kind: Kind
-    support: Fraction
     rows: int
 
     def __len__(self) -> int:

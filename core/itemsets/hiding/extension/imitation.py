@@ -5,7 +5,7 @@ import numpy as np
 from ....arrays import Bools, Bytes, Integers, Rows, Words
 from ....compiled import kernel
 from ...baskets.itemsets import Itemsets, offsets_of, restricted
-from ...checking.detectability import COMMON_ITEMS, SAMPLE_ROWS
+from ...checking.detectability import SAMPLE_ROWS, common_items, pair_counts
 from ...mining.bits import draw, new_state
 from .problem import Problem
 
@@ -69,24 +69,18 @@ def _filled(problem: Problem, cores: Itemsets, allowances: Integers, random: np.
     lengths[np.argsort(cores.lengths + random.random(len(cores)))] = real.lengths[models]
     lengths = np.maximum(lengths, cores.lengths)
 
-    common = np.sort(np.argsort(-supports, kind="stable")[:COMMON_ITEMS])
+    common = common_items(supports)
+    meetings, expected = pair_counts(real.take(random.permutation(len(real))[:SAMPLE_ROWS]), common)
+    # Some items are never found together, as two answers to one question are not.
+    excluded = ((meetings == 0) & (expected >= EXPECTED_MEETINGS)).astype(np.uint8)
     places = np.full(len(supports), -1, np.int32)
     places[common] = np.arange(len(common))
     items, filled = _fill(
         cores.items, cores.offsets, lengths, spare.items, spare.offsets, spare.owners, allowances.copy(),
-        supports, common, places, exclusions(real, common, random), new_state(random),
+        supports, common, places, excluded, new_state(random),
     )  # fmt: skip
     offsets = offsets_of(filled)
     return Itemsets.from_pairs(Itemsets(items, offsets).owners, items[: offsets[-1]], len(cores))
-
-
-def exclusions(rows: Itemsets, items: Integers, random: np.random.Generator) -> Bytes:
-    """Which of `items` are never found together, as two answers to one question are not."""
-    table = restricted(rows.take(random.permutation(len(rows))[:SAMPLE_ROWS]), items).table(len(items))
-    meetings = table.T.astype(np.float32) @ table.astype(np.float32)
-    expected = np.outer(meetings.diagonal(), meetings.diagonal()) / len(table)
-    excluded: Bytes = ((meetings == 0) & (expected >= EXPECTED_MEETINGS)).astype(np.uint8)
-    return excluded
 
 
 @kernel

@@ -13,8 +13,8 @@ from ...mining import thresholds
 from ..interface import Answer, Goal, HideRequest, HideResult, Method, Sanitisation, added_share
 from ..progress import UNFINISHED, VERIFYING, HideProgress, Outlook, Part, State, Workers
 from . import steps
-from .answers import Search
 from .notes import search_notes
+from .problem import Search
 
 ADDING = "Adding the fewest baskets"
 

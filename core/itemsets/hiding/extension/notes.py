@@ -3,7 +3,7 @@
 from ....tables.problems import counted
 from ...mining.thresholds import percent
 from ..interface import Answer, Goal, HideRequest
-from .answers import Search
+from .problem import Search
 
 
 def search_notes(request: HideRequest, search: Search, minimum: int, fewest: Answer | None) -> list[str]:

@@ -97,12 +97,7 @@ def _programme(itemsets: Itemsets, prices: Floats, items: int, deadline: float) 
     for _ in range(items):
         model.variable(binary=True)
     for itemset, price in zip(itemsets.tolist(), prices.tolist(), strict=True):
-        held = model.variable(-price)
-        if price > 0:
-            for item in itemset:
-                model.at_most([(held, 1), (item, -1)], 0)
-        else:
-            model.at_least([(held, 1), *((item, -1) for item in itemset)], 1 - len(itemset))
+        model.indicator(itemset, price > 0, -price)
     solver = model.solve(min(deadline, time.monotonic() + PROOF_SECONDS), gapRel=0)
     values = answer(solver)
     found = np.zeros((0, items), np.bool_) if values is None else values[None, :items] > 0.5

@@ -94,6 +94,24 @@ class Problem:
         return np.maximum(allowances, 0)
 
 
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The best rows so far, as core items.
+
+    `clean` keeps `margin`, and `lower_bound` holds at that margin. `fewest` keeps the margin asked for.
+    `most_rows` is the limit that was put on a clean answer.
+    """
+
+    margin: Fraction
+    lower_bound: int
+    clean: Itemsets | None = None
+    fewest: Itemsets | None = None
+    most_rows: int = 0
+    variables: int = 0
+    constraints: int = 0
+    timed_out: bool = False
+
+
 def round_margin(margin: float) -> Fraction:
     """Down to whole percents, or to tenths of one below 1%."""
     step = 100 if margin >= 0.01 else 1000

@@ -111,12 +111,8 @@ class Programme:
         for itemset, keep, limit in zip(
             rules.itemsets.tolist(), rules.keep, rules.limits.tolist(), strict=True
         ):
-            indicators = [model.variable(binary=True) for _ in holds]
-            for indicator, row in zip(indicators, holds, strict=True):
-                if keep:
-                    for item in itemset:
-                        model.at_most([(indicator, 1), (row[item], -1)], 0)
-                else:
-                    model.at_least([(indicator, 1), *((row[item], -1) for item in itemset)], 1 - len(itemset))
+            indicators = [
+                model.indicator([row[item] for item in itemset], keep, binary=True) for row in holds
+            ]
             (model.at_least if keep else model.at_most)([(indicator, 1) for indicator in indicators], limit)
         return model

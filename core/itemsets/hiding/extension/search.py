@@ -6,17 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
 from ....errors import VeilmatchError
 from ...baskets.itemsets import Itemsets
-from .answers import Search
 from .fewest import lose_least
 from .imitation import imitate
 from .interior_point import Scout
 from .patterns import ADDED, EXCESS, Master, Stalled
-from .problem import Problem, round_margin
+from .problem import Problem, Search, round_margin
 from .repair import repair, slack_of
 from .rounding import whole_rows
 
@@ -82,24 +82,16 @@ def _most_rows(problem: Problem) -> int:
     return min(wanted, problem.row_limit)
 
 
-def seek_clean(
-    problem: Problem,
-    start: Search,
-    seconds: float,
-    random: np.random.Generator,
-    report: Callable[[Search], None],
-) -> Search:
-    """Find a clean answer with as few rows as possible, lowering the margin if none can keep it."""
-    seeker = _Seeker(problem, start, seconds, random, report)
-    seeker.run()
-    return seeker.state
-
-
 class _TooSlow(Exception):
     """The simplex method has used up its share of work."""
 
 
-class _Seeker:
+class CleanSearch:
+    """Finds a clean answer with as few rows as possible, lowering the margin if none can keep it.
+
+    Each new state is reported, with rows only when they have changed.
+    """
+
     def __init__(
         self, problem: Problem, start: Search, seconds: float, random: np.random.Generator,
         report: Callable[[Search], None],
@@ -115,7 +107,7 @@ class _Seeker:
             start.fewest.take(np.arange(min(1000, len(start.fewest)))).table(len(problem.core))
         )
 
-    def run(self) -> None:
+    def run(self) -> Search:
         with suppress(Stalled):
             try:
                 self._settle()
@@ -125,6 +117,7 @@ class _Seeker:
                     self._settle()
         if time.monotonic() > self.deadline:
             self._update(timed_out=True)
+        return self.state
 
     def _settle(self) -> None:
         master = self.master
@@ -155,10 +148,13 @@ class _Seeker:
         self.master.solve(self.deadline)
         return self.master.feasible
 
-    def _update(self, **changes: object) -> None:
-        sizes = {"variables": len(self.master.patterns), "constraints": len(self.master.rules)}
-        self.state = replace(self.state, **(sizes | changes))  # type: ignore[arg-type]
-        self.report(self.state)
+    def _update(self, **changes: Any) -> None:
+        sizes: dict[str, Any] = {
+            "variables": len(self.master.patterns),
+            "constraints": len(self.master.rules),
+        }
+        self.state = replace(self.state, **(sizes | changes))
+        self.report(replace(self.state, fewest=None, clean=changes.get("clean")))
 
     def _bound(self, proved: float) -> int:
         return math.ceil(max(min(proved - 1e-3, self.state.most_rows), self.state.lower_bound))

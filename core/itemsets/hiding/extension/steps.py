@@ -2,16 +2,14 @@
 
 import pickle
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from ...baskets.itemsets import Baskets, Itemsets
-from ..interface import MOST_PARTITIONS, HideRequest, Sanitisation
-from ..progress import Part, Plan
-from .answers import Search
-from .problem import Problem
+from ..interface import HideRequest, Sanitisation
+from ..progress import MOST_PARTITIONS, Part, Plan
+from .problem import Problem, Search
 
 Tell = Callable[[object], None]
 
@@ -42,17 +40,9 @@ def at_minimum(problem: Problem, random: np.random.Generator) -> Search:
 def seek_clean(
     problem: Problem, start: Search, seconds: float, random: np.random.Generator, tell: Tell
 ) -> Search:
-    """Tells each new state, with rows only when they have changed."""
-    from .search import seek_clean
+    from .search import CleanSearch
 
-    told: Itemsets | None = None
-
-    def report(state: Search) -> None:
-        nonlocal told
-        tell(replace(state, fewest=None, clean=None if state.clean is told else state.clean))
-        told = state.clean
-
-    return seek_clean(problem, start, seconds, random, report)
+    return CleanSearch(problem, start, seconds, random, tell).run()
 
 
 def divide(problem: Problem, search: Search, parts: int, like_answer: bool) -> list[tuple[bytes, Part]]:

@@ -44,7 +44,7 @@ def rules_met_by(table, random, room=0):
 def dense_problem(seed, margin):
     table = np.random.default_rng(seed).random((300, ITEMS)) < 0.93
     baskets = Baskets(Itemsets.from_table(table), tuple("abcdefgh"))
-    sensitive = sorted(combinations(range(ITEMS), 3), key=baskets.support)[20:23]
+    sensitive = sorted(combinations(range(ITEMS), 3), key=lambda one: baskets.rows.holding(one).sum())[20:23]
     return pose(baskets, Fraction(3, 4), tuple(sensitive), Fraction(margin))
 
 
@@ -120,7 +120,7 @@ def test_scouting_ends_where_the_simplex_method_does(seed, margin, monkeypatch):
     assert start.clean is None
     for work in (NEVER, 0):
         monkeypatch.setattr(search, "SIMPLEX_WORK", work)
-        ends.append(search.seek_clean(problem, start, NEVER, random, lambda _: None))
+        ends.append(search.CleanSearch(problem, start, NEVER, random, lambda _: None).run())
     plain, scouted = ends
     assert scouted.margin == plain.margin
     assert len(scouted.clean) == pytest.approx(len(plain.clean), rel=0.02)
