@@ -1,4 +1,4 @@
-"""Solving a PuLP model with HiGHS, in the ways that PuLP 3.3 and 4 share."""
+"""Solving with HiGHS: a PuLP model, in the ways that PuLP 3.3 and 4 share, or a matrix."""
 
 import math
 import time
@@ -12,6 +12,12 @@ import pulp
 from ...arrays import Floats
 
 Status = highspy.HighsModelStatus
+# Prices taken at a corner, or without centring, gave much weaker lower bounds.
+CENTRAL: dict[str, Any] = {"solver": "ipm", "run_crossover": "off", "run_centring": True, "presolve": "off"}
+
+
+class Stalled(Exception):
+    """The solver ran out of time, or of precision."""
 
 
 class Model:
@@ -78,3 +84,28 @@ def answer(solver: Any) -> Floats | None:
     if solver.getInfo().primal_solution_status != highspy.SolutionStatus.kSolutionStatusFeasible:
         return None
     return np.array(solver.getSolution().col_value)
+
+
+def sparse(matrix: Floats) -> tuple[Any, ...]:
+    lines, places = np.nonzero(matrix)
+    starts = np.searchsorted(lines, np.arange(len(matrix)))
+    return len(places), starts.astype(np.int32), places.astype(np.int32), matrix[lines, places]
+
+
+def central_solution(matrix: Floats, needs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, Floats]:
+    """Minimise costs·x with matrix·x ≥ needs and x ≥ 0, roughly, by interior points. Returns x and prices."""
+    # Each row's commonest entry moves to a column for the sum of x but the last, so the matrix is sparse.
+    usual, summed = np.median(matrix[:, :-1], axis=1), np.r_[np.ones(len(costs) - 1), 0]
+    rows = np.vstack([np.c_[matrix - np.outer(usual, summed), usual], np.r_[summed, -1]])
+    solver, columns = highspy.Highs(), len(costs) + 1  # type: ignore[no-untyped-call]
+    options = CENTRAL | {"output_flag": False, "threads": 1, "ipm_optimality_tolerance": tolerance}
+    for name, value in options.items():
+        solver.setOptionValue(name, value)
+    solver.addVars(columns, np.zeros(columns), np.full(columns, math.inf))
+    solver.changeColsCost(columns, np.arange(columns, dtype=np.int32), np.r_[costs, 0])
+    solver.addRows(len(rows), np.r_[needs, 0], np.r_[np.full(len(needs), math.inf), 0], *sparse(rows))
+    solver.run()
+    solution = solver.getSolution()
+    if not solution.dual_valid:
+        raise Stalled
+    return np.maximum(solution.col_value[:-1], 0), np.maximum(solution.row_dual[:-1], 0)

@@ -1,12 +1,13 @@
 """Finding good patterns quickly when the linear programme is large and dense.
 
 There the simplex method takes seconds a round, and its prices swing from one corner to another. A rough
-interior-point solution costs a few matrix products, and its central prices need far fewer rounds.
+interior-point solution is quick, and its central prices need far fewer rounds.
 """
 
 import numpy as np
 
 from ....arrays import Bools, Floats, Integers
+from ..highs import central_solution
 from .pricing import best_patterns, climb, holders, new_patterns, starting_points, weighted_counts
 from .problem import Problem, round_margin
 
@@ -14,7 +15,6 @@ MOST_RULES = 1_400
 NEW_PATTERNS = 300
 KEPT_PATTERNS = 650
 BREACH_COST = 2e4
-NEWTON_STEPS = 40
 GAP = 0.002
 CALM_ROUNDS = 3
 NEGLIGIBLE_PRICE = 1e-3
@@ -88,7 +88,7 @@ class Scout:
         rules = np.argsort(-self._urgency)[:MOST_RULES]
         gains = signs[rules, None] * (holders(self.patterns, itemsets.take(rules)) - shares[rules, None])
         costs = np.r_[np.ones(len(self.patterns)), BREACH_COST]
-        values, prices = _interior_point(
+        values, prices = central_solution(
             np.c_[gains, np.ones(len(rules))], self._needs[rules] - self._easing, costs, self._precision
         )
         order, priced = np.argsort(-values[:-1]), _priced(prices)
@@ -122,55 +122,3 @@ class Scout:
 def _priced(prices: Floats) -> Integers:
     """The places of the prices that matter, the highest first."""
     return np.argsort(-prices)[: np.count_nonzero(prices > NEGLIGIBLE_PRICE * prices.mean())]
-
-
-def _interior_point(matrix: Floats, needs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, Floats]:
-    """Minimise costs·x with matrix·x ≥ needs and x ≥ 0, roughly, by Mehrotra's method. Returns x and prices.
-
-    Each of `primal` (x, then the slacks) is paired with one of `dual` (the reduced costs, then the prices).
-    """
-    rules, columns = matrix.shape
-    scale = max(float(needs.max()), 1.0)
-    primal = np.r_[np.full(columns - 1, 10 * scale / columns), 2 * scale, np.full(rules, 2 * scale)]
-    dual = np.r_[np.zeros(columns), np.full(rules, costs[-1] / rules / 2)]
-    dual[:columns] = primal[-1] * dual[-1] / primal[:columns]
-    for _ in range(NEWTON_STEPS):
-        values, slacks, reduced, prices = primal[:columns], primal[columns:], dual[:columns], dual[columns:]
-        short, excess = needs - matrix @ values + slacks, costs - matrix.T @ prices - reduced
-        objective = float(costs @ values)
-        if primal @ dual + np.abs(short) @ prices + np.abs(excess) @ values < tolerance * objective:
-            break
-        ratio = prices / slacks
-        scaled = matrix * np.sqrt(ratio)[:, None]
-        normal = scaled.T @ scaled
-        normal[np.diag_indices(columns)] += reduced / values + 1e-10 * normal.diagonal()
-        lower = np.linalg.cholesky(normal)
-
-        target = -primal * dual
-        for corrected in (False, True):
-            pull = ratio * short + target[columns:] / slacks
-            change = _solve(lower, matrix.T @ pull - excess + target[:columns] / values)
-            primal_step = np.r_[change, matrix @ change - short]
-            dual_step = (target - dual * primal_step) / primal
-            lengths = [
-                0.95 / max(0.95, float((-step / at).max()))
-                for step, at in ((primal_step, primal), (dual_step, dual))
-            ]
-            moved = primal + lengths[0] * primal_step, dual + lengths[1] * dual_step
-            if not corrected:
-                centring = max(0.1, (moved[0] @ moved[1] / (primal @ dual)) ** 3)
-                target += centring * (primal @ dual) / len(primal) - primal_step * dual_step
-        primal, dual = moved
-    return primal[:columns], dual[columns:]
-
-
-def _solve(lower: Floats, right: Floats, block: int = 64) -> Floats:
-    """Solve lower·lowerᵀ·x = right. NumPy has no triangular solver, so this goes a block at a time."""
-    answer, starts = right.copy(), range(0, len(right), block)
-    for at in starts:
-        own = slice(at, at + block)
-        answer[own] = np.linalg.solve(lower[own, own], answer[own] - lower[own, :at] @ answer[:at])
-    for at in reversed(starts):
-        own, rest = slice(at, at + block), slice(at + block, None)
-        answer[own] = np.linalg.solve(lower[own, own].T, answer[own] - answer[rest] @ lower[rest, own])
-    return answer

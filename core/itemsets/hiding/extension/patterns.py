@@ -7,12 +7,11 @@ import math
 import time
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from ....arrays import Bools, Floats, Integers
-from ..highs import Model, Status
+from ..highs import Model, Stalled, Status, sparse
 from .pricing import best_patterns, climb, holders, new_patterns, starting_points, weighted_counts
 from .problem import Problem
 
@@ -25,10 +24,6 @@ BREACH_COST = 1e6
 TOLERANCE = 1e-6
 NEW_RULES = NEW_PATTERNS = 150
 IDLE_ROUNDS = 3
-
-
-class Stalled(Exception):
-    """The solver ran out of time, or of precision."""
 
 
 class Master:
@@ -182,7 +177,7 @@ class Master:
         matrix = np.zeros((count, FIRST_RULE + len(self.rules)))
         matrix[:, 0], matrix[:, FIRST_RULE:] = 1, self._entries(patterns, self.rules).T
         self._solver.addCols(
-            count, np.zeros(count), np.zeros(count), np.full(count, math.inf), *_sparse(matrix)
+            count, np.zeros(count), np.zeros(count), np.full(count, math.inf), *sparse(matrix)
         )
         self._solver.setOptionValue("simplex_strategy", 4)  # Primal: the last answer is still feasible.
         self.patterns, self.copies = np.vstack([self.patterns, patterns]), np.r_[self.copies, np.zeros(count)]
@@ -196,7 +191,7 @@ class Master:
         matrix[np.arange(len(rules)), np.where(problem.secret[rules], LEAST_SECRET, LEAST)] = -signs
         matrix[:, FIRST_PATTERN:] = self._entries(self.patterns, rules)
         lower = ~problem.keep[rules] - signs * problem.counts[rules]
-        self._solver.addRows(len(rules), lower, np.full(len(rules), math.inf), *_sparse(matrix))
+        self._solver.addRows(len(rules), lower, np.full(len(rules), math.inf), *sparse(matrix))
         self._solver.setOptionValue("simplex_strategy", 1)  # Dual: the last prices are still feasible.
         self.rules, self.prices = np.r_[self.rules, rules], np.r_[self.prices, np.zeros(len(rules))]
         self._idle_rules = np.r_[self._idle_rules, np.zeros(len(rules), np.int64)]
@@ -217,9 +212,3 @@ class Master:
             self.prices[~gone],
             self._idle_rules[~gone],
         )
-
-
-def _sparse(matrix: Floats) -> tuple[Any, ...]:
-    lines, places = np.nonzero(matrix)
-    starts = np.searchsorted(lines, np.arange(len(matrix)))
-    return len(places), starts.astype(np.int32), places.astype(np.int32), matrix[lines, places]

@@ -12,10 +12,11 @@ import numpy as np
 
 from ....errors import VeilmatchError
 from ...baskets.itemsets import Itemsets
+from ..highs import Stalled
 from .fewest import lose_least
 from .imitation import imitate
 from .interior_point import Scout
-from .patterns import ADDED, EXCESS, Master, Stalled
+from .patterns import ADDED, EXCESS, Master
 from .problem import Problem, Search, round_margin
 from .repair import repair, slack_of
 from .rounding import whole_rows

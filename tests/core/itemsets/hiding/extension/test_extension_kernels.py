@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
-from veilmatch.core.itemsets.hiding.extension import interior_point, pricing, repair, search
+from veilmatch.core.itemsets.hiding.extension import pricing, repair, search
 from veilmatch.core.itemsets.hiding.extension.problem import Rules
 from veilmatch.core.itemsets.hiding.extension.programme import Programme
 from veilmatch.core.itemsets.hiding.extension.revised_borders import pose
 from veilmatch.core.itemsets.hiding.extension.rounding import whole_rows
-from veilmatch.core.itemsets.hiding.highs import Model
+from veilmatch.core.itemsets.hiding.highs import Model, central_solution
 
 ITEMS = 8
 NEVER = float("inf")
@@ -74,7 +74,7 @@ def test_climbing_never_descends_and_knows_its_worth(random):
     assert worths.max() == pytest.approx((prices @ plain_holders(EVERY_PATTERN, itemsets)).max())
 
 
-def test_the_interior_point_method_agrees_with_highs():
+def test_the_interior_point_method_agrees_with_the_simplex_method():
     random = np.random.default_rng(0)
     matrix, needs = np.c_[random.normal(0.1, size=(90, 140)), np.ones(90)], random.normal(size=90) * 20
     costs, model = np.r_[np.ones(140), 1000], Model("plain")
@@ -82,7 +82,7 @@ def test_the_interior_point_method_agrees_with_highs():
         model.variable(cost, upper=None)
     for line, need in zip(matrix, needs.tolist(), strict=True):
         model.at_least(enumerate(line), need)
-    values, prices = interior_point._interior_point(matrix, needs, costs, 1e-5)
+    values, prices = central_solution(matrix, needs, costs, 1e-5)
     assert [costs @ values, needs @ prices] == pytest.approx([model.solve().getObjectiveValue()] * 2, 1e-3)
 
 
