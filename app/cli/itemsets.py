@@ -105,7 +105,7 @@ def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) 
     "--renumber", is_flag=True, help="Give every basket a new ID, so that added ones cannot stand out."
 )
 @click.option("--report", type=OUTPUT_FILE, metavar="HTML", help="Also write a report, which is private.")
-@click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeat a run. Keep it secret.")
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeat a run. Keep it private.")
 @workers_option
 def hide(
     baskets: Path,

@@ -35,7 +35,7 @@ class DataPage(Page):
     def __init__(self, context: Context, model: HideModel) -> None:
         super().__init__(
             context,
-            "Share baskets without their secrets",
+            "Share baskets without their sensitive itemsets",
             "Veilmatch adds invented baskets until the combinations you choose no longer look frequent. "
             "Your file is never changed.",
             "hide-itemsets#data",

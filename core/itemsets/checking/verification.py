@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Bools, Integers, Words
 from ..baskets.itemsets import Baskets, Itemset, Itemsets
-from ..mining.borders import harmless, without
+from ..mining.borders import non_sensitive, revised_positive_border
 from ..mining.frequent import frequent
 from ..mining.index import count
 from ..mining.mined import ITEMSET_LIMIT, Kind, TooManyItemsets
@@ -32,7 +32,7 @@ def verify(
 
     try:
         kept, before = frequent(original, least_before, limit=limit)
-        wanted = harmless(kept, sensitive)
+        wanted = non_sensitive(kept, sensitive)
         kept, before = kept.take(wanted), before[wanted]
         found, counts = frequent(release, least_after, limit=limit)
         after, unexpected = _match(kept, found, counts, len(baskets.names))
@@ -40,7 +40,9 @@ def verify(
         found, complete = found.take(unexpected), True
     except TooManyItemsets:
         # If any itemset is lost, so is a maximal one above it. The same holds for ghosts.
-        kept = without(frequent(original, least_before, Kind.MAXIMAL)[0], sensitive, ITEMSET_LIMIT)
+        kept = revised_positive_border(
+            frequent(original, least_before, Kind.MAXIMAL)[0], sensitive, ITEMSET_LIMIT
+        )
         before, after = count(original, kept), count(release, kept)
         found, complete = frequent(release, least_after, Kind.MAXIMAL)[0], False
 

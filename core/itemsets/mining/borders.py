@@ -12,7 +12,7 @@ from .index import count, transposed
 from .mined import TooManyItemsets
 
 
-def without(maximal: Itemsets, sensitive: Sequence[Itemset], limit: int) -> Itemsets:
+def revised_positive_border(maximal: Itemsets, sensitive: Sequence[Itemset], limit: int) -> Itemsets:
     """The revised positive border: the maximal subsets of `maximal` that contain no sensitive itemset."""
     for itemset in sorted(sensitive, key=len):
         hit = maximal.holding(itemset)
@@ -28,7 +28,7 @@ def without(maximal: Itemsets, sensitive: Sequence[Itemset], limit: int) -> Item
     return maximal
 
 
-def harmless(itemsets: Itemsets, sensitive: Sequence[Itemset]) -> Bools:
+def non_sensitive(itemsets: Itemsets, sensitive: Sequence[Itemset]) -> Bools:
     """Which itemsets contain no sensitive one."""
     items = max([int(itemsets.items.max(initial=0)), *map(max, sensitive)]) + 1
     holders, clear = transposed(itemsets, items), np.ones(len(itemsets), np.bool_)

@@ -48,7 +48,7 @@ def side_effects(request, added, margin=None):
     """The itemsets still showing, lost and newly frequent."""
     original = request.baskets.rows.tolist()
     before, after = frequent(original, request.support), frequent([*original, *added], request.support)
-    kept = {one for one in before if not any(set(secret) <= set(one) for secret in request.sensitive)}
+    kept = {one for one in before if not any(set(hidden) <= set(one) for hidden in request.sensitive)}
     lowered = request.support * (1 - (request.margin if margin is None else margin))
     return frequent([*original, *added], lowered) & set(request.sensitive), kept - after, after - before
 

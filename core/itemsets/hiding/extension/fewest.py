@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...baskets.itemsets import Itemsets, restricted
-from ...mining.borders import harmless
+from ...mining.borders import non_sensitive
 from ...mining.frequent import frequent
 from ...mining.mined import TooManyItemsets
 from .problem import Problem, Rules
@@ -46,7 +46,7 @@ def _at_risk(problem: Problem, rules: Rules, added: int, random: np.random.Gener
     """A sample of the kept itemsets that the added rows can save, and need to."""
     try:
         kept, counts = frequent(problem.baskets.rows, problem.least(0), limit=LISTING_LIMIT)
-        wanted = harmless(kept, problem.sensitive)
+        wanted = non_sensitive(kept, problem.sensitive)
         kept, needs = restricted(kept.take(wanted), problem.core), problem.least(added) - counts[wanted]
     except TooManyItemsets:
         kept, needs = rules.itemsets.take(rules.keep), rules.limits[rules.keep]

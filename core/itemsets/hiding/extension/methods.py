@@ -32,7 +32,7 @@ class Automatic(Method):
         self.used = HideRequest.method
         self.parts: list[Part] = []
         self.notes: list[str] = []
-        self.problem = workers.call(steps.revised_borders, request)
+        self.problem = workers.call(steps.problem_of, request)
         self.state = Search(request.margin, self.problem.minimum_rows)
 
     def search(self) -> dict[Goal, Sanitisation]:

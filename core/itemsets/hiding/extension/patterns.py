@@ -12,15 +12,15 @@ import numpy as np
 
 from ....arrays import Bools, Floats, Integers
 from ..highs import Model, Stalled, Status, sparse
-from .pricing import best_patterns, climb, holders, new_patterns, starting_points, weighted_counts
+from .pricing import best_patterns, holders, new_patterns, starting_points, tabu_search, weighted_counts
 from .problem import Problem
 
 # The columns before the patterns: Q, the frequent count T, the count at which a sensitive itemset would show,
 # how far that count exceeds the margin's, and how far the rules are broken (or, if negative, met with room).
-ADDED, LEAST, LEAST_SECRET, EXCESS, BREACH = range(5)
+ADDED, LEAST, LEAST_SENSITIVE, EXCESS, VIOLATION = range(5)
 FIRST_PATTERN = 5
 FIRST_RULE = 5
-BREACH_COST = 1e6
+VIOLATION_COST = 1e6
 TOLERANCE = 1e-6
 NEW_RULES = NEW_PATTERNS = 150
 IDLE_ROUNDS = 3
@@ -56,8 +56,8 @@ class Master:
         share = [(LEAST, 1), (ADDED, -float(support))]
         model.at_least(share, float(support * rows))
         model.at_most(share, float(support * rows) + 1 - 1 / support.denominator)
-        model.at_most([(LEAST_SECRET, 1), (LEAST, -1)], 0)
-        model.at_most([(LEAST_SECRET, 1), (EXCESS, -1)], 0)  # The margin's part is set later.
+        model.at_most([(LEAST_SENSITIVE, 1), (LEAST, -1)], 0)
+        model.at_most([(LEAST_SENSITIVE, 1), (EXCESS, -1)], 0)  # The margin's part is set later.
         return model
 
     def minimise_rows(self, margin: Fraction) -> None:
@@ -70,10 +70,10 @@ class Master:
 
     def maximise_room(self, added: int) -> None:
         """With exactly so many rows, meet every rule with as much to spare as possible."""
-        self._aim(BREACH, (added, added))
+        self._aim(VIOLATION, (added, added))
         for column, value in (
             (LEAST, self.problem.least(added)),
-            (LEAST_SECRET, self.problem.least_secret(added)),
+            (LEAST_SENSITIVE, self.problem.least_sensitive(added)),
         ):
             self._solver.changeColBounds(column, value, value)
 
@@ -86,15 +86,17 @@ class Master:
 
     def _aim(self, target: int, added: tuple[int, int]) -> None:
         self._target, self.bound = target, -math.inf
-        excess, room = math.inf if target == EXCESS else 0, added[0] + 1 if target == BREACH else 0
+        excess, room = math.inf if target == EXCESS else 0, added[0] + 1 if target == VIOLATION else 0
         bounds = [added, (0, math.inf), (0, math.inf), (0, excess), (-room, math.inf)]
         for column, (lower, upper) in enumerate(bounds):
             self._solver.changeColBounds(column, lower, upper)
-            self._solver.changeColCost(column, 1 if column == target else BREACH_COST * (column == BREACH))
+            self._solver.changeColCost(
+                column, 1 if column == target else VIOLATION_COST * (column == VIOLATION)
+            )
 
     @property
     def feasible(self) -> bool:
-        return bool(self.values[BREACH] < 1e-4)
+        return bool(self.values[VIOLATION] < 1e-4)
 
     def optimise(self, deadline: float, gap: float) -> Iterator[None]:
         """Improve until within `gap` (a share) of the best. After each yield, `copies` obey all the rules."""
@@ -102,7 +104,7 @@ class Master:
             self.solve(deadline)
             yield
             objective = self._solver.getObjectiveValue()
-            if self._target != BREACH and objective <= self._floor() + TOLERANCE:
+            if self._target != VIOLATION and objective <= self._floor() + TOLERANCE:
                 self.bound = self._floor()
                 return
             active = np.abs(self.prices) > 1e-9
@@ -110,7 +112,7 @@ class Master:
             prices = (self.prices * self._signs[self.rules])[active]
             toll = self._shift * prices.sum() - self._row_price
             starts = starting_points(self.patterns, self.copies, itemsets, prices, self._random)
-            patterns, worths = climb(starts, itemsets, prices, self._random)
+            patterns, worths = tabu_search(starts, itemsets, prices, self._random)
             if objective - self._bound(objective, worths.max() - toll) <= gap * abs(objective):
                 exact, ceiling = best_patterns(itemsets, prices, len(self.problem.core), deadline)
                 self.bound = max(self.bound, self._bound(objective, ceiling - toll))
@@ -140,9 +142,12 @@ class Master:
         problem = self.problem
         while True:
             self._run(deadline)
-            ceilings = np.where(problem.secret, self.values[LEAST_SECRET], self.values[LEAST]) - ~problem.keep
+            ceilings = (
+                np.where(problem.is_sensitive, self.values[LEAST_SENSITIVE], self.values[LEAST])
+                - ~problem.keep
+            )
             totals = problem.counts + weighted_counts(self.patterns, self.copies, problem.itemsets)
-            self._slack = self._signs * (totals - ceilings) + self.values[BREACH]
+            self._slack = self._signs * (totals - ceilings) + self.values[VIOLATION]
             broken = np.setdiff1d(np.flatnonzero(self._slack < -1e-4), self.rules)
             if not len(broken):
                 return
@@ -187,8 +192,8 @@ class Master:
     def add_rules(self, rules: Integers) -> None:
         problem, signs = self.problem, self._signs[rules]
         matrix = np.zeros((len(rules), FIRST_PATTERN + len(self.patterns)))
-        matrix[:, ADDED], matrix[:, BREACH] = self._shift * signs, 1
-        matrix[np.arange(len(rules)), np.where(problem.secret[rules], LEAST_SECRET, LEAST)] = -signs
+        matrix[:, ADDED], matrix[:, VIOLATION] = self._shift * signs, 1
+        matrix[np.arange(len(rules)), np.where(problem.is_sensitive[rules], LEAST_SENSITIVE, LEAST)] = -signs
         matrix[:, FIRST_PATTERN:] = self._entries(self.patterns, rules)
         lower = ~problem.keep[rules] - signs * problem.counts[rules]
         self._solver.addRows(len(rules), lower, np.full(len(rules), math.inf), *sparse(matrix))

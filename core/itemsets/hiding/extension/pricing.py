@@ -53,12 +53,12 @@ def starting_points(
     return starts
 
 
-def climb(
+def tabu_search(
     starts: Bools, itemsets: Itemsets, prices: Floats, random: np.random.Generator
 ) -> tuple[Bools, Floats]:
     """A good pattern near each start, and its worth, by a tabu search over single items."""
     patterns, by_item = starts.copy(), transposed(itemsets, starts.shape[1])
-    worths = _climb(
+    worths = _tabu_search(
         patterns, itemsets.items, itemsets.offsets, by_item.items, by_item.offsets, prices, new_state(random)
     )
     return patterns, worths
@@ -119,7 +119,7 @@ def _weigh(bits: Words, copies: Floats, members: Rows, offsets: Integers) -> Flo
 
 
 @kernel
-def _climb(
+def _tabu_search(
     patterns: Bools, members: Rows, offsets: Integers, sets_of: Rows, starts: Integers, prices: Floats,
     state: Words,
 ) -> Floats:  # fmt: skip

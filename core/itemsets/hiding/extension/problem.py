@@ -38,7 +38,7 @@ class Problem:
 
     The search sees only the *core* items, which stay frequent: item i of `itemsets` is `core[i]` in the data.
     A *spare* item can be in no frequent itemset while it is infrequent itself, so it needs no other rule.
-    `itemsets` has the revised positive border (`keep`), the negative one, and the sensitive ones (`secret`).
+    `itemsets` has the revised positive border (`keep`), then the negative one, then the sensitive itemsets.
     """
 
     baskets: Baskets
@@ -50,7 +50,7 @@ class Problem:
     itemsets: Itemsets
     counts: Integers
     keep: Bools
-    secret: Bools
+    is_sensitive: Bools
 
     def with_margin(self, margin: Fraction) -> "Problem":
         return replace(self, margin=margin)
@@ -62,7 +62,7 @@ class Problem:
     @property
     def border_size(self) -> int:
         """The itemsets of both revised borders. Each spare item is in the negative one."""
-        return int((~self.secret).sum() + np.count_nonzero(self.baskets.item_supports)) - len(self.core)
+        return int((~self.is_sensitive).sum() + np.count_nonzero(self.baskets.item_supports)) - len(self.core)
 
     @property
     def row_limit(self) -> int:
@@ -70,15 +70,16 @@ class Problem:
         return MOST_ADDED_ITEMS * len(self.baskets) // len(self.baskets.rows.items)
 
     def least(self, added: int) -> int:
+        """T, once `added` rows (Q) are in."""
         return least_count(self.support, len(self.baskets) + added)
 
-    def least_secret(self, added: int) -> int:
+    def least_sensitive(self, added: int) -> int:
         return least_count(self.support * (1 - self.margin), len(self.baskets) + added)
 
     def rules(self, added: int) -> Rules:
         """The paper's formula 2, in whole rows."""
         limits = self.least(added) - self.counts - ~self.keep
-        limits[self.secret] -= self.least(added) - self.least_secret(added)
+        limits[self.is_sensitive] -= self.least(added) - self.least_sensitive(added)
         return Rules(self.itemsets, self.keep, limits)
 
     def spare_allowances(self, added: int) -> Integers:
@@ -90,7 +91,7 @@ class Problem:
             spare = np.setdiff1d(itemset, self.core)
             if len(spare):
                 scarcest = spare[allowances[spare].argmin()]
-                allowances[scarcest] = min(allowances[scarcest], self.least_secret(added) - 1 - before)
+                allowances[scarcest] = min(allowances[scarcest], self.least_sensitive(added) - 1 - before)
         return np.maximum(allowances, 0)
 
 

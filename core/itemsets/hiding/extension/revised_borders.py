@@ -6,7 +6,7 @@ import numpy as np
 
 from ....errors import VeilmatchError
 from ...baskets.itemsets import Baskets, Itemset, Itemsets, restricted
-from ...mining.borders import negative_border, without
+from ...mining.borders import negative_border, revised_positive_border
 from ...mining.frequent import frequent
 from ...mining.index import count
 from ...mining.mined import ITEMSET_LIMIT, Kind
@@ -16,20 +16,22 @@ from .problem import Problem
 NEGATIVE_BORDER_LIMIT = 12_000_000
 
 
-def pose(baskets: Baskets, support: Fraction, sensitive: tuple[Itemset, ...], margin: Fraction) -> Problem:
+def revised_borders(
+    baskets: Baskets, support: Fraction, sensitive: tuple[Itemset, ...], margin: Fraction
+) -> Problem:
     if not sensitive or not all(sensitive):
         raise VeilmatchError("There is nothing to hide. Choose at least one sensitive itemset.")
-    secrets = Itemsets.of(sensitive)
+    hidden = Itemsets.of(sensitive)
     maximal, _ = frequent(baskets.rows, least_count(support, len(baskets)), Kind.MAXIMAL)
-    positive = without(maximal, secrets.tolist(), ITEMSET_LIMIT)
+    positive = revised_positive_border(maximal, hidden.tolist(), ITEMSET_LIMIT)
     core = np.unique(positive.items).astype(np.int64)
     positive = restricted(positive, core)
     negative = negative_border(positive, len(core), NEGATIVE_BORDER_LIMIT)
-    within = restricted(secrets, core)
-    itemsets = Itemsets.joined(positive, negative, within.take(within.lengths == secrets.lengths))
+    within = restricted(hidden, core)
+    itemsets = Itemsets.joined(positive, negative, within.take(within.lengths == hidden.lengths))
     places = np.arange(len(itemsets))
     return Problem(
-        baskets, support, margin, tuple(secrets.tolist()), count(baskets.rows, secrets), core, itemsets,
+        baskets, support, margin, tuple(hidden.tolist()), count(baskets.rows, hidden), core, itemsets,
         count(restricted(baskets.rows, core), itemsets),
         places < len(positive), places >= len(positive) + len(negative),
     )  # fmt: skip

@@ -15,7 +15,7 @@ from ...baskets.itemsets import Itemsets
 from ..highs import Stalled
 from .fewest import lose_least
 from .imitation import imitate
-from .interior_point import Scout
+from .interior_point import RoughMaster
 from .patterns import ADDED, EXCESS, Master
 from .problem import Problem, Search, round_margin
 from .repair import repair, slack_of
@@ -27,8 +27,8 @@ LP_GAP = 0.002
 CLOSE_ENOUGH = 0.001
 LP_SHARE_OF_TIME = 0.7
 PRICE_WEIGHT = 1000
-SIMPLEX_WORK = 2e8  # About a second. A programme that takes more is scouted first.
-SCOUTED_RULES = 600
+SIMPLEX_WORK = 2e8  # About a second. A programme that takes more goes to interior points first.
+CARRIED_RULES = 600
 
 
 def at_minimum(problem: Problem, random: np.random.Generator) -> Search:
@@ -57,7 +57,7 @@ def at_minimum(problem: Problem, random: np.random.Generator) -> Search:
 def _scattered(problem: Problem, rows: Itemsets, random: np.random.Generator) -> Itemsets:
     """Mending stops just at the limit, and sensitive itemsets that all share one count would stand out."""
     rules = problem.rules(len(rows))
-    rules.limits[problem.secret] = random.integers(rules.limits[problem.secret] + 1)
+    rules.limits[problem.is_sensitive] = random.integers(rules.limits[problem.is_sensitive] + 1)
     lowered, clean = repair(rows, rules, len(problem.core), random, PATIENCE / 4)
     return lowered if clean else rows
 
@@ -113,7 +113,7 @@ class CleanSearch:
             try:
                 self._settle()
             except _TooSlow:
-                if not (self._scout() and self._round()):
+                if not (self._restart() and self._round()):
                     self.most_work = math.inf
                     self._settle()
         if time.monotonic() > self.deadline:
@@ -130,22 +130,22 @@ class CleanSearch:
             master.minimise_rows(margin)
             self._update(margin=margin, lower_bound=master.problem.minimum_rows)
 
-    def _scout(self) -> bool:
-        """Start again from scouted patterns. True if they can be rounded."""
+    def _restart(self) -> bool:
+        """Start again from the interior-point method's patterns. True if they can be rounded."""
         master, most_rows, settled = self.master, self.state.most_rows, False
-        scout = Scout(master.problem, master.patterns, master.copies, most_rows, self.random)
+        rough = RoughMaster(master.problem, master.patterns, master.copies, most_rows, self.random)
         while not settled and time.monotonic() < self.lp_deadline:
-            settled = scout.advance()
-            if scout.problem.margin < self.state.margin:
-                self._update(margin=scout.problem.margin, lower_bound=scout.problem.minimum_rows)
-            self._update(variables=len(scout.patterns), constraints=len(scout.rules))
+            settled = rough.advance()
+            if rough.problem.margin < self.state.margin:
+                self._update(margin=rough.problem.margin, lower_bound=rough.problem.minimum_rows)
+            self._update(variables=len(rough.patterns), constraints=len(rough.rules))
         if not settled:
             self._update(timed_out=True)
-        if len(scout.rules):
-            self._update(lower_bound=self._bound(scout.lower_bound(self.lp_deadline)))
-        self.master, self.most_work = Master(scout.problem, most_rows, self.random), 0
-        self.master.add_patterns(scout.patterns, len(scout.patterns))
-        self.master.add_rules(scout.rules[:SCOUTED_RULES])
+        if len(rough.rules):
+            self._update(lower_bound=self._bound(rough.lower_bound(self.lp_deadline)))
+        self.master, self.most_work = Master(rough.problem, most_rows, self.random), 0
+        self.master.add_patterns(rough.patterns, len(rough.patterns))
+        self.master.add_rules(rough.rules[:CARRIED_RULES])
         self.master.solve(self.deadline)
         return self.master.feasible
 

@@ -14,10 +14,10 @@ from .problem import Problem, Search
 Tell = Callable[[object], None]
 
 
-def revised_borders(request: HideRequest) -> Problem:
-    from .revised_borders import pose
+def problem_of(request: HideRequest) -> Problem:
+    from .revised_borders import revised_borders
 
-    return pose(request.baskets, request.support, request.sensitive, request.margin)
+    return revised_borders(request.baskets, request.support, request.sensitive, request.margin)
 
 
 def sizes(problem: Problem) -> Plan:
@@ -28,7 +28,7 @@ def sizes(problem: Problem) -> Plan:
 
 
 def plan(request: HideRequest) -> Plan:
-    return sizes(revised_borders(request))
+    return sizes(problem_of(request))
 
 
 def at_minimum(problem: Problem, random: np.random.Generator) -> Search:
@@ -76,7 +76,7 @@ def warm_up() -> None:
     """Hide in data too dense for the minimum Q, which uses every kernel."""
     baskets = Baskets.of(["abc"] * 8 + ["abx", "acy", "bcz"])
     random = np.random.default_rng(0)
-    problem = revised_borders(HideRequest(baskets, Fraction(7, 10), ((0, 1, 2),)))
+    problem = problem_of(HideRequest(baskets, Fraction(7, 10), ((0, 1, 2),)))
     search = seek_clean(problem, at_minimum(problem, random), 60, random, lambda _: None)
     assert search.clean is not None
     finish(problem.with_margin(search.margin), search.clean, True, random)

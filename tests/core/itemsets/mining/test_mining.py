@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
-from veilmatch.core.itemsets.mining.borders import without
+from veilmatch.core.itemsets.mining.borders import revised_positive_border
 from veilmatch.core.itemsets.mining.frequent import frequent
 from veilmatch.core.itemsets.mining.index import count
 from veilmatch.core.itemsets.mining.listing import list_itemsets
@@ -83,7 +83,9 @@ def test_revised_positive_border(rows, sensitive):
     kept = [itemset for itemset in all_counts(rows) if not any(secret <= itemset for secret in sensitive)]
     expected = [tuple(sorted(itemset)) for itemset in kept if not any(itemset < other for other in kept)]
     maximal, _ = frequent(Itemsets.of(rows), 1, Kind.MAXIMAL)
-    assert sorted(without(maximal, list(map(tuple, sensitive)), 1000).tolist()) == sorted(expected)
+    assert sorted(revised_positive_border(maximal, list(map(tuple, sensitive)), 1000).tolist()) == sorted(
+        expected
+    )
 
 
 def test_an_explosion_is_stopped_while_maximal_itemsets_still_work():

@@ -8,7 +8,7 @@ from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
 from veilmatch.core.itemsets.hiding.extension import pricing, repair, search
 from veilmatch.core.itemsets.hiding.extension.problem import Rules
 from veilmatch.core.itemsets.hiding.extension.programme import Programme
-from veilmatch.core.itemsets.hiding.extension.revised_borders import pose
+from veilmatch.core.itemsets.hiding.extension.revised_borders import revised_borders
 from veilmatch.core.itemsets.hiding.extension.rounding import whole_rows
 from veilmatch.core.itemsets.hiding.highs import Model, central_solution
 
@@ -45,7 +45,7 @@ def dense_problem(seed, margin):
     table = np.random.default_rng(seed).random((300, ITEMS)) < 0.93
     baskets = Baskets(Itemsets.from_table(table), tuple("abcdefgh"))
     sensitive = sorted(combinations(range(ITEMS), 3), key=lambda one: baskets.rows.holding(one).sum())[20:23]
-    return pose(baskets, Fraction(3, 4), tuple(sensitive), Fraction(margin))
+    return revised_borders(baskets, Fraction(3, 4), tuple(sensitive), Fraction(margin))
 
 
 def test_counts_patterns_as_the_plain_version_does(random):
@@ -66,9 +66,9 @@ def test_exact_pricing_finds_the_best_pattern(random, most_to_enumerate, monkeyp
     assert (prices @ plain_holders(found, itemsets)).max() == pytest.approx(best)
 
 
-def test_climbing_never_descends_and_knows_its_worth(random):
+def test_tabu_search_never_descends_and_knows_its_worth(random):
     itemsets, prices, starts = some_itemsets(random), random.normal(size=25), random.random((40, ITEMS)) < 0.5
-    found, worths = pricing.climb(starts, itemsets, prices, random)
+    found, worths = pricing.tabu_search(starts, itemsets, prices, random)
     assert worths == pytest.approx(prices @ plain_holders(found, itemsets))
     assert (worths >= prices @ plain_holders(starts, itemsets) - 1e-9).all()
     assert worths.max() == pytest.approx((prices @ plain_holders(EVERY_PATTERN, itemsets)).max())
@@ -113,7 +113,7 @@ def test_rounding_keeps_the_total_and_the_rules(random, scale):
 
 @pytest.mark.parametrize("margin", ["0", "0.3"])
 @pytest.mark.parametrize("seed", range(2))
-def test_scouting_ends_where_the_simplex_method_does(seed, margin, monkeypatch):
+def test_the_interior_point_search_ends_where_the_simplex_method_does(seed, margin, monkeypatch):
     problem, random, ends = dense_problem(seed, margin), np.random.default_rng(seed), []
     monkeypatch.setattr(search, "PATIENCE", 1e6)
     start = search.at_minimum(problem, random)
@@ -121,11 +121,11 @@ def test_scouting_ends_where_the_simplex_method_does(seed, margin, monkeypatch):
     for work in (NEVER, 0):
         monkeypatch.setattr(search, "SIMPLEX_WORK", work)
         ends.append(search.CleanSearch(problem, start, NEVER, random, lambda _: None).run())
-    plain, scouted = ends
-    assert scouted.margin == plain.margin
-    assert len(scouted.clean) == pytest.approx(len(plain.clean), rel=0.02)
-    assert 0.8 * plain.lower_bound < scouted.lower_bound <= len(plain.clean)
-    assert obeyed(problem.with_margin(scouted.margin).rules(len(scouted.clean)), scouted.clean)
+    plain, rough = ends
+    assert rough.margin == plain.margin
+    assert len(rough.clean) == pytest.approx(len(plain.clean), rel=0.02)
+    assert 0.8 * plain.lower_bound < rough.lower_bound <= len(plain.clean)
+    assert obeyed(problem.with_margin(rough.margin).rules(len(rough.clean)), rough.clean)
 
 
 @pytest.mark.parametrize("parts", [2, 4, 7])
