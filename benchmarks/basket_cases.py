@@ -1,36 +1,42 @@
-"""The public basket files in ../shared, and the hiding cases set on them."""
+"""The public basket files (see docs/hiding-method.md), and the hiding cases set on them."""
 
 import csv
 import gzip
 import json
+import os
 import random
 import sys
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from harness import SHARED
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets
 
-FOLDER = SHARED / "data" / "baskets"
+FOLDER = Path(os.environ.get("VEILMATCH_BASKETS", SHARED / "data" / "baskets"))
 
 
 def cases(names: list[str]) -> list[dict[str, Any]]:
     """The cases so named, or all of them."""
-    if not FOLDER.is_dir():
-        sys.exit(f"This benchmark needs the public basket files in {FOLDER}.")
-    known = {case["name"]: case for case in json.loads((FOLDER / "cases.json").read_text())}
+    known = {case["name"]: case for case in json.loads(Path(__file__).with_suffix(".json").read_text())}
     if unknown := set(names) - set(known):
         sys.exit(f"No case is called {min(unknown)}. Choose from {', '.join(known)}.")
     return [known[name] for name in names or known]
 
 
+def path_of(file: str) -> Path:
+    if not (FOLDER / file).is_file():
+        sys.exit(f"There is no {file} in {FOLDER}. Set VEILMATCH_BASKETS to the folder that holds it.")
+    return FOLDER / file
+
+
 @cache
 def rows_of(file: str) -> list[list[str]]:
     if file.endswith(".csv"):
-        with (FOLDER / file).open(newline="", encoding="utf-8-sig") as lines:
+        with path_of(file).open(newline="", encoding="utf-8-sig") as lines:
             return [[item.strip() for item in row if item.strip()] for row in csv.reader(lines)]
-    with gzip.open(FOLDER / file, "rt") as lines:
+    with gzip.open(path_of(file), "rt") as lines:
         return [line.split() for line in lines]
 
 

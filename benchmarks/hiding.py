@@ -15,7 +15,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
-from basket_cases import FOLDER, cases, sample
+from basket_cases import cases, path_of, sample
 from harness import SHARED, WORK, measure, print_table
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemset
@@ -41,9 +41,9 @@ SAMPLES = [
 
 
 def whole_command(names: list[str], margin: str, check: bool) -> Iterator[list[object]]:
-    """Each release is checked by a program that shares no code with ours, and takes longer."""
+    """With `check`, each release goes through a program that shares no code with ours, and takes longer."""
     for case in cases(names):
-        original, support = FOLDER / case["file"], case["min_support"]
+        original, support = path_of(case["file"]), case["min_support"]
         folder = WORK / f"{case['name']}-margin{margin}"
         folder.mkdir(parents=True, exist_ok=True)
         release, sensitive = folder / original.name.removesuffix(".gz"), folder / "sensitive.csv"
@@ -59,7 +59,7 @@ def whole_command(names: list[str], margin: str, check: bool) -> Iterator[list[o
         bound = facts.get("Fewest without side effects", facts["Fewest that can hide (Q)"])
         yield [
             case["name"], facts["Added"].split()[0], bound.split()[-1],
-            facts["Safety margin kept"] if Fraction(margin) else f"{case['rows_best_known']:,}",
+            facts["Safety margin kept"],
             f"{usage.seconds:.1f}", f"{usage.gigabytes:.2f}", facts["Added baskets"].rstrip(")").split()[-1],
         ]  # fmt: skip
 
@@ -111,13 +111,12 @@ if __name__ == "__main__":
     parser.add_argument("table", choices=["cases", "partitions"])
     parser.add_argument("names", nargs="*")
     parser.add_argument("--margin", default="0")
-    parser.add_argument("--check", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--check", action=argparse.BooleanOptionalAction, default=CHECKER.exists())
     arguments = parser.parse_intermixed_args()
     with WorkerPool(1) as compiler:
         mining.warm_up(compiler, Monitor())
     if arguments.table == "cases":
-        third = "Margin kept" if Fraction(arguments.margin) else "Best known"
-        header = ["Case", "Rows added", "Lower bound", third, "Seconds", "GB", "Best clue"]
+        header = ["Case", "Rows added", "Lower bound", "Margin kept", "Seconds", "GB", "Best clue"]
         print_table(header, whole_command(arguments.names, arguments.margin, arguments.check))
     else:
         header = ["Sample", "Constraints", "Solver seconds", "Rows", "Items", "Proved optimal"]
