@@ -9,15 +9,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from ...core.itemsets.hiding.interface import HideRequest, HideResult, added_share
 from ...core.itemsets.hiding.methods import METHODS
-from ...core.itemsets.hiding.progress import (
-    MOST_PARTITIONS,
-    UNFINISHED,
-    HideProgress,
-    Outlook,
-    Part,
-    Plan,
-    State,
-)
+from ...core.itemsets.hiding.progress import MOST_PARTITIONS, HideProgress, Outlook, Part, Plan, State
 from ...core.tables.problems import counted
 from ...workers.itemsets import hiding
 from ...workers.pool.monitor import Progress
@@ -185,9 +177,7 @@ class SolvePage(Page):
 
     def _mark_stopped(self) -> None:
         self.progress.empty_text = NOT_STARTED
-        self._show_parts(
-            [replace(p, state=State.STOPPED) if p.state in UNFINISHED else p for p in self._parts]
-        )
+        self._show_parts([p if p.state.is_final else replace(p, state=State.STOPPED) for p in self._parts])
 
     def _show_parts(self, parts: Sequence[Part]) -> None:
         def number(title: str, name: str) -> TableColumn:

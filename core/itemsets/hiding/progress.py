@@ -26,8 +26,9 @@ class State(StrEnum):
     INFEASIBLE = "infeasible"
     STOPPED = "stopped"
 
-
-UNFINISHED = (State.WAITING, State.BUILDING, State.SOLVING)
+    @property
+    def is_final(self) -> bool:
+        return self not in (State.WAITING, State.BUILDING, State.SOLVING)
 
 
 @dataclass(frozen=True)

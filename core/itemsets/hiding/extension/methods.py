@@ -11,7 +11,7 @@ from ....errors import VeilmatchError
 from ...baskets.itemsets import Itemsets
 from ...mining import thresholds
 from ..interface import Answer, Goal, HideRequest, HideResult, Method, Sanitisation, added_share
-from ..progress import UNFINISHED, VERIFYING, HideProgress, Outlook, Part, State, Workers
+from ..progress import VERIFYING, HideProgress, Outlook, Part, State, Workers
 from . import steps
 from .notes import search_notes
 from .problem import Search
@@ -159,7 +159,7 @@ class Exact(Automatic):
         began: dict[int, float] = {}
 
         def show() -> None:
-            self._show("Solving", sum(part.state not in UNFINISHED for part in self.parts) / len(pieces))
+            self._show("Solving", sum(part.state.is_final for part in self.parts) / len(pieces))
 
         def hear(index: int, note: tuple[Part, Itemsets | None]) -> None:
             self.parts[index], rows = note
@@ -177,7 +177,7 @@ class Exact(Automatic):
                 if self.parts[index].state is State.INFEASIBLE:
                     break
         for index, part in enumerate(self.parts):
-            if part.state in UNFINISHED:
+            if not part.state.is_final:
                 spent = time.monotonic() - began[index] if index in began else 0.0
                 self.parts[index] = replace(
                     part, state=State.FEASIBLE if index in answers else State.STOPPED, seconds=spent
