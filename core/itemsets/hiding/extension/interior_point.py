@@ -61,9 +61,9 @@ class RoughMaster:
         distance, saved = 1 - earned / profit / rows, 1 - rows / self._fewest
         self._calm = self._calm + 1 if saved < GAP and self._precision < 0.02 else 0
         self._fewest = min(self._fewest, rows)
-        if distance < 0.05:  # These prices are good on their own, and older ones would only blur them.
-            self._mean_prices[:] = 0
-            self._mean_prices[self.rules] = prices / prices.sum()
+        # Prices that some pattern profits from give a poor bound, so they count for little in the mean.
+        self._mean_prices *= 0.5
+        self._mean_prices[self.rules] += prices / prices.sum() / profit**2
         settled = distance < GAP or self._calm >= CALM_ROUNDS
         unmet = earned - self._most_rows * (1 if settled else profit)
         if unmet > 0 and problem.margin:
@@ -97,8 +97,6 @@ class RoughMaster:
         order, priced = np.argsort(-values[:-1]), _priced(prices)
         self.patterns, self._copies, self.rules = self.patterns[order], values[order], rules[priced]
         self._violation = values[-1] + self._easing
-        self._mean_prices *= 0.5
-        self._mean_prices[rules] += prices / prices.sum()
         return float(costs @ values + self._easing * prices.sum()), prices[priced]
 
     def _renew(self, candidates: Bools) -> None:
@@ -111,7 +109,7 @@ class RoughMaster:
     def lower_bound(self, deadline: float) -> float:
         """Any prices give a bound, and the mean of the last few rounds a better one than each alone."""
         problem, rules = self.problem, _priced(self._mean_prices)
-        prices = self._mean_prices[rules] * VIOLATION_COST
+        prices = self._mean_prices[rules] / self._mean_prices.sum() * VIOLATION_COST
         signed = prices * self._signs[rules]
         _, ceiling = best_patterns(problem.itemsets.take(rules), signed, len(problem.core), deadline)
         # T may be up to one more than s(N + Q), which eases the bans as much as it tightens the rest.
