@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemsets
 from veilmatch.core.itemsets.baskets.sensitive import Catalogue
-from veilmatch.core.itemsets.mining.mined import Kind, Mined
+from veilmatch.core.itemsets.mining.mined import Mined
 from veilmatch.core.itemsets.mining.thresholds import parse_support
 from veilmatch.core.itemsets.outputs.listing import alphabetical_ranks, search_itemsets, spell, write_mined
 from veilmatch.core.itemsets.outputs.summary import reappears_below, share_of
@@ -33,7 +33,7 @@ def test_an_itemset_can_be_typed_as_it_is_shown():
 
 
 def test_a_list_for_a_spreadsheet_holds_no_formula(tmp_path):
-    mined = Mined(Itemsets.of([[0]]), np.array([1]), Kind.ALL, Fraction(1), 1)
+    mined = Mined(Itemsets.of([[0]]), np.array([1]), 1)
     for for_spreadsheet, cell in ((True, "'=A1"), (False, "=A1")):
         write_mined(tmp_path / "a.csv", mined, ("=A1",), for_spreadsheet)
         assert (tmp_path / "a.csv").read_text("utf-8-sig").split(",")[-1].strip() == cell
