@@ -82,10 +82,8 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
     except VeilmatchError as error:
         return LoadedTable(Table(()), used, sheets, sha256, np.zeros(0, np.int32), (str(error),))
     grid = _Grid(path.name, head[start] if header else [], start + header + 1, used.delimiter)
-    if len(sheets) > 1 and not (options and options.sheet):
-        grid.note(f"read “{used.sheet}”, the fullest of its {len(sheets)} sheets")
-    if used.encoding == "cp1252" and not (options and options.encoding):
-        grid.note("read as Windows-1252; if letters look wrong, choose its encoding")
+    if raw.guess:
+        grid.note(f"read {raw.guess}")
     if any(map(any, head[:start])):
         grid.note(f"skipped the title above row {start + 1}")
     table, row_numbers = grid.tidy(gathered)

@@ -22,6 +22,7 @@ from .sheets import is_workbook, read_sheet
 SAMPLE_CHARACTERS = 200_000
 SAMPLE_ROWS = 200
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_WINDOWS_GUESSED = "as Windows-1252; if letters look wrong, choose its encoding"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]+")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
@@ -38,6 +39,7 @@ class RawRows:
     options: ReadOptions
     sheets: tuple[str, ...]
     sha256: str
+    guess: str  # Follows the word "read", if the user should know what was taken for granted.
     text: bytes = field(default=b"", repr=False)  # A text file's rows as UTF-8, for a faster reader.
     lines: int = 0
     has_mark: bool = False  # UTF-8's byte order mark, which a copy for Excel must keep.
@@ -49,7 +51,9 @@ def open_rows(path: Path, options: ReadOptions | None = None) -> RawRows:
     data, sha256 = read_bytes(path)
     if is_workbook(data):
         sheet, sheets, rows = read_sheet(data, path.name, options.sheet)
-        return RawRows(rows, replace(options, sheet=sheet, encoding=None, delimiter=None), sheets, sha256)
+        used = replace(options, sheet=sheet, encoding=None, delimiter=None)
+        guess = f"“{sheet}”, the fullest of its {len(sheets)} sheets"
+        return RawRows(rows, used, sheets, sha256, guess if len(sheets) > 1 and not options.sheet else "")
     text, encoding = _decode(data, path.name, options.encoding)
     if len(_CONTROL.findall(text, 0, SAMPLE_CHARACTERS)) > 1 + 0.02 * min(len(text), SAMPLE_CHARACTERS):
         raise _not_text(path.name)
@@ -67,7 +71,8 @@ def open_rows(path: Path, options: ReadOptions | None = None) -> RawRows:
     if len(data) > limits.MAX_BYTES:
         raise _too_large(path)
     used = replace(options, sheet=None, encoding=encoding, delimiter=delimiter)
-    return RawRows(_text_rows(data, delimiter, path.name), used, (), sha256, data, lines, has_mark)
+    guess = _WINDOWS_GUESSED if encoding == "cp1252" and not options.encoding else ""
+    return RawRows(_text_rows(data, delimiter, path.name), used, (), sha256, guess, data, lines, has_mark)
 
 
 def read_bytes(path: Path) -> tuple[bytes, str]:

@@ -1,13 +1,11 @@
 """Reading a basket file of any shape."""
 
-import codecs
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, compress, islice
 from pathlib import Path
 
 from ...errors import VeilmatchError
-from ...files import reading
 from ...tables import Texts, open_rows
 from ...tables.problems import counted, listed
 from . import guess
@@ -55,8 +53,8 @@ def _read(reader: Reader) -> BasketFile:
         raise _no_baskets(path)
     shape = asked.shape or _guess_shape(reader, asked)
     reader.options = replace(reader.options, shape=shape)
-    if len(raw.sheets) > 1 and not asked.read.sheet:
-        reader.notes.append(f"Read “{raw.options.sheet}”, the fullest of the {len(raw.sheets)} sheets.")
+    if raw.guess:
+        reader.notes.append(f"Read {raw.guess}.")
 
     found = _READERS[shape](reader)
     baskets, is_filled = number_items(found.owners, found.codes, found.spellings, found.count)
@@ -66,9 +64,9 @@ def _read(reader: Reader) -> BasketFile:
         reader.notes.append(f"Left out {counted(found.count - len(baskets), 'basket')} with no items.")
     reader.notes += _doubts(baskets, shape)
     ids = None if found.ids is None else Texts.of(compress(found.ids, is_filled.tolist()))
-    layout = replace(
-        found.layout, delimiter=raw.options.delimiter or ",", encoding=_encoding_to_write(reader)
-    )
+    # Excel takes UTF-8 for what it is only after a byte order mark, so a file that had one keeps it.
+    encoding = "utf-8-sig" if raw.has_mark or raw.sheets else raw.options.encoding or "utf-8"
+    layout = replace(found.layout, delimiter=raw.options.delimiter or ",", encoding=encoding)
     return BasketFile(path, raw.sha256, baskets, ids, layout, tuple(reader.notes))
 
 
@@ -106,13 +104,6 @@ def _guess_shape(reader: Reader, asked: BasketOptions) -> Shape:
     if guess.is_one_hot(rows):
         return Shape.ONE_HOT
     return Shape.ORDERS if guess.is_orders(rows) else Shape.ROWS
-
-
-def _encoding_to_write(reader: Reader) -> str:
-    """Excel takes UTF-8 for what it is only after a byte order mark, so a file that had one keeps it."""
-    with reading(reader.path) as file:
-        has_mark = file.read(3) == codecs.BOM_UTF8
-    return "utf-8-sig" if has_mark or reader.sheets else reader.options.read.encoding or "utf-8"
 
 
 def _no_baskets(path: Path) -> VeilmatchError:

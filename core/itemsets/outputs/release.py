@@ -4,7 +4,6 @@ Real and added baskets go through the same code, so that neither spacing nor the
 them apart.
 """
 
-import csv
 import gzip
 import hashlib
 import io
@@ -20,8 +19,8 @@ import numpy as np
 from ...arrays import Integers
 from ...errors import VeilmatchError
 from ...files import atomic_write
-from ...tables import write_spreadsheet
 from ...tables.problems import counted
+from ...tables.write import write_rows, write_spreadsheet
 from ..baskets.itemsets import Baskets
 from ..baskets.names import item_key, natural_key
 from ..baskets.reader import name_columns
@@ -167,5 +166,5 @@ def _write_text(path: Path, rows: Iterator[Sequence[str]], layout: Layout) -> No
         if layout.shape is Shape.FIMI:
             text.writelines(f"{line}\n" for [line] in rows)
         else:
-            csv.writer(text, delimiter=layout.delimiter).writerows(rows)
+            write_rows(text.write, rows, layout.delimiter)
         text.detach()
