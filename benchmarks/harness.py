@@ -37,7 +37,7 @@ def people(rows: int, profile: str = "register", overlap: float = 0.3, edits: in
         options = [f"--rows={rows}", f"--profile={profile}", f"--overlap={overlap}", f"--edits={edits}"]
         subprocess.run([sys.executable, generator, folder, *options], check=True)
     else:
-        from veilmatch.core.linkage.synthetic import invent_people
+        from synthetic import invent_people
 
         print(f"No {generator}: using the bundled generator, whose names repeat more.", file=sys.stderr)
         invent_people(rows, profile=profile, overlap=overlap, edits=edits).write(folder)

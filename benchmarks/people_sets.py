@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from harness import ROOT, SHARED, WORK, id_pairs
 
-from veilmatch.core.linkage.synthetic import invent_lookalikes, invent_people, mistype
+from synthetic import invent_lookalikes, invent_people, mistype
 
 REGISTRY = SHARED / "tools" / "make_registry.py"
 CASES = ROOT / "tests" / "fixtures" / "cases"

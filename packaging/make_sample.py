@@ -1,6 +1,6 @@
 """Regenerate the bundled sample of invented people."""
 
-from veilmatch.core.linkage.synthetic import invent_people
+from synthetic import invent_people
 from veilmatch.resources import PEOPLE_A
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from synthetic import invent_people
 from veilmatch import resources
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.link.models.base import Role
@@ -33,7 +34,6 @@ from veilmatch.app.shell.settings import Settings
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.app.shell.wizard import Wizard
 from veilmatch.app.window import build_window
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.cluster.profile import Profile
 from veilmatch.workers.pool.processes import WorkerPool
 

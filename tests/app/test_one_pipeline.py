@@ -9,11 +9,11 @@ import pytest
 from click.testing import CliRunner
 from PySide6.QtWidgets import QLabel
 
+from synthetic import invent_people
 from veilmatch.app.cli import cli
 from veilmatch.core import VeilmatchError
 from veilmatch.core.linkage.exchange.secret import create_secret
 from veilmatch.core.linkage.outputs.linkage import MORE_ROWS
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers import link_tables
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases"

@@ -4,8 +4,8 @@ import pytest
 
 import veilmatch.core
 import veilmatch.workers
+from synthetic import invent_people
 from veilmatch.core import VeilmatchError
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers import link_tables
 
 

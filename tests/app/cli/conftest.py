@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from synthetic import invent_people
 from veilmatch.app.cli import cli
-from veilmatch.core.linkage.synthetic import invent_people
 
 
 class CommandLine:

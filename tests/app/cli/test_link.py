@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from synthetic import invent_people
 from veilmatch.app.cli.running import running
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.core.tables import write_csv
 
 PROGRAM = [sys.executable, "-c", "from veilmatch.app.cli import main; main()"]

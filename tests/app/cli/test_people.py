@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from synthetic import invent_lookalikes, invent_people
 from veilmatch.core.linkage.scoring import checks, fitting, whole_record
-from veilmatch.core.linkage.synthetic import invent_lookalikes, invent_people
 from veilmatch.core.tables import write_csv
 
 CASES = Path(__file__).parents[2] / "fixtures" / "cases"

@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
+from synthetic import invent_people
 from veilmatch.app.link.models.roles import HolderModel
 from veilmatch.app.link.tab import LinkTab
 from veilmatch.app.shell.main_window import MainWindow
 from veilmatch.core.linkage.encoding.encodings import DEFAULT_ENCODING
 from veilmatch.core.linkage.options import LinkOptions
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link, survey
 from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, guess_fields, read_files
 from veilmatch.workers.pool.monitor import Monitor

@@ -13,9 +13,9 @@ import requests
 from keyring.backend import KeyringBackend
 from keyring.errors import PasswordDeleteError
 
+from synthetic import invent_people
 from veilmatch.core.linkage.search import plain
 from veilmatch.core.linkage.search.plan import Found, Metric, Pass, SearchPlan, merge, padded
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.cluster import saved
 from veilmatch.workers.cluster.connection import Patience
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from synthetic import invent_people
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.encoding.encoded import Encoded
 from veilmatch.core.linkage.encoding.encodings import (
@@ -22,7 +23,6 @@ from veilmatch.core.linkage.fields.meanings import Meaning
 from veilmatch.core.linkage.options import PAPER_OPTIONS, Balance, LinkOptions, Matching
 from veilmatch.core.linkage.scoring.evaluation import evaluate
 from veilmatch.core.linkage.scoring.rules import Tuned
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.core.linkage.tuning import curves
 from veilmatch.core.linkage.tuning.lsh import optimal_groups
 from veilmatch.core.linkage.tuning.survey import Rates

@@ -4,11 +4,11 @@ from datetime import date
 
 import pytest
 
+from synthetic import invent_people
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.fields import ROW_NUMBERS, DateOrder
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.normalise import normalise
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.core.tables import write_spreadsheet
 from veilmatch.workers.linkage.reading import (
     FileChoice,

@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from synthetic import invent_people
 from veilmatch.app.link.models.roles import UnitModel
 from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.core.linkage.encoding.encodings import PaperFilters, RecordFilters
 from veilmatch.core.linkage.options import Balance, Matching, RuleName
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.workers.linkage.linking import link
 from veilmatch.workers.linkage.parties import SaveEncodingRequest, open_encoded, save_encoding
 

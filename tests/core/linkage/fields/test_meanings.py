@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from synthetic import invent_people
 from veilmatch.core.linkage.fields import FieldMapping, FieldSource, Mapping, Part, cleaning
 from veilmatch.core.linkage.fields.ages import settle_ages
 from veilmatch.core.linkage.fields.cleaning import cleaned
@@ -17,7 +18,6 @@ from veilmatch.core.linkage.fields.person_numbers import NO_NUMBER, guess_person
 from veilmatch.core.linkage.fields.table_profile import profile_table
 from veilmatch.core.linkage.fields.values import field_values
 from veilmatch.core.linkage.fields.variants import with_variants
-from veilmatch.core.linkage.synthetic import invent_people
 from veilmatch.core.tables import Column, Table
 
 ROWS = 200

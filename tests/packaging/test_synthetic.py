@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from synthetic import PROFILES, invent_people, mistype
 from veilmatch import resources
-from veilmatch.core.linkage.synthetic import PROFILES, invent_people, mistype
 
 
 def changed_fields(people):

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ...resources import NAMES
-from ..arrays import Rows
-from ..tables.table import Column, Table
-from ..tables.write import write_table
+from veilmatch.core.arrays import Rows
+from veilmatch.core.tables.table import Column, Table
+from veilmatch.core.tables.write import write_table
+from veilmatch.resources import NAMES
 
 Person = dict[str, str]
 
