@@ -10,6 +10,7 @@ from ...core.itemsets.baskets.itemsets import Itemset
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.outputs.summary import describe_file
+from ...core.tables.options import TABLE_FILES
 from ...workers.itemsets.baskets import inspect_file, load_sensitive
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
@@ -22,7 +23,7 @@ from .controls import yield_height
 from .model import HideModel
 from .reading import ReadingControls
 
-KINDS = "Baskets (*.csv *.tsv *.txt *.dat *.gz *.xlsx *.xlsm *.xls *.ods)"
+KINDS = f"Baskets (*.dat {TABLE_FILES})"
 EXAMPLES = {
     "One basket a row": "bread,jam\nbread,eggs,tea\ntea",
     "An order table": "order,item\n101,bread\n101,jam",

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QStackedWidget
 
 from ...core.linkage.fields import ROW_NUMBERS
 from ...core.tables import DELIMITERS, ENCODINGS
+from ...core.tables.options import TABLE_FILES
 from ...core.tables.problems import counted
 from ...workers.linkage.reading import FileChoice, InputFile, read_files, same_table_note
 from ..shell.context import Context
@@ -22,7 +23,7 @@ from ..widgets.picker import Picker
 from ..widgets.table import BigTable, TableColumn
 from .models.tables import TablesModel
 
-KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz)"
+KINDS = f"Tables ({TABLE_FILES})"
 HINT = "Drop a CSV, TSV, Excel or ODS file here, with one record in each row."
 PREVIEW_COLUMNS = 60
 
@@ -71,8 +72,7 @@ class FileSlot(QStackedWidget):
 
         self.another = button("Choose another…", self.zone.choose, "link")
         self.another.setAccessibleName(f"Choose another file: {title}")
-        top = row(self.name, self.another)
-        top.setStretchFactor(self.name, 1)
+        top = row(self.name, self.another, grow=self.name)
         self.card = Card("", column(top, self.summary, gap=0), self.messages, self.preview, controls)
         self.card.body.setStretchFactor(self.preview, 1)
         self.addWidget(self.zone)

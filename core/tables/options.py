@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+TABLE_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz"  # What the file dialogs list.
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 ENCODINGS = {
     "utf-8": "UTF-8",

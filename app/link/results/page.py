@@ -59,9 +59,7 @@ class ResultsView(QWidget):
         # After the click has opened the tab. Its keys work only while the focus is inside it.
         self.tabs.tabBarClicked.connect(self._focus_pairs, Qt.ConnectionType.QueuedConnection)
         outcome.changed.connect(self._draw)
-        layout = column(self.summary, gap=4)
-        layout.addWidget(self.tabs, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.summary, self.tabs, gap=4, grow=self.tabs))
 
     def _focus_pairs(self) -> None:
         for place in (self.links, self.review):

@@ -54,9 +54,7 @@ class PairsTab(Tab):
         card.body.addWidget(self.pair, 1)
         card.body.addLayout(row(self.accept, self.reject, STRETCH, self.reopen, self.undo, gap=6))
         layout = row(gap=10)
-        listing = column(self.above)
-        listing.addWidget(self.table, 1)
-        layout.addLayout(listing, table_share)
+        layout.addLayout(column(self.above, self.table, grow=self.table), table_share)
         layout.addWidget(card, 100 - table_share)
         self.body.addLayout(layout)
 

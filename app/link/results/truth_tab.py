@@ -15,10 +15,10 @@ from ...widgets.amounts import roughly
 from ...widgets.basics import STRETCH, Card, button, label, row
 from ...widgets.messages import Messages
 from ...widgets.progress import Busy
+from ..files import KINDS
 from .outcome import Outcome
 from .tab import Tab
 
-KINDS = "Tables (*.csv *.tsv *.txt *.xlsx *.xls *.ods *.gz)"
 INVITATION = (
     "Optional. If you know the true pairs, as in a trial, choose or drop a file that lists them all in two "
     "columns, id_a and id_b. It only measures the links, and never changes them."
@@ -55,10 +55,8 @@ class TruthTab(Tab):
                 grid.addWidget(part, line, place)
         grid.setColumnStretch(2, 1)
         self.measures = Card("", grid)
-        top = row(self.choose, gap=12)
-        top.addWidget(self.about, 1)
-        top.addLayout(row(Busy(self.loading), self.forget))
-        self.body.addLayout(top)
+        state = row(Busy(self.loading), self.forget)
+        self.body.addLayout(row(self.choose, self.about, state, gap=12, grow=self.about))
         self.body.addWidget(self.messages)
         self.body.addWidget(self.measures)
         self.body.addLayout(row(STRETCH), 1)
