@@ -64,8 +64,7 @@ class ItemsetBrowser(QWidget):
         self.table.fill_column = 0
         yield_height(self.table)
         self.count = label(look="small")
-        self.footer = row(self.count)
-        self.footer.setStretchFactor(self.count, 1)
+        self.footer = row(self.count, grow=self.count)
         self.setLayout(column(row(self.search, self.combinations), self.table, self.footer, gap=6))
         self.search.textChanged.connect(self._search)
         self.combinations.toggled.connect(self._search)

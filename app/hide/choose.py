@@ -85,8 +85,7 @@ class ChoosePage(MiningPage):
         self.browser.footer.addLayout(
             row(label("To add", "small", wrap=False), HelpButton("To add", ABOUT_COST))
         )
-        right = column(self.card, self.remarks, figures, gap=10)
-        right.setStretchFactor(self.card, 1)
+        right = column(self.card, self.remarks, figures, gap=10, grow=self.card)
         self.body.addLayout(evenly(self.browser, holding(right), gap=14))
 
     def enter(self) -> None:

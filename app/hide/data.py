@@ -51,11 +51,10 @@ class DataPage(Page):
             Card("", label(name, "strong"), label(text, "file"), STRETCH) for name, text in EXAMPLES.items()
         ]
         about_sample = label("5,000 baskets from an invented shop, with three combinations to hide.", "muted")
-        offer = row(label("New to this?", "title", wrap=False), about_sample, self.sample, gap=16)
-        offer.setStretchFactor(about_sample, 1)
-        welcome = column(self.zone, evenly(*examples), Card("", offer), gap=10)
-        welcome.setStretchFactor(self.zone, 1)
-        self._welcome = holding(welcome)
+        offer = row(
+            label("New to this?", "title", wrap=False), about_sample, self.sample, gap=16, grow=about_sample
+        )
+        self._welcome = holding(column(self.zone, evenly(*examples), Card("", offer), gap=10, grow=self.zone))
 
         self.name, self.facts = label(look="title"), label(look="muted")
         self.another = button("Choose another…", self.zone.choose)
@@ -65,15 +64,12 @@ class DataPage(Page):
         self.baskets = BigTable(context, "The baskets as read", "No baskets yet. Correct the choices above.")
         yield_height(self.raw, self.baskets)
         about = column(self.name, self.facts, STRETCH, row(self.another, STRETCH), gap=4)
-        top = row(about, self.reading, gap=16)
-        top.setStretchFactor(about, 1)
+        top = row(about, self.reading, gap=16, grow=about)
         tables = evenly(
             holding(column(label("The first rows of the file", "strong"), self.raw, gap=4)),
             holding(column(label("The baskets as read", "strong"), self.baskets, gap=4)),
         )
-        preview = column(Card("", top), tables, gap=10)
-        preview.setStretchFactor(tables, 1)
-        self._preview = holding(preview)
+        self._preview = holding(column(Card("", top), tables, gap=10, grow=tables))
         self.body.addWidget(self._welcome)
         self.body.addWidget(self._preview)
         self.task.cancelled.connect(self.enter)

@@ -59,8 +59,7 @@ class MinePage(MiningPage):
         fields = evenly(
             field("Minimum support", self.support, ABOUT_SUPPORT), field("Show", self.kind, ABOUT_KINDS)
         )
-        left = column(Card("", fields, self.meaning), self.plot, gap=10)
-        left.setStretchFactor(self.plot, 1)
+        left = column(Card("", fields, self.meaning), self.plot, gap=10, grow=self.plot)
         self.body.addLayout(evenly(holding(left), self.browser, gap=14))
         self.changed.connect(self._draw)
 

@@ -298,8 +298,7 @@ class FieldsPage(Page):
                 f"Dates in “{source.columns[0]}” of {file.path.name}, such as {example}, "
                 "can be read either way. Which comes first?"
             )
-            answers = row(question)
-            answers.setStretchFactor(question, 1)
+            answers = row(question, grow=question)
             for order in (DateOrder.DMY, DateOrder.MDY):
                 answer = partial(self.set_source, index, side, replace(source, date_order=order))
                 answers.addWidget(button(ORDERS[order], answer))

@@ -50,9 +50,7 @@ class TunePage(Page):
         plots.addWidget(self.advice)
         for plot in (self.runtime, self.map):
             lower.addWidget(plot, 1)
-        layout = row(self.controls, gap=10)
-        layout.addLayout(plots, 1)
-        self.content = holding(layout)
+        self.content = holding(row(self.controls, plots, gap=10, grow=plots))
         self.waiting = holding(column(STRETCH))
         self.body.addWidget(self.content, 1)
         self.body.addWidget(self.waiting)
