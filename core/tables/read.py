@@ -57,7 +57,8 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
     """Read as much as can be read. `hint` helps to tell a header from a record."""
     used, sheets, sha256 = options or ReadOptions(), tuple[str, ...](), ""
     try:
-        refuse_stored(path)
+        if path.is_file():
+            refuse_stored(path)
         raw = open_rows(path, used)
         used, sheets, sha256 = raw.options, raw.sheets, raw.sha256
         head = [
