@@ -7,6 +7,8 @@ from hypothesis import settings
 from veilmatch.workers.pool.monitor import Monitor
 from veilmatch.workers.pool.processes import WorkerPool
 
+TESTS = Path(__file__).parent
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -15,6 +17,14 @@ settings.load_profile("seeded")
 def pytest_make_parametrize_id(val, argname):
     """Both test processes must find the same IDs, and a packed file's bytes hold the time."""
     return argname if isinstance(val, bytes) else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`-m quick` chooses the core's tests and the stored formats."""
+    for item in items:
+        if item.path.is_relative_to(TESTS / "core") or item.path == TESTS / "test_formats.py":
+            item.add_marker("quick")
 
 
 @pytest.fixture(scope="session")
