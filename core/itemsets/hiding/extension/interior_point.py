@@ -2,7 +2,7 @@
 
 There the simplex method takes seconds a round, and its prices swing from one corner to another. A rough
 interior-point solution is quick, and its central prices need far fewer rounds. HiGHS finds it:
-a dense NumPy solver took 17 s to its 5 s on chess-5, and 13 s to its 3 s on connect-10.
+with a dense NumPy solver instead, hiding connect-10 took 44 s against 31, and chess-10 88 s against 74.
 """
 
 import numpy as np
