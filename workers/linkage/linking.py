@@ -107,7 +107,7 @@ def link(
             raise VeilmatchError(too_many_pairs(surveyed, tuned.tuning.threshold)) from None
         seconds = time.perf_counter() - started
         monitor.report(SCORING)
-        pairs = original_pairs(found.pairs, surveyed.sizes[1])
+        pairs = original_pairs(found.pairs, len(request.records[1].owners))
         short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
         decide = partial(tasks.decide, shared, settings, request.records, short_forms)
         decided = pool.call(decide, pairs, options, tuned.tuning, monitor=monitor)

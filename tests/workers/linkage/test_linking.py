@@ -240,6 +240,20 @@ def test_links_do_not_depend_on_the_workers(pool, monitor, surveyed):
         assert np.array_equal(getattr(one.links, part), getattr(two.links, part))
 
 
+def test_a_survey_taken_under_one_rule_serves_the_other(pool, monitor, request_for):
+    """The Tune page keeps it, though the paper's rule searches every row and not each different one."""
+    request = request_for(invent_people(300))
+    a, b = request.inputs.encoded
+    twice = Encoded(b.settings, np.tile(b.filters, (2, 1)), people=np.tile(b.person_of_row, 2))
+    request = replace(request, inputs=replace(request.inputs, encoded=(a, twice)))
+    paper = replace(request, options=PAPER_OPTIONS)
+    own, other = (
+        link(replace(paper, survey=survey(r, pool, monitor)), pool, monitor) for r in (paper, request)
+    )
+    assert own.rows[1].max() >= len(b)
+    assert np.array_equal(own.rows, other.rows)
+
+
 def test_choices_do_not_depend_on_the_machine(surveyed):
     large = replace(surveyed.survey, sizes=(600_000, 600_000), pairs=surveyed.survey.pairs * 10_000)
     usual, odd = (
