@@ -128,10 +128,11 @@ class UnitModel(LinkingModel):
         return replace(super().project(), inputs=tuple(inputs))
 
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
+        super().restore(project, pool, monitor)
         for side, each in enumerate(project.inputs):
             if each:
                 self.set_received(side, *open_encoded((each.choice.path,), pool, monitor))
-        super().restore(project, pool, monitor)
+        self.truth = project.truth
         self._restore_result(project)
 
 
