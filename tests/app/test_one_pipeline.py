@@ -76,6 +76,13 @@ def test_all_three_give_the_same_links_and_notes(steward, prompts, secret, tmp_p
     )
 
 
+def test_a_check_against_true_pairs_says_that_it_counts_rows(steward, tmp_path):
+    steward.drop(*(tmp_path / name for name in repeated_rows(tmp_path)))
+    steward.press_next(until="Results")
+    steward.drop(tmp_path / "truth.csv")
+    assert "These count pairs of rows" in steward.page.view.truth.content.about.text()
+
+
 def test_all_three_refuse_a_secret_as_a_table(steward, secret, tmp_path):
     invent_people(10).write(tmp_path)
     paths, refusal = [tmp_path / "a.csv", secret], "secret.key is a secret, not a table"

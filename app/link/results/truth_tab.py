@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
+from ....core.linkage.outputs.linkage import MORE_ROWS
 from ....core.linkage.outputs.truth import Truth
 from ....core.linkage.scoring.evaluation import Evaluation, evaluate
 from ....workers.linkage.exporting import load_truth
@@ -22,6 +23,10 @@ from .tab import Tab
 INVITATION = (
     "Optional. If you know the true pairs, as in a trial, choose or drop a file that lists them all in two "
     "columns, id_a and id_b. It only measures the links, and never changes them."
+)
+ROWS_ONLY = (
+    " These count pairs of rows, and some people have several. If the file lists them all, set “Pairs of "
+    "rows” on Tune to “Any number”, or the rest count as missed."
 )
 MEASURES = {
     "Pairs completeness (PC)": "The share of the true pairs that were linked. Also called recall.",
@@ -91,6 +96,7 @@ class TruthTab(Tab):
             return
         self.about.setText(
             f"{path.name} has {found.true_pairs:,} true pairs, of which {found.right_links:,} are linked."
+            + ROWS_ONLY * (MORE_ROWS in self.outcome.linkage.notes)
         )
         figures = (
             f"{found.pairs_completeness:.4f}",
