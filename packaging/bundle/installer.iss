@@ -16,6 +16,10 @@ UninstallDisplayIcon={app}\veilmatch-window.exe
 OutputDir=..\..\dist
 OutputBaseFilename=veilmatch-{#Version}-setup
 
+[InstallDelete]
+; An upgrade starts clean: an earlier version's modules and libraries would be loaded beside the new ones.
+Type: filesandordirs; Name: "{app}\_internal"; Check: IsUpgrade
+
 [Files]
 Source: "..\..\dist\veilmatch\*"; DestDir: "{app}"; Flags: recursesubdirs ignoreversion
 
@@ -28,3 +32,9 @@ Filename: "{app}\veilmatch-window.exe"; Description: "Open Veilmatch"; Flags: po
 [UninstallDelete]
 ; Compiled kernels are cached here.
 Type: filesandordirs; Name: "{app}\_internal"
+
+[Code]
+function IsUpgrade: Boolean;
+begin
+  Result := FileExists(ExpandConstant('{app}\veilmatch.exe'));
+end;
