@@ -7,7 +7,6 @@ LLVM maps each vector onto whatever the processor has (AVX-512, AVX2, NEON). Arg
 from __future__ import annotations
 
 import inspect
-import zlib
 from pathlib import Path
 from typing import Any, Callable, TypeVar, cast
 
@@ -31,11 +30,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile without reference counts, which would cost more than the work. A kernel cannot allocate."""
-    # Each state of the folder has a cache of its own. On a cluster it lies in a zip file, and has none.
-    sources = [path.read_bytes() for path in sorted(Path(inspect.getfile(function)).parent.glob("*.py"))]
-    function.__qualname__ += f"_{zlib.crc32(b''.join(sources)):x}"
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(cache=bool(sources), **options)(function))
+    try:
+        from ...compiled import cached
+    except ImportError:  # A cluster is sent this folder alone, and keeps no cache.
+        return cast(Function, numba.njit(**options)(function))
+    return cached(function, options, sorted(Path(inspect.getfile(function)).parent.glob("*.py")))
 
 
 def step(function: Function) -> Function:
