@@ -1,20 +1,28 @@
 """Writing files so that a crash or a full disk leaves the earlier file, or none."""
 
+import errno
 import hashlib
 import os
 import re
-import secrets
-import tempfile
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
+from .drafts import Draft, draft_in, is_draft
 from .errors import VeilmatchError
 
 OWNER_ONLY = 0o600
 HEAD_BYTES = 1024
+SAME_NAME = (
+    "Two of the files to be written have the same name, perhaps but for capital letters. Give each its own."
+)
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: "Free some space, or choose another folder.",
+    errno.EACCES: "If it is open in a program such as Excel, close it. Otherwise choose another folder.",
+}
 _LABEL = re.compile(rb"veilmatch ([a-z-]+) (\d{1,6})\b")
 _PRECIOUS_TAGS = ("secret", "id-map")
 
@@ -22,45 +30,46 @@ _PRECIOUS_TAGS = ("secret", "id-map")
 @contextmanager
 def atomic_write(path: Path) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` only once it is complete."""
-    draft = path.parent / f".veilmatch-{secrets.token_hex(4)}.part"
-    try:
-        with _writing(path):
-            _check_free(path, is_precious=False)
-            with draft.open("xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            _put_in_place(draft, path)
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with staged(path) as [draft], _writing(path), draft.open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @contextmanager
-def staged(*paths: Path, precious: Collection[Path] = ()) -> Iterator[list[Path]]:
+def staged(
+    *paths: Path,
+    private: Collection[Path] = (),
+    precious: Collection[Path] = (),
+    obsolete: Collection[Path] = (),
+) -> Iterator[list[Path]]:
     """Yield a draft path for each of `paths`; all take their places at the end, or none does.
 
     A worker may write the drafts, and leaves nothing behind if it is killed. Missing folders are made.
-    A `precious` file is never overwritten, and only its owner can read it.
+    Only its owner can read a `private` file. A `precious` one is private, and is never overwritten.
+    The `obsolete` files go at the same moment.
     """
+    if all(map(is_draft, paths)):
+        yield list(paths)
+        return
     with ExitStack() as cleanup:
-        drafts = _make_drafts(paths, precious, cleanup)
-        yield drafts
+        drafts = _make_drafts([*paths, *obsolete], [*private, *precious], precious, cleanup)
+        yield [drafts[path].new / path.name for path in paths]
         for path in paths:
             with _writing(path):
                 _check_free(path, path in precious)
                 path.parent.mkdir(parents=True, exist_ok=True)
-        for draft, path in zip(drafts, paths, strict=True):
-            with _writing(path):
-                if path in precious:
-                    draft.chmod(OWNER_ONLY)
-                _put_in_place(draft, path)
+                if path in private or path in precious:
+                    (drafts[path].new / path.name).chmod(OWNER_ONLY)
+                elif path.exists():  # A file that was private stays so.
+                    (drafts[path].new / path.name).chmod(path.stat().st_mode)
+        _put_in_place(paths, drafts)
 
 
 def check_writable(*paths: Path, precious: Collection[Path] = ()) -> None:
     """Refuse now what `staged` would refuse, so that no long job is run in vain."""
     with ExitStack() as cleanup:
-        _make_drafts(paths, precious, cleanup)
+        _make_drafts(paths, precious, precious, cleanup)
 
 
 def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
@@ -107,17 +116,29 @@ def places_of(path: Path, saved_in: Path, project_path: Path) -> list[Path]:
     return [place for place in dict.fromkeys(places) if os.path.isfile(place)]  # noqa: PTH113
 
 
-def _make_drafts(paths: Collection[Path], precious: Collection[Path], cleanup: ExitStack) -> list[Path]:
+def _make_drafts(
+    paths: Collection[Path], private: Collection[Path], precious: Collection[Path], cleanup: ExitStack
+) -> dict[Path, Draft]:
     if len({os.path.realpath(path) for path in paths}) < len(paths):
-        raise VeilmatchError("Two of the files to be written have the same name. Give each its own.")
-    drafts = []
+        raise VeilmatchError(SAME_NAME)
+    drafts = {}
     for path in paths:
         with _writing(path):
             _check_free(path, path in precious)
-            nearest = next(folder for folder in path.absolute().parents if folder.exists())
-            folder = tempfile.TemporaryDirectory(".part", ".veilmatch-", nearest, ignore_cleanup_errors=True)
-            drafts.append(Path(cleanup.enter_context(folder), path.name))
+            nearest = next(filter(Path.exists, path.absolute().parents), Path(path.anchor))
+            drafts[path] = cleanup.enter_context(draft_in(nearest, path in private))
+            _try_name(path, paths, drafts[path].new)
     return drafts
+
+
+def _try_name(path: Path, paths: Collection[Path], scratch: Path) -> None:
+    """Only the file system knows which names it allows, and whether A.csv and a.csv are one."""
+    folder = os.path.realpath(path.parent)
+    neighbours = [each.name for each in paths if each != path and os.path.realpath(each.parent) == folder]
+    (scratch / path.name).touch()
+    if any((scratch / name).exists() for name in neighbours):
+        raise VeilmatchError(SAME_NAME)
+    (scratch / path.name).unlink()
 
 
 def _check_free(path: Path, is_precious: bool) -> None:
@@ -128,12 +149,28 @@ def _check_free(path: Path, is_precious: bool) -> None:
             f"{path.name} already exists. A secret or an ID map is never overwritten, because files "
             "already sent depend on it. Choose another name."
         )
+    if sys.platform == "win32" and path.exists():  # There, a file that is open in Excel cannot be replaced.
+        path.open("r+b").close()
 
 
-def _put_in_place(draft: Path, path: Path) -> None:
-    with suppress(FileNotFoundError):
-        draft.chmod(path.stat().st_mode)  # A file that was private stays so.
-    draft.replace(path)
+def _put_in_place(paths: Collection[Path], drafts: dict[Path, Draft]) -> None:
+    """Of several files, the earlier ones are set aside first. Their drafts put them back if this fails."""
+    is_alone = len(drafts) == 1
+    for path, draft in drafts.items():
+        if os.path.lexists(path) and not is_alone:
+            with _writing(path):
+                path.rename(draft.old / path.name)
+    with ExitStack() as undo:
+        for path in paths:
+            with _writing(path):
+                if os.path.lexists(path) and not is_alone:  # In folders whose names differ only by case.
+                    raise VeilmatchError(SAME_NAME)
+                (drafts[path].new / path.name).replace(path)
+                undo.callback(path.unlink)
+        undo.pop_all()
+    for path, draft in drafts.items():
+        with suppress(OSError):
+            (draft.old / path.name).unlink()
 
 
 @contextmanager
@@ -141,7 +178,7 @@ def _writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        remedy = _REMEDIES.get(error.errno, "Check the name, or choose another folder.")
         raise VeilmatchError(
-            f"Could not write {path.name}: {error.strerror}. Free some space, close any program that "
-            "has the file open, or choose another folder."
+            f"Could not write {path.name}: {str(error.strerror).rstrip('.')}. {remedy}"
         ) from error

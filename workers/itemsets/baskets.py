@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from ...core.files import OWNER_ONLY, file_sha256, places_of, protect_inputs, staged
+from ...core.files import file_sha256, places_of, protect_inputs, staged
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
 from ...core.itemsets.baskets.read import inspect_baskets
 from ...core.itemsets.baskets.sensitive import read_sensitive
@@ -108,7 +108,7 @@ def export_release(request: ReleaseRequest, pool: WorkerPool, monitor: Monitor) 
     paths = [path for path in (request.out, request.report) if path]
     protect_inputs(paths, [request.file.path, *request.inputs])
     monitor.report("Writing" if paths else "Preparing the export")
-    with staged(*paths) as drafts:
+    with staged(*paths, private=[request.report] if request.report else []) as drafts:
         out, report = drafts[0] if request.out else None, drafts[-1] if request.report else None
         return pool.call(_export_release, request, out, report, monitor=monitor)
 
@@ -121,15 +121,13 @@ def _export_release(request: ReleaseRequest, out: Path | None, report: Path | No
         write_release(out, release, request.file.layout)
     if report:
         write_hiding_report(report, request.file, request.result, answer, notes)
-        report.chmod(OWNER_ONLY)
     return notes
 
 
 def save_project(path: Path, project: HideProject, inputs: tuple[Path, ...]) -> None:
     protect_inputs([path], [project.source, *inputs])
-    with staged(path) as [draft]:
+    with staged(path, private=[path]) as [draft]:
         write_project(draft, replace(project, folder=path.absolute().parent))
-        draft.chmod(OWNER_ONLY)
 
 
 @dataclass(frozen=True)
