@@ -15,8 +15,9 @@ from multiprocess import resource_tracker
 from multiprocess.connection import wait
 
 from ...core.errors import VeilmatchError
-from .messages import receive, send
+from .messages import Pipe, receive, send
 from .monitor import Cancelled, Monitor
+from .stopping import TERMINAL_SIGNALS
 from .worker import Reply, serve
 
 Result = TypeVar("Result")
@@ -24,6 +25,8 @@ Tasks = Sequence[tuple[Any, ...]]
 
 ATTEMPTS = 3
 POLL_SECONDS = 0.05
+GLANCE_SECONDS = 0.001
+PIPES_AT_ONCE = 60  # Windows cannot wait on 64.
 THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -37,15 +40,23 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def readable(pipes: Sequence[Pipe]) -> list[Pipe]:
+    """Those that have something to read, after a short wait for one."""
+    groups = [pipes[start : start + PIPES_AT_ONCE] for start in range(0, len(pipes), PIPES_AT_ONCE)]
+    seconds = POLL_SECONDS if len(groups) == 1 else GLANCE_SECONDS
+    return [pipe for group in groups for pipe in wait(group, seconds)]
+
+
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
     """A process started here inherits the hold, so Ctrl+C cannot hit it before it can ignore Ctrl+C."""
     if sys.platform == "win32":
         yield
         return
-    resource_tracker.ensure_running()  # Starting it later would lift the hold.
-    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, TERMINAL_SIGNALS)
     try:
+        resource_tracker.ensure_running()
+        signal.pthread_sigmask(signal.SIG_BLOCK, TERMINAL_SIGNALS)  # Starting that lifts part of the hold.
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
@@ -154,7 +165,7 @@ class WorkerPool:
                 if time.monotonic() > deadline:
                     raise OutOfTime
                 start_tasks()
-                ready = wait([worker.pipe for worker in running], POLL_SECONDS)
+                ready = readable([worker.pipe for worker in running])
                 for worker in [worker for worker in running if worker.pipe in ready]:
                     index = running[worker]
                     try:

@@ -11,6 +11,7 @@ from enum import Enum, auto
 import multiprocess
 
 from .messages import Pipe, receive, send
+from .stopping import TERMINAL_SIGNALS
 
 IDLE_SECONDS = 0.1
 
@@ -41,8 +42,9 @@ def serve(pipe: Pipe) -> None:
     global _pipe
     _pipe = pipe
     gc.set_threshold(100_000)  # Loading numba makes many objects and no garbage.
-    # Ctrl+C reaches the whole process group; the parent decides what stops.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What a terminal sends reaches the whole process group; the parent decides what stops.
+    for request in TERMINAL_SIGNALS:
+        signal.signal(request, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         while True:

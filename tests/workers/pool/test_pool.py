@@ -9,10 +9,12 @@ import time
 import numpy as np
 import psutil
 import pytest
+from multiprocess.connection import Pipe, wait
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.workers.linkage import sharing
 from veilmatch.workers.linkage.sharing import share
+from veilmatch.workers.pool import processes
 from veilmatch.workers.pool.monitor import Cancelled, Monitor
 from veilmatch.workers.pool.processes import OutOfTime, WorkerPool
 from veilmatch.workers.pool.worker import tell
@@ -26,6 +28,7 @@ if not mark.exists():
 """
 SLEEPING_PARENT = """
 import os, time
+from veilmatch.workers.pool import processes
 from veilmatch.workers.pool.monitor import Monitor
 from veilmatch.workers.pool.processes import WorkerPool
 pool = WorkerPool(1)
@@ -137,3 +140,16 @@ def test_an_idle_worker_gives_the_filters_back(monkeypatch, monitor):
         while any(shared.name in region.path for region in worker.memory_maps()):
             assert time.monotonic() < deadline
             time.sleep(0.02)
+
+
+def test_more_workers_can_be_waited_for_than_windows_allows_at_once(monkeypatch):
+    def as_on_windows(pipes, seconds):
+        assert len(pipes) < 64
+        return wait(pipes, seconds)
+
+    monkeypatch.setattr(processes, "wait", as_on_windows)
+    near, far = zip(*(Pipe() for _ in range(200)), strict=True)
+    assert processes.readable(near) == []
+    for place in (0, 63, 199):
+        far[place].send_bytes(b"done")
+    assert processes.readable(near) == [near[0], near[63], near[199]]
