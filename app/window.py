@@ -1,17 +1,19 @@
 """Starting the desktop application."""
 
 import gc
-import signal
 import sys
 
 import platformdirs
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from ..core.drafts import clear_abandoned_drafts
 from ..workers.itemsets import mining
 from ..workers.linkage import linking
 from ..workers.pool.monitor import Monitor
 from ..workers.pool.processes import WorkerPool
+from ..workers.pool.stopping import when_told_to_stop
+from .fault_log import NO_START, default_log, record, start_advice
 from .shell.context import Context
 from .shell.main_window import MainWindow
 from .shell.prompts import Prompts
@@ -37,25 +39,29 @@ def main() -> None:
     application.setApplicationName(NAME)
     application.setDesktopFileName(NAME.lower())
     settings = Settings(platformdirs.user_config_path(NAME, appauthor=False))
-    log = platformdirs.user_log_path(NAME, appauthor=False) / "veilmatch.log"
-    apply_theme(settings.appearance)
-    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(settings.appearance))
     with WorkerPool() as pool:
-        context = Context(pool, settings, Prompts(settings), log)
-        window = build_window(context)
+        context = Context(pool, settings, Prompts(settings), default_log())
+        try:
+            apply_theme(settings.appearance)
+            window = build_window(context)
+        except Exception as error:  # Started from a menu, there is no terminal to say this in.
+            record(error, context.faults.log)
+            context.prompts.tell(NO_START, start_advice(error, context.faults.log), context.faults.log)
+            sys.exit(1)
+        application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(settings.appearance))
         window.show()
         sys.excepthook = lambda _kind, error, _stack: context.faults.report(error)
         sys.setswitchinterval(THREAD_TURN_SECONDS)
         _collect_garbage_here(application)
-        for request in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(request, lambda *_: application.exit())
         QTimer.singleShot(WARM_AFTER_MILLISECONDS, lambda: context.task(window).run(_warm_up, lambda _: None))
-        application.exec()
-        context.jobs.close()
+        with when_told_to_stop(application.exit):
+            application.exec()
+            context.jobs.close()
 
 
 def _warm_up(pool: WorkerPool, monitor: Monitor) -> None:
     """Workers start and kernels compile while the user is still choosing files."""
+    clear_abandoned_drafts()
     linking.warm_up(pool, monitor)
     mining.warm_up(pool, monitor)
 

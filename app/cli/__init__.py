@@ -2,6 +2,7 @@
 
 import click
 
+from ...core.errors import VeilmatchError
 from .cluster import cluster
 from .demo import demo
 from .itemsets import hide, mine
@@ -18,9 +19,23 @@ from .running import CommandGroup
 def cli(context: click.Context) -> None:
     """Link records privately, and hide sensitive itemsets. With no command, open the window."""
     if context.invoked_subcommand is None:
+        _open_window()
+    else:
+        from ...core.drafts import clear_abandoned_drafts
+
+        clear_abandoned_drafts()
+
+
+def _open_window() -> None:
+    try:
         from ..window import main as open_window
 
         open_window()
+    except Exception as error:
+        from ..fault_log import NO_START, default_log, record, start_advice
+
+        record(error, default_log())
+        raise VeilmatchError(f"{NO_START} {start_advice(error, default_log())}") from error
 
 
 for command in (demo, link, secret, fields, encode, resolve, mine, hide, cluster):

@@ -2,10 +2,9 @@
 
 import os
 import shutil
-import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -14,6 +13,7 @@ import click
 
 from ...core.errors import VeilmatchError
 from ...workers.pool.monitor import Cancelled, Monitor, Progress
+from ...workers.pool.stopping import when_told_to_stop
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -25,6 +25,7 @@ OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 MAX_WORKERS = 256
 INTERRUPTED = 130
+ERROR_ICON = 0x10
 
 workers_option = click.option(
     "--workers",
@@ -55,13 +56,18 @@ class CommandGroup(click.Group):
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
-            if hasattr(stream, "reconfigure"):  # ϑ, δ and Λ are missing from Windows' code pages.
-                stream.reconfigure(errors="replace")
-        return super().main(*arguments, **options)
+            if hasattr(stream, "reconfigure"):
+                # A pipe on Windows would use a code page, which has no ϑ, δ or Λ, and few people's names.
+                is_unicode = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+                stream.reconfigure(encoding="utf-8" if is_unicode else None, errors="replace")
+        # Names and passwords may hold *, ?, [, % or $, and are taken as typed.
+        return super().main(*arguments, windows_expand_args=False, **options)
 
     def invoke(self, context: click.Context) -> Any:
         try:
-            return super().invoke(context)
+            # Unwinding, as for Ctrl+C, removes drafts, shared memory and cluster sessions.
+            with when_told_to_stop(_interrupt):
+                return super().invoke(context)
         except click.UsageError as error:
             command = (error.ctx or context).command_path
             _stop(f"Error: {error.format_message()} See '{command} --help'.", error.exit_code)
@@ -92,18 +98,24 @@ def running(workers: int | None = None) -> Iterator[tuple["WorkerPool", Monitor]
     from ...workers.pool.processes import WorkerPool
 
     bar = _ProgressBar()
-    # Being told to end unwinds like Ctrl+C, so that drafts, shared memory and cluster sessions go too.
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with WorkerPool(workers) as pool:
             yield pool, Monitor(bar.show if sys.stderr.isatty() else None)
     finally:
         bar.close()
-        signal.signal(signal.SIGTERM, earlier)
+
+
+def _interrupt() -> NoReturn:
+    raise KeyboardInterrupt
 
 
 def _stop(message: str, status: int = 1) -> NoReturn:
-    click.echo(message, err=True)
+    if sys.platform == "win32" and sys.stderr is None:  # The windowed program. Qt may be what failed.
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, message, "Veilmatch", ERROR_ICON)
+    with suppress(OSError):  # The terminal may be gone.
+        click.echo(message, err=True)
     raise click.exceptions.Exit(status)
 
 
