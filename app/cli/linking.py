@@ -11,7 +11,9 @@ from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.exports import Export, outputs_in
 from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_facts
+from ...core.linkage.outputs.leftovers import RESULT_NAME, earlier_results
 from ...core.stored import refuse_stored
+from ...core.tables.problems import listed
 from ...workers.linkage.exporting import ExportRequest, export
 from ...workers.linkage.linking import Searcher
 from ...workers.linkage.pipeline import Job, link_files
@@ -27,7 +29,7 @@ OUTPUTS = {
     Export.SUMMARY: "report.json",
     Export.AUDIT: "report.html",
 }
-RESULTS = {Export.RESULT: "for_{}.csv"}
+RESULTS = {Export.RESULT: RESULT_NAME}
 
 
 @dataclass(frozen=True)
@@ -44,17 +46,22 @@ class LinkRun:
 def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Summary:
     are_encoded = _are_encoded(run)
     outputs = outputs_in(run.out, OUTPUTS | RESULTS if are_encoded else OUTPUTS, len(run.paths))
-    protect_inputs([output.path for output in outputs], [*run.paths, run.secret, run.truth])
-    check_writable(*(output.path for output in outputs))
+    paths, inputs = [output.path for output in outputs], [*run.paths, run.secret, run.truth]
+    protect_inputs(paths, inputs)
+    check_writable(*paths)
+    obsolete = earlier_results(run.out, [*paths, *inputs])
+    check_writable(*obsolete)
 
     summary = Summary()
     files = run.paths if are_encoded else tables_of(run.paths, run.reading, run.design, summary)
     linkage = link_files(Job(files, run.options, run.secret, run.truth), pool, monitor, searcher)
-    export(ExportRequest(linkage, outputs), pool, monitor)
+    export(ExportRequest(linkage, outputs, obsolete=obsolete), pool, monitor)
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
     summary.facts += [accuracy_facts(linkage.evaluation)] if linkage.evaluation else []
     summary.notes += linkage.notes
     summary.closing.append(f"Wrote {', '.join(output.path.name for output in outputs)} in {run.out}")
+    if obsolete:
+        summary.closing.append(f"Removed an earlier run's {listed([path.name for path in obsolete])}.")
     if are_encoded:
         results = (output for output in outputs if output.export is Export.RESULT)
         sendings = (

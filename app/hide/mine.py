@@ -125,7 +125,7 @@ class MinePage(MiningPage):
         name = f"{file.path.name.partition('.')[0]}-itemsets.csv"
         if path := self.context.prompts.save_file("Export the itemsets", name, "CSV (*.csv);;Excel (*.xlsx)"):
             request = ListRequest(file, mined, path, for_spreadsheet=True, inputs=self.model.lists)
-            self.task.start(export_itemsets, request, partial(self._exported, path))
+            self.save(export_itemsets, request, partial(self._exported, path))
 
     def _exported(self, path: Path, _: None) -> None:
         self.messages.post("task", "success", f"Saved {path.name}.", self.opening(path.parent))

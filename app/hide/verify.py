@@ -128,13 +128,13 @@ class VerifyPage(Page):
             return
         if path := self.context.prompts.save_file("Export the baskets", *_export_name(model.file)):
             saved = partial(self._saved, path, f"Saved {path.name}. This is the file to share.", "success")
-            self.task.start(export_release, model.release_request(out=path), saved)
+            self.save(export_release, model.release_request(out=path), saved)
 
     def _save_report(self) -> None:
         name = "hiding-report-private.html"
         if path := self.context.prompts.save_file("Save the private report", name, "Web page (*.html)"):
             saved = partial(self._saved, path, f"Saved {path.name}. {summary.PRIVATE}", "info")
-            self.task.start(export_release, self._model.release_request(report=path), saved)
+            self.save(export_release, self._model.release_request(report=path), saved)
 
     def _saved(self, path: Path, text: str, level: Level, _notes: ReleaseNotes) -> None:
         self.messages.post("task", level, text, self.opening(path.parent))

@@ -139,7 +139,7 @@ class OwnLinksPage(Page):
 
     def proceed(self) -> None:
         if request := self._ask_where("matched-ids"):
-            self.task.start(export_resolved, request, self._saved)
+            self.save(export_resolved, request, self._saved)
 
     @property
     def _resolved(self) -> Resolved:
@@ -150,7 +150,7 @@ class OwnLinksPage(Page):
         table = self.context.prompts.open_file("Choose the table that you encoded", TABLE_KINDS)
         if table and (request := self._ask_where(f"{table.stem}-linked")):
             own = FileChoice(table, id_column=self._resolved.id_column)
-            self.task.start(export_resolved, replace(request, own=own), self._saved)
+            self.save(export_resolved, replace(request, own=own), self._saved)
 
     def _ask_where(self, name: str) -> ExportResolvedRequest | None:
         self.messages.clear("saved")

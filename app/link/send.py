@@ -68,7 +68,7 @@ class SendPage(Page):
     def proceed(self) -> None:
         if place := self.context.prompts.choose_folder("Choose where to save the files"):
             folder = CustodianFolder.planned(self._model.sound_files[0].path, place)
-            self.task.start(save_encoding, self._model.save_request(folder), partial(self._saved, folder))
+            self.save(save_encoding, self._model.save_request(folder), partial(self._saved, folder))
 
     def _saved(self, folder: CustodianFolder, _encoding_id: str) -> None:
         self._model.folder = folder

@@ -111,7 +111,7 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self.tab.page, partial(self.tab.page.drop, paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._may_close or not any(project.is_modified for project in self.projects):
+        if self._may_close or not any(project.is_at_risk for project in self.projects):
             self.context.settings.remember("geometry", self.saveGeometry())
             if self.help_window:
                 self.help_window.close()
@@ -125,7 +125,7 @@ class MainWindow(QMainWindow):
             self._may_close = True
             QTimer.singleShot(0, self, self.close)
             return
-        if self.projects[index].is_modified:
+        if self.projects[index].is_at_risk:
             self.tab_bar.setCurrentIndex(index)
         self.projects[index].when_safe(partial(self._close_when_safe, index + 1))
 

@@ -1,17 +1,19 @@
 """One step of a wizard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from ...workers.pool.monitor import Monitor
+from ...workers.pool.processes import WorkerPool
 from ..widgets.basics import GAP, column, holding, label
 from ..widgets.messages import Messages, Remedy
 from ..widgets.progress import Busy
 from .context import Context
-from .jobs import Task
+from .jobs import Request, Result, Task
 
 MARGIN = 24
 
@@ -38,6 +40,7 @@ class Page(QWidget):
         self.body = column(gap=GAP)
         self.task = context.task(self)
         self.busy = Busy(self.task)
+        self._is_saving = False
         self.task.started.connect(self._clear_outcome)
         self.task.failed.connect(self._show_failure)
         self.task.cancelled.connect(self._show_cancelled)
@@ -61,9 +64,19 @@ class Page(QWidget):
             task.cancel()
         self._clear_outcome()
 
+    def save(
+        self,
+        job: Callable[[Request, WorkerPool, Monitor], Result],
+        request: Request,
+        on_done: Callable[[Result], object],
+    ) -> None:
+        """Like `task.start`, for a job that writes files. Leaving never cancels one without asking."""
+        self.task.start(job, request, on_done)
+        self._is_saving = True
+
     def is_worth_waiting_for(self) -> bool:
-        """Whether leaving now would throw away long work, so that the user is asked first."""
-        return False
+        """Whether leaving now would throw away long work or an export, so that the user is asked first."""
+        return self.task.is_busy and self._is_saving
 
     def blocker(self) -> str | None:
         """What the user must do before Next works, in a few words."""
@@ -92,6 +105,7 @@ class Page(QWidget):
         return "Open the folder", partial(self.context.prompts.reveal, folder)
 
     def _clear_outcome(self) -> None:
+        self._is_saving = False
         self.messages.clear("task")
 
     def _show_failure(self, text: str) -> None:

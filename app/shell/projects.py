@@ -21,10 +21,14 @@ class Project:
     def is_modified(self) -> bool:
         return self.tab.revision() not in (None, self._saved_revision)
 
+    @property
+    def is_at_risk(self) -> bool:
+        """Whether dropping it now would lose changes, or work in progress."""
+        return self.is_modified or self.tab.page.is_worth_waiting_for()
+
     def new(self, then: Callable[[], object] = lambda: None) -> None:
         def clear() -> None:
-            self.tab.clear_project()
-            self.tab.restart()
+            self.tab.restart(self.tab.clear_project)
             self._settle_on(None, None)
             then()
 
@@ -32,8 +36,8 @@ class Project:
 
     def open(self, path: Path) -> None:
         def restore(loaded: Any) -> None:
-            notices = self.tab.restore(loaded)
-            self.tab.restart()
+            notices: list[str] = []
+            self.tab.restart(lambda: notices.extend(self.tab.restore(loaded)))
             self._settle_on(path, self.tab.revision())
             self.tab.messages.post("project", "warning", "\n".join(notices))
 
@@ -54,6 +58,8 @@ class Project:
 
     def when_safe(self, action: Callable[[], object]) -> None:
         """Do something that drops the work, once the user has saved it or let it go."""
+        if not self.tab.may_leave():
+            return
         if not self.is_modified:
             action()
             return

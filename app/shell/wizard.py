@@ -105,10 +105,11 @@ class Wizard(QWidget):
     def is_busy(self) -> bool:
         return self.project_task.is_busy or self.page.task.is_busy
 
-    def restart(self) -> None:
+    def restart(self, take_model: Callable[[], object] = lambda: None) -> None:
         """Drop every page, since they draw the earlier model, and open the first unfinished step."""
         if self.current:
-            self.page.leave()
+            self.page.leave()  # Cancelling its work redraws it, which needs its own model.
+        take_model()
         self.current = ""
         self.drop_other_pages()
         steps = self.steps()
@@ -132,8 +133,14 @@ class Wizard(QWidget):
             self._stack.addWidget(page)
             self._progress.addWidget(page.busy)
 
+    def may_leave(self) -> bool:
+        if not self.page.is_worth_waiting_for():
+            return True
+        detail = "This step is still working. If you leave it, that work is cancelled."
+        return self.context.prompts.ask("Stop and leave this step?", detail, ["Stop and leave"]) is not None
+
     def go_to(self, name: str) -> None:
-        if name != self.current and self._may_leave():
+        if name != self.current and self.may_leave():
             self._show(next(step for step in self.steps() if step.name == name))
 
     def go_back(self) -> None:
@@ -167,12 +174,6 @@ class Wizard(QWidget):
 
     def _done(self) -> int:
         return len(list(takewhile(lambda step: step.is_done(), self.steps())))
-
-    def _may_leave(self) -> bool:
-        if not self.page.is_worth_waiting_for():
-            return True
-        detail = "This step is still working. If you leave it, that work is cancelled."
-        return self.context.prompts.ask("Stop and leave this step?", detail, ["Stop and leave"]) is not None
 
     def _advance(self) -> None:
         if later := self.steps()[self._position() + 1 :]:

@@ -23,11 +23,12 @@ _NEED_TABLES = (Export.PAIRS_WITH_VALUES, Export.TABLE)
 
 @dataclass(frozen=True)
 class ExportRequest:
-    """`inputs` are files not to be written over, besides those that were linked."""
+    """`inputs` are files not to be written over, besides those that were linked; `obsolete` ones go."""
 
     linkage: Linkage
     outputs: tuple[Output, ...]
     inputs: Sequence[Path | None] = ()
+    obsolete: Sequence[Path] = ()
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,13 @@ class ExportResolvedRequest:
 def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
     """Write all the outputs, or none."""
     linkage, paths = request.linkage, tuple(output.path for output in request.outputs)
-    protect_inputs(paths, [*(source.path for source in linkage.sources), *request.inputs])
+    protect_inputs(
+        [*paths, *request.obsolete], [*(source.path for source in linkage.sources), *request.inputs]
+    )
     if not any(output.export in _NEED_TABLES for output in request.outputs):
         linkage = replace(linkage, sources=tuple(replace(source, table=None) for source in linkage.sources))
     monitor.report(WRITING)
-    with staged(*paths) as drafts:
+    with staged(*paths, obsolete=request.obsolete) as drafts:
         outputs = [replace(output, path=draft) for output, draft in zip(request.outputs, drafts, strict=True)]
         # The list of people is the largest, so another worker writes it meanwhile.
         parts = (

@@ -1,8 +1,7 @@
 """Choosing what to export, and writing it."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,11 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 from ....core.files import protect_inputs
 from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.outputs.exports import Export, Output, outputs_in
+from ....core.linkage.outputs.leftovers import RESULT_NAME, leftovers
 from ....core.linkage.outputs.linkage import MORE_ROWS
 from ....core.tables.problems import listed
-from ....workers.linkage.exporting import ExportRequest, export
-from ....workers.pool.monitor import Monitor
-from ....workers.pool.processes import WorkerPool
+from ....workers.linkage.exporting import ExportRequest
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, Card, captioned, label, row
 from .outcome import Outcome
@@ -31,6 +29,9 @@ class Offer(NamedTuple):
     export: Export
     name: str
     is_usual: bool = False
+
+    def file_name(self, ending: str) -> str:
+        return self.name if "." in self.name else self.name + ending
 
 
 PEOPLE = Offer("People", "A person ID for every row of both files.", Export.PEOPLE, "people", True)
@@ -69,7 +70,7 @@ FOR_ENCODED = (
         "The custodians' results",
         "Send each custodian their own file, and never the other's.",
         Export.RESULT,
-        "for_{}.csv",
+        RESULT_NAME,
         True,
     ),
     PEOPLE._replace(meaning="A person ID for every token. Keep it to yourself.", is_usual=False),
@@ -86,6 +87,9 @@ FORMAT_HELP = (
     "Exact CSV holds each value just as it was read. To open the files in Excel, choose a workbook: it keeps "
     "leading zeros and accents. Neither spreadsheet format lets a value run as a formula."
 )
+
+EVERY_NAME = [offer.file_name(ending) for offer in FOR_TABLES + FOR_ENCODED for ending, _ in FORMATS.values()]
+KEEP, REMOVE = "Keep them", "Remove them"
 
 
 class ExportTab(Tab):
@@ -130,8 +134,8 @@ class ExportTab(Tab):
         for offer, names in zip(self.offers, self._names, strict=True):
             names.setText(", ".join(output.path.name for output in self._outputs([offer], Path())))
 
-    def ask(self) -> Callable[[WorkerPool, Monitor], tuple[Path, ...]] | None:
-        """Ask where to write, and return the work that does it; None if the user thinks better of it."""
+    def ask(self, current: Sequence[Path]) -> ExportRequest | None:
+        """Ask where to write; None if the user thinks better of it. `current` already hold these links."""
         prompts, outcome = self.context.prompts, self.outcome
         folder = prompts.choose_folder("Choose a folder for the exported files")
         if not folder:
@@ -143,12 +147,20 @@ class ExportTab(Tab):
         detail = f"{folder} already holds {listed(existing)}."
         if existing and not prompts.ask("Replace what is there?", detail, ["Replace"]):
             return None
+        stale = leftovers(folder, EVERY_NAME, [*(output.path for output in outputs), *current, *inputs])
+        detail = (
+            f"{folder} also holds {listed([path.name for path in stale])}. If an earlier export wrote them, "
+            "their links and IDs may not match the new files, and could be sent by mistake."
+        )
+        answer = prompts.ask("Remove the earlier files?", detail, [KEEP, REMOVE]) if stale else KEEP
+        if answer is None:
+            return None
         linkage = replace(
             outcome.linkage, selection=outcome.selection, survey=outcome.model.survey, truth=outcome.truth
         )
-        return partial(export, ExportRequest(linkage, outputs, inputs))
+        return ExportRequest(linkage, outputs, inputs, stale if answer == REMOVE else ())
 
     def _outputs(self, offers: list[Offer], folder: Path) -> tuple[Output, ...]:
         ending, for_spreadsheet = FORMATS[self.format.currentText()]
-        names = {offer.export: offer.name if "." in offer.name else offer.name + ending for offer in offers}
+        names = {offer.export: offer.file_name(ending) for offer in offers}
         return outputs_in(folder, names, len(self.outcome.sources), for_spreadsheet)

@@ -13,6 +13,7 @@ from ....core.errors import VeilmatchError
 from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.scoring.result import Selection
 from ....core.tables.problems import listed
+from ....workers.linkage.exporting import export
 from ...shell.context import Context
 from ...shell.page import Page
 from ...widgets.amounts import duration
@@ -117,14 +118,11 @@ class ResultsPage(Page):
             self.view.tabs.setCurrentWidget(self.view.export)
             return
         try:
-            if write := self.view.export.content.ask():
+            if request := self.view.export.content.ask(self._current_exports()):
                 self.messages.clear("exported")
-                self.task.run(write, partial(self._report_export, self.model.selection))
+                self.save(export, request, partial(self._report_export, self.model.selection))
         except VeilmatchError as error:
             self.messages.post("task", "error", str(error))
-
-    def is_worth_waiting_for(self) -> bool:
-        return self.task.is_busy
 
     def drop(self, paths: Sequence[Path]) -> None:
         self.view.tabs.setCurrentWidget(self.view.truth)
@@ -135,6 +133,7 @@ class ResultsPage(Page):
         result = self.model.linkage.result
         empty(self.body)
         self._exported: Selection | None = None
+        self._written: tuple[Path, ...] = ()
         self.view = ResultsView(self.context, Outcome(self.model, self.model.linkage))
         self.body.addWidget(self.view)
         self.view.outcome.changed.connect(self._follow)
@@ -155,7 +154,11 @@ class ResultsPage(Page):
             self.messages.post("exported", "info", "The links have changed since you exported them.")
         self.changed.emit()
 
+    def _current_exports(self) -> tuple[Path, ...]:
+        return self._written if self._exported == self.model.selection else ()
+
     def _report_export(self, selection: Selection, paths: tuple[Path, ...]) -> None:
+        self._written = (*self._written, *paths) if self._exported == selection else paths
         self._exported = selection
         folder = paths[0].parent
         text = f"Wrote {listed([path.name for path in paths])} to {folder}."

@@ -153,7 +153,7 @@ def test_only_workers_load_numba(people, tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_an_interruption_leaves_no_file_and_no_process(tmp_path, stop):
     invent_people(2000).write(tmp_path)
     command = [*PROGRAM, "link", "a.csv", "b.csv", "--out", "out", "--k", "1", "--groups", "20000"]
@@ -163,14 +163,14 @@ def test_an_interruption_leaves_no_file_and_no_process(tmp_path, stop):
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        # Tests started with a shell's "&" ignore Ctrl+C, and the program would inherit that.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        # Tests started with "&" or nohup ignore some signals, and the program would inherit that.
+        preexec_fn=lambda: signal.signal(getattr(signal, stop), signal.SIG_DFL),
     ) as run:
         while len(children := psutil.Process(run.pid).children()) < 2 and run.poll() is None:
             time.sleep(0.01)
         time.sleep(0.1)
         # A terminal sends Ctrl+C to the whole group, also to workers that are still starting.
-        (os.killpg if stop == "SIGINT" else os.kill)(run.pid, getattr(signal, stop))
+        (os.kill if stop == "SIGTERM" else os.killpg)(run.pid, getattr(signal, stop))
         assert (run.communicate()[1], run.returncode) == ("Cancelled.\n", 130)
     _, alive = psutil.wait_procs(children, 5)
     assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]

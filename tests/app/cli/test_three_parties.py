@@ -201,3 +201,13 @@ def test_an_empty_result_can_still_be_opened(veilmatch, people):
     said = veilmatch("resolve none/for_a.csv --ids alice/ids.csv --out links.csv")
     assert f"{report['matches']} of your 300" in said.stdout
     assert len(veilmatch.rows("links.csv")) == report["matches"] < 5
+
+
+def test_linking_into_a_used_folder_leaves_no_earlier_result(veilmatch, people):
+    play(veilmatch)
+    Path("unit/out/for_c.csv").write_text("notes of my own")
+    Path("unit/out/for_d.csv").write_text("row,link_id\n1,x\n")
+    veilmatch.refuses("link a.csv b.csv --out unit/out --id missing")
+    said = veilmatch("link a.csv b.csv --out unit/out")
+    assert "Removed an earlier run's for_a.csv, for_b.csv and for_d.csv." in said.stdout
+    assert [path.name for path in Path("unit/out").glob("for_*")] == ["for_c.csv"]

@@ -222,6 +222,25 @@ def test_export_asks_before_replacing_and_offers_workbooks(tab, view, export, tm
     assert (tmp_path / "linked_b.xlsx").read_bytes().startswith(b"PK")
 
 
+def test_export_offers_to_remove_what_an_earlier_one_left(tab, view, export, tmp_path):
+    def names():
+        return {path.name for path in tmp_path.iterdir()}
+
+    earlier = {"for_a.csv", "linked_b.xlsx"}
+    for name in (*earlier, "notes.csv"):
+        (tmp_path / name).write_text("earlier")
+    export(tab, tmp_path, None)
+    assert names() == earlier | {"notes.csv"}
+    export(tab, tmp_path, "Keep them")
+    assert names() > earlier | {"matches.csv"}
+    view.export.content.boxes["Linked pairs"].setChecked(False)
+    export(tab, tmp_path, "Replace", "Remove them")
+    assert not names() & earlier and names() > {"notes.csv", "matches.csv"}
+    view.outcome.set_cutoff(1000)
+    export(tab, tmp_path, "Replace", "Remove them")
+    assert "matches.csv" not in names()
+
+
 def test_export_never_replaces_an_input(tab, export, tmp_path):
     tab.model.truth = tmp_path / "matches.csv"
     tab.model.truth.write_text("mine")
