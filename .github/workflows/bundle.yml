@@ -1,4 +1,4 @@
-# UNTESTED: this workflow has never run, and no Windows or macOS bundle has been built.
+# UNTESTED: this workflow has never run. docs/install.md says what was run where.
 name: Bundle
 
 on:

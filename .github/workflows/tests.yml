@@ -1,4 +1,4 @@
-# UNTESTED: this workflow has never run, and the tests have never run on Windows or macOS.
+# UNTESTED: this workflow has never run. docs/install.md says what was run where.
 name: Tests
 
 on:
@@ -23,12 +23,10 @@ jobs:
       run:
         shell: bash
     steps:
-      # Fixtures are checked by their bytes, so git must not change their line ends. Links are off as they are
-      # for most people on Windows; packaging/dev/veilmatch/__init__.py then finds the source without them.
+      # Links are off as they are for most people on Windows; packaging/dev/veilmatch/__init__.py then finds the
+      # source without them.
       - if: runner.os == 'Windows'
-        run: |
-          git config --global core.autocrlf false
-          git config --global core.symlinks false
+        run: git config --global core.symlinks false
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
