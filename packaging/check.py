@@ -42,8 +42,9 @@ def run(*command: str | Path, folder: Path) -> None:
 
 
 def check_contents(package: Path) -> None:
-    for name in subprocess.check_output(["git", "ls-files", *NEEDED], cwd=ROOT, text=True).splitlines():
-        require((package / name).exists(), f"{name} is missing from {package}")
+    for path in (path for folder in NEEDED for path in (ROOT / folder).rglob("*")):
+        name = path.relative_to(ROOT)
+        require("__pycache__" in name.parts or (package / name).exists(), f"{name} is missing from {package}")
 
 
 def check_program(program: Command, scratch: Path) -> None:

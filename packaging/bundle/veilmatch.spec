@@ -1,4 +1,4 @@
-# The PyInstaller description for every system; build.py prepares its inputs. Untested on Windows and macOS.
+# The PyInstaller description for every system; build.py prepares its inputs. Untested on macOS.
 import sys
 from importlib.metadata import version
 from pathlib import Path
