@@ -119,7 +119,7 @@ def places_of(path: Path, saved_in: Path, project_path: Path) -> list[Path]:
 def _make_drafts(
     paths: Collection[Path], private: Collection[Path], precious: Collection[Path], cleanup: ExitStack
 ) -> dict[Path, Draft]:
-    if len({os.path.realpath(path) for path in paths}) < len(paths):
+    if len({Path(os.path.realpath(path)) for path in paths}) < len(paths):  # Windows paths ignore case.
         raise VeilmatchError(SAME_NAME)
     drafts = {}
     for path in paths:
