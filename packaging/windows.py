@@ -10,6 +10,7 @@ up is in build/windows. What is marked "Wine" works around Wine 8, and is no par
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -113,13 +114,15 @@ def add_random_source(scratch: Path) -> None:
     subprocess.run(["ld", "-m", "i386pep", "--shared", "-e", "0", exports, "-o", library], check=True)
 
 
+def constraints() -> str:
+    pinned = (ROOT / "packaging" / "constraints.txt").read_text()
+    return re.sub(r"(?m)^((pyside6|shiboken6)[\w-]*==)[\d.]+", rf"\g<1>{QT}", pinned)
+
+
 def pins() -> list[str]:
-    lines = (ROOT / "packaging" / "constraints.txt").read_text().splitlines()
-    wanted = [Requirement(line) for line in lines if not line.startswith("#")]
+    wanted = [Requirement(line) for line in constraints().splitlines() if not line.startswith("#")]
     return [
-        f"{each.name}=={QT}"
-        if each.name.startswith(("pyside6", "shiboken6"))
-        else f"{each.name}{each.specifier}"
+        f"{each.name}{each.specifier}"
         for each in wanted
         if each.name not in NO_WHEEL_NEEDED and (not each.marker or each.marker.evaluate(MARKERS))
     ]
@@ -145,7 +148,7 @@ def copy_checkout() -> None:
         for name in names
         if os.path.lexists(path := ROOT / name)
     }
-    wanted[CHECKOUT / "packaging" / "constraints.txt"] = "\n".join(pins()).encode()
+    wanted[CHECKOUT / "packaging" / "constraints.txt"] = constraints().encode()
     for folder in {CHECKOUT / path.relative_to(CHECKOUT).parts[0] for path in wanted}:
         for path in folder.rglob("*"):
             if path.is_file() and path not in wanted and "__pycache__" not in path.parts:

@@ -79,7 +79,7 @@ def test_a_plot_follows_the_theme(plot):
 
 def test_a_plot_saves_as_png_and_svg(plot, prompts, tmp_path):
     plot.item.addItem(pg.ScatterPlotItem([0.5], [0.5]), ignoreBounds=True)
-    prompts.answer(tmp_path / "plot.png", tmp_path / "plot.svg", tmp_path / "absent" / "plot.png")
+    prompts.answer(tmp_path / "plot.png", tmp_path / "plot.svg", tmp_path / "plot.svg" / "plot.png")
     for _ in range(3):
         plot.save_button.click()
     image = QImage(str(tmp_path / "plot.png"))

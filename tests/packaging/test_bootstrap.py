@@ -48,13 +48,19 @@ def test_a_command_without_a_window_needs_no_qt_library(bootstrap, monkeypatch):
 
 
 @pytest.mark.parametrize("python", ["3.11.0", "3.12.0", "3.13.0"])
-def test_every_dependency_has_one_pin_that_meets_it(python):
+@pytest.mark.parametrize("system", ["linux x86_64", "win32 AMD64", "darwin arm64", "darwin x86_64"])
+def test_every_dependency_has_one_pin_that_meets_it(python, system):
+    platform, machine = system.split()
+    there = {"python_full_version": python, "sys_platform": platform, "platform_machine": machine}
+
+    def applying(lines):
+        return [each for each in map(Requirement, lines) if not each.marker or each.marker.evaluate(there)]
+
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     lines = (ROOT / "packaging" / "constraints.txt").read_text(encoding="utf-8").splitlines()
-    pins = [Requirement(line) for line in lines if not line.startswith("#")]
-    pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate({"python_full_version": python})]
+    pins = applying(line for line in lines if not line.startswith("#"))
     for group in (project["dependencies"], *project["optional-dependencies"].values()):
-        for wanted in map(Requirement, group):
+        for wanted in applying(group):
             versions = [pin.specifier for pin in pins if pin.name == canonicalize_name(wanted.name)]
             assert len(versions) == 1, f"{wanted.name} needs one line in constraints.txt"
             assert str(versions[0]).removeprefix("==") in wanted.specifier

@@ -1,6 +1,5 @@
 import operator
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -92,7 +91,6 @@ def test_closing_leaves_no_process(monitor):
     assert not any(map(psutil.pid_exists, workers))
 
 
-@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
 def test_workers_end_when_their_parent_is_killed():
     with subprocess.Popen([sys.executable, "-c", SLEEPING_PARENT], stdout=subprocess.PIPE) as parent:
         worker = psutil.Process(int(parent.stdout.readline()))
@@ -113,8 +111,12 @@ def test_shared_filters_are_padded_and_then_removed(monkeypatch, pool, monitor, 
         pool.call(
             exec, "with shared.opened() as (a, b): assert b.sum() == 70", {"shared": shared}, monitor=monitor
         )
-    with pytest.raises(FileNotFoundError), shared.opened():
-        pass
+    deadline = time.monotonic() + 30
+    with pytest.raises(FileNotFoundError):  # On Windows it goes only once the idle worker lets go.
+        while time.monotonic() < deadline:
+            with shared.opened():
+                pass
+            time.sleep(0.02)
 
 
 @pytest.mark.parametrize("room", [0, 10**9])
