@@ -34,7 +34,9 @@ def _basket_options(command: Command) -> Command:
         click.option("--item", "item_column", metavar="COLUMN", help="An order table's column of items."),
         click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
         click.option("--skip-rows", type=click.IntRange(0, 10_000), metavar="N", help="Rows above the data."),
-        click.option("--delimiter", metavar="CHARACTER", help="The separator, or the word tab."),
+        click.option(
+            "--delimiter", metavar="CHARACTER", help="The separator, tab, or fixed for fixed width."
+        ),
         click.option("--encoding", metavar="NAME", help="Such as cp1250. [default: guessed]"),
         click.option("--sheet", metavar="NAME", help="A workbook's sheet. [default: the fullest]"),
     ]
@@ -45,7 +47,13 @@ def _basket_options(command: Command) -> Command:
 
 @click.command()
 @_basket_options
-@click.option("--out", required=True, type=OUTPUT_FILE, metavar="CSV", help="Gets one itemset a row.")
+@click.option(
+    "--out",
+    required=True,
+    type=OUTPUT_FILE,
+    metavar="CSV",
+    help="Gets one itemset a row. Or .xlsx, .dta, .sav.",
+)
 @click.option(
     "--kind",
     type=click.Choice(["all", "closed", "maximal", "negative-border"]),
@@ -57,12 +65,14 @@ def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) 
     """List the frequent itemsets of BASKETS."""
     from ...core.itemsets.mining.mined import Kind, MineRequest
     from ...core.tables.problems import counted
+    from ...core.tables.write import check_ending
     from ...workers.itemsets import mining
     from ...workers.itemsets.baskets import ListRequest, export_itemsets
 
     support = parse_support(min_support)
     protect_inputs([out], [baskets])
     check_writable(out)
+    check_ending(out)
     with running() as (pool, monitor):
         file, said = _read(baskets, reading, pool, monitor)
         mined = mining.mine(MineRequest(file.baskets, support, Kind(kind)), pool, monitor)
@@ -78,7 +88,12 @@ def mine(baskets: Path, min_support: str, out: Path, kind: str, **reading: Any) 
 @click.option(
     "--sensitive", required=True, type=INPUT_FILE, help="A CSV: one itemset a row, one item a cell."
 )
-@click.option("--out", required=True, type=OUTPUT_FILE, help="Gets the baskets, in the input's shape.")
+@click.option(
+    "--out",
+    required=True,
+    type=OUTPUT_FILE,
+    help="Gets the baskets, in the input's shape: text, .xlsx, .dta or .sav.",
+)
 @click.option("--margin", default="0.1", show_default=True, metavar="M", help="Stay hidden this far below S.")
 @click.option(
     "--method",
@@ -140,10 +155,12 @@ def hide(
     check_release_name(out)
     with running(workers) as (pool, monitor):
         file, said = _read(baskets, reading, pool, monitor)
+        listed = load_sensitive(sensitive, file.baskets, pool, monitor)
+        said.notes += listed.notes
         request = HideRequest(
             file.baskets,
             support,
-            load_sensitive(sensitive, file.baskets, pool, monitor),
+            listed.itemsets,
             safety,
             method,
             partitions or HideRequest.partitions,

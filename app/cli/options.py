@@ -35,7 +35,12 @@ _READING_OPTIONS = (
     ),
     click.option("--sheet", metavar="NAME", multiple=True, help="The sheet of a workbook."),
     click.option("--encoding", metavar="NAME", multiple=True, help="The text encoding, such as cp1250."),
-    click.option("--delimiter", metavar="CHARACTER", multiple=True, help="The separator, or the word tab."),
+    click.option(
+        "--delimiter",
+        metavar="CHARACTER",
+        multiple=True,
+        help="The separator, tab, or fixed for fixed width.",
+    ),
     click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),
     click.option(
         "--date-order",
@@ -81,6 +86,6 @@ def encoding_options(command: Command) -> Command:
 def parse_delimiter(text: str | None) -> str | None:
     if text in ("tab", r"\t"):
         return "\t"
-    if text is not None and (len(text) != 1 or text in '"\r\n'):
-        raise click.UsageError("--delimiter takes one character, such as ; or the word tab.")
+    if text is not None and text != "fixed" and (len(text) != 1 or text in '"\r\n'):
+        raise click.UsageError("--delimiter takes one character, such as ; or the word tab or fixed.")
     return text

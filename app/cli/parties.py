@@ -126,7 +126,7 @@ def encode(
 @click.argument("result", type=INPUT_FILE)
 @click.option("--ids", type=INPUT_FILE, required=True, metavar="IDS.csv", help="The ID map from encode.")
 @click.option(
-    "--out", type=OUTPUT_FILE, required=True, metavar="CSV", help="A name ending in .xlsx gives a workbook."
+    "--out", type=OUTPUT_FILE, required=True, metavar="CSV", help="Or a name ending in .xlsx, .dta or .sav."
 )
 @click.option(
     "--table", type=INPUT_FILE, metavar="TABLE", help="Write this table, with link_id and person_id."
@@ -151,7 +151,9 @@ def resolve(
     own = file_choices([table], reading)[0] if table else None
     with running() as (pool, monitor):
         resolved = open_result((result, ids), pool, monitor)
-        export_resolved(ExportResolvedRequest(resolved, out, spreadsheet, own, every_row), pool, monitor)
+        request = ExportResolvedRequest(resolved, out, spreadsheet, own, every_row)
+        for note in export_resolved(request, pool, monitor):
+            click.echo(note)
     click.echo(f"{resolved.linked_people:,} of your {resolved.people:,} people are in the other file too.")
     click.echo(f"{resolved.linked_records:,} of your {resolved.records:,} records are linked. Wrote {out}")
     if not table and not every_row and resolved.people < resolved.records:

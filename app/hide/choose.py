@@ -10,11 +10,12 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset
-from ...core.itemsets.baskets.sensitive import Catalogue
+from ...core.itemsets.baskets.sensitive import Catalogue, SensitiveList
 from ...core.itemsets.hiding.interface import added_share, is_large
 from ...core.itemsets.mining.thresholds import parse_margin
 from ...core.itemsets.outputs import summary
 from ...core.itemsets.outputs.listing import spell
+from ...core.tables.formats import TABLE_FILES
 from ...core.tables.problems import counted
 from ...workers.itemsets.baskets import count_itemsets, load_sensitive
 from ..shell.context import Context
@@ -31,7 +32,7 @@ ABOUT_MARGIN = (
     "hidden down to 1.8%. A larger margin takes more added baskets."
 )
 ABOUT_COST = "The fewest baskets that must be added to hide that itemset, with this safety margin."
-LIST_KINDS = "Lists of itemsets (*.csv *.txt *.xlsx)"
+LIST_KINDS = f"Lists of itemsets ({TABLE_FILES})"
 
 
 class ChoosePage(MiningPage):
@@ -116,16 +117,14 @@ class ChoosePage(MiningPage):
     def drop(self, paths: Sequence[Path]) -> None:
         baskets = self.model.baskets
 
-        def take(itemsets: list[Itemset]) -> None:
+        def take(lists: list[SensitiveList]) -> None:
             self.model.lists += tuple(paths)
-            self.model.add_sensitive(itemsets)
+            self.model.add_sensitive([itemset for each in lists for itemset in each.itemsets])
+            self.remarks.post("read", "info", "\n".join(note for each in lists for note in each.notes))
             self._catch_up()
 
         self.task.run(
-            lambda pool, monitor: [
-                one for path in paths for one in load_sensitive(path, baskets, pool, monitor)
-            ],
-            take,
+            lambda pool, monitor: [load_sensitive(path, baskets, pool, monitor) for path in paths], take
         )
 
     def _catch_up(self) -> None:

@@ -10,7 +10,7 @@ from ...core.itemsets.baskets.itemsets import Itemset
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.outputs.summary import describe_file
-from ...core.tables.options import TABLE_FILES
+from ...core.tables.formats import FORMAT_NAMES, TABLE_FILES, format_at
 from ...workers.itemsets.baskets import inspect_file, load_sensitive
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
@@ -43,7 +43,7 @@ class DataPage(Page):
         )
         self._model = model
         self.zone = DropZone(
-            context.prompts, "Drop your baskets here", "Text or Excel, in any of the shapes below.", KINDS
+            context.prompts, "Drop your baskets here", f"{FORMAT_NAMES}, in any of the shapes below.", KINDS
         )
         self.zone.chosen.connect(self.open)
         self.sample = button("Try the sample", self._open_sample)
@@ -87,7 +87,7 @@ class DataPage(Page):
         # A long name without spaces must be able to break, or it would widen the page.
         self.name.setText(re.sub(r"\S{16}(?=\S{4})", "\\g<0>\u200b", self._model.path.name))
         self.facts.setText(describe_file(file.baskets) if file else "Could not be read")
-        self.reading.draw(self._model.options, inspection)
+        self.reading.draw(self._model.options, inspection, format_at(self._model.path))
         again = "Read it again", lambda: self._correct(self._model.options)
         self.messages.post("problem", "error", inspection.problem, again)
         self.messages.post("notes", "info", "\n".join(file.notes) if file else None)
@@ -115,9 +115,8 @@ class DataPage(Page):
         def read(pool: WorkerPool, monitor: Monitor) -> tuple[Inspection, tuple[Itemset, ...]]:
             inspection = inspect_file(resources.BASKETS, BasketOptions(), pool, monitor)
             assert inspection.file
-            return inspection, load_sensitive(
-                resources.BASKETS_SENSITIVE, inspection.file.baskets, pool, monitor
-            )
+            listed = load_sensitive(resources.BASKETS_SENSITIVE, inspection.file.baskets, pool, monitor)
+            return inspection, listed.itemsets
 
         def take(answer: tuple[Inspection, tuple[Itemset, ...]]) -> None:
             self._take(resources.BASKETS, BasketOptions(), answer[0])

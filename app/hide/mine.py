@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 
 from ...core.itemsets.mining.mined import Kind
 from ...core.itemsets.mining.thresholds import least_count, parse_support
+from ...core.tables.write import TYPED_FILES
 from ...workers.itemsets.baskets import ListRequest, export_itemsets, suggest_support
 from ..shell.context import Context
 from ..widgets.basics import Card, button, column, evenly, holding, label
@@ -123,7 +124,7 @@ class MinePage(MiningPage):
         file, mined = self.model.file, self.model.mined
         assert file and mined
         name = f"{file.path.name.partition('.')[0]}-itemsets.csv"
-        if path := self.context.prompts.save_file("Export the itemsets", name, "CSV (*.csv);;Excel (*.xlsx)"):
+        if path := self.context.prompts.save_file("Export the itemsets", name, f"CSV (*.csv);;{TYPED_FILES}"):
             request = ListRequest(file, mined, path, for_spreadsheet=True, inputs=self.model.lists)
             self.save(export_itemsets, request, partial(self._exported, path))
 

@@ -7,7 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from ...core.itemsets.baskets.source import NO_COLUMN, BasketOptions, Inspection, Shape
-from ...core.tables import DELIMITERS, ENCODINGS
+from ...core.tables import ENCODINGS, SEPARATORS
+from ...core.tables.formats import FileFormat
+from ...core.tables.options import encoding_name
 from ..widgets.basics import STRETCH, column, row
 from ..widgets.picker import Picker
 from .controls import field
@@ -61,7 +63,7 @@ class ReadingControls(QWidget):
         self.header.picked.connect(lambda has_header: self._correct(header=has_header))
         self.skip.valueChanged.connect(lambda rows: self._correct(skip_rows=rows))
 
-    def draw(self, asked: BasketOptions, inspection: Inspection) -> None:
+    def draw(self, asked: BasketOptions, inspection: Inspection, format: FileFormat) -> None:
         self._asked = asked
         used, read = inspection.options, inspection.options.read
         columns = {name: name for name in inspection.columns}
@@ -71,20 +73,22 @@ class ReadingControls(QWidget):
         )
         self.items.offer(columns, used.item_column)
         self.sheet.offer({name: name for name in inspection.sheets}, read.sheet)
-        self.separator.offer({sign: name.capitalize() for sign, name in DELIMITERS.items()}, read.delimiter)
-        self.encoding.offer(ENCODINGS, read.encoding)
+        self.separator.offer(SEPARATORS, read.delimiter)
+        own = {read.encoding: encoding_name(read.encoding)} if read.encoding else {}
+        self.encoding.offer(ENCODINGS | own, read.encoding)
         self.header.offer({True: "Column names", False: "Data"}, read.header)
         self.skip.blockSignals(True)
         self.skip.setValue(read.skip_rows or 0)
         self.skip.blockSignals(False)
-        is_fimi, is_text = used.shape is Shape.FIMI, not inspection.sheets
+        is_fimi = used.shape is Shape.FIMI
         for control, applies in (
             (self.ids, bool(columns)),
             (self.items, used.shape is Shape.ORDERS and bool(columns)),
-            (self.sheet, not is_text),
-            (self.separator, is_text and not is_fimi),
-            (self.encoding, is_text),
-            (self.header, not is_fimi),
+            (self.sheet, bool(inspection.sheets)),
+            (self.separator, format is FileFormat.TEXT and not is_fimi),
+            (self.encoding, format.takes_encoding),
+            (self.header, not is_fimi and not format.names_columns),
+            (self.skip, not format.names_columns),
         ):
             self._fields[control].setVisible(applies)
 

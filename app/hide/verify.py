@@ -9,9 +9,11 @@ from ...core.itemsets.baskets.source import BasketFile, Shape
 from ...core.itemsets.checking.findings import Changes, Verification
 from ...core.itemsets.hiding.interface import Answer, Goal, added_share
 from ...core.itemsets.outputs import summary
-from ...core.itemsets.outputs.release import OTHER_WORKBOOKS, ReleaseNotes
+from ...core.itemsets.outputs.release import ReleaseNotes
 from ...core.itemsets.outputs.report import MEANING_OF_CLUES
+from ...core.tables.formats import ENDINGS, FileFormat, format_at
 from ...core.tables.problems import counted
+from ...core.tables.write import TYPED_FILES
 from ...workers.itemsets.baskets import export_release
 from ..shell.context import Context
 from ..shell.page import Page
@@ -30,6 +32,13 @@ ABOUT_RENUMBERING = (
 ABOUT_GOALS = (
     "The fewest baskets that can hide make other itemsets infrequent too. More baskets can avoid that."
 )
+
+_NEAREST_ENDINGS = {  # Of the formats that can be written.
+    FileFormat.WORKBOOK: ".xlsx",
+    FileFormat.STATA: ".dta",
+    FileFormat.SPSS: ".sav",
+    FileFormat.SPSS_PORTABLE: ".sav",
+}
 
 
 class VerifyPage(Page):
@@ -192,8 +201,12 @@ def _export_name(file: BasketFile) -> tuple[str, str]:
     """The name to suggest, and the kinds of file on offer."""
     plain = Path(file.path.name.removesuffix(".gz"))
     suffix = plain.suffix.lower()
-    if suffix in (".xlsx", *OTHER_WORKBOOKS):
-        return f"{plain.stem}-sanitised.xlsx", "Excel (*.xlsx);;CSV (*.csv)"
-    suffix = suffix or (".dat" if file.layout.shape is Shape.FIMI else ".csv")
-    excel = "" if file.layout.shape is Shape.FIMI else ";;Excel (*.xlsx)"
-    return f"{plain.stem}-sanitised{suffix}", f"Text (*{suffix});;Gzipped text (*.gz){excel}"
+    format = format_at(file.path)
+    if format is not FileFormat.TEXT:
+        suffix = _NEAREST_ENDINGS.get(format, ".csv")
+        kinds = sorted(f"CSV (*.csv);;{TYPED_FILES}".split(";;"), key=lambda kind: suffix not in kind)
+        return f"{plain.stem}-sanitised{suffix}", ";;".join(kinds)
+    if not suffix or any(suffix in ENDINGS[other] for other in FileFormat if other is not format):
+        suffix = ".dat" if file.layout.shape is Shape.FIMI else ".csv"
+    typed = "" if file.layout.shape is Shape.FIMI else f";;{TYPED_FILES}"
+    return f"{plain.stem}-sanitised{suffix}", f"Text (*{suffix});;Gzipped text (*.gz){typed}"

@@ -10,8 +10,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QStackedWidget, QWidget
 
 from ...core.linkage.fields import ROW_NUMBERS
-from ...core.tables import DELIMITERS, ENCODINGS
-from ...core.tables.options import TABLE_FILES
+from ...core.tables import ENCODINGS, SEPARATORS
+from ...core.tables.formats import FORMAT_NAMES, TABLE_FILES, FileFormat, format_at
 from ...core.tables.problems import counted
 from ...workers.linkage.reading import FileChoice, InputFile, read_files, same_table_note
 from ..shell.context import Context
@@ -24,7 +24,7 @@ from ..widgets.table import BigTable, TableColumn
 from .models.tables import TablesModel
 
 KINDS = f"Tables ({TABLE_FILES})"
-HINT = "Drop a CSV, TSV, Excel or ODS file here, with one record in each row."
+HINT = f"Drop a {FORMAT_NAMES} file here, with one record in each row."
 PREVIEW_COLUMNS = 60
 
 
@@ -112,18 +112,23 @@ class FileSlot(QStackedWidget):
         used = file.options
         _fill(self.sheet, {name: name for name in file.sheets}, used.sheet)
         _fill(self.encoding, ENCODINGS, used.encoding)
-        _fill(self.delimiter, {mark: name.capitalize() for mark, name in DELIMITERS.items()}, used.delimiter)
+        _fill(self.delimiter, SEPARATORS, used.delimiter)
         _fill(self.header, {True: "Column names", False: "A record"}, used.header)
         ids = {ROW_NUMBERS: "None: number the rows"} | {name: name for name in file.table.names}
         _fill(self.id_column, ids, file.id_column)
         self.skip_rows.blockSignals(True)
         self.skip_rows.setValue(used.skip_rows or 0)
         self.skip_rows.blockSignals(False)
-        for control, holder in self._captioned.items():
-            is_for_text = control in (self.encoding, self.delimiter)
-            holder.setVisible(
-                bool(file.sheets) if control is self.sheet else not (is_for_text and file.sheets)
-            )
+        format = format_at(file.path)
+        for control, applies in (
+            (self.id_column, True),
+            (self.header, not format.names_columns),
+            (self.skip_rows, not format.names_columns),
+            (self.delimiter, format is FileFormat.TEXT),
+            (self.encoding, format.takes_encoding),
+            (self.sheet, bool(file.sheets)),
+        ):
+            self._captioned[control].setVisible(applies)
 
     def _set(self, **option: Any) -> None:
         """What was chosen for the earlier reading may not fit the new one, so it is guessed again."""

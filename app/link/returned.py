@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved, refuse_clkhash_result
 from ...core.stored import stored_kind
+from ...core.tables import ENCODINGS, ReadOptions
 from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
 from ...workers.linkage.parties import open_result
 from ...workers.linkage.reading import FileChoice
@@ -17,12 +19,18 @@ from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, Figure, button, column, evenly, label, row
 from ..widgets.choices import Choices
 from ..widgets.drop_zone import DropZone
+from ..widgets.picker import StillBox
 from ..widgets.table import BigTable, TableColumn
 from .files import KINDS as TABLE_KINDS
 from .models.roles import RecipientModel
 
 CSV_KINDS = "CSV files (*.csv)"
-WORKBOOK, SPREADSHEET_CSV, EXACT_CSV = "workbook", "spreadsheet", "exact"
+WORKBOOK, SPREADSHEET_CSV, EXACT_CSV, STATA, SPSS = "workbook", "spreadsheet", "exact", "stata", "spss"
+FILES = {  # The ending and the dialog's filter, where it is not CSV.
+    WORKBOOK: (".xlsx", "Excel workbooks (*.xlsx)"),
+    STATA: (".dta", "Stata files (*.dta)"),
+    SPSS: (".sav", "SPSS files (*.sav)"),
+}
 
 
 class OpenResultPage(Page):
@@ -100,18 +108,30 @@ class OwnLinksPage(Page):
                 WORKBOOK: ("Excel workbook", "Keeps every ID as text."),
                 SPREADSHEET_CSV: ("CSV for a spreadsheet", "No cell can act as a formula."),
                 EXACT_CSV: ("CSV for a program", "Every value exactly as it is."),
+                STATA: ("Stata", "Version 14 or later."),
+                SPSS: ("SPSS", "A .sav file."),
             },
-            columns=1,
+            columns=2,
         )
         self.with_table = button("Export my table with person IDs…", self._export_table)
         self.task.busy_changed.connect(self.with_table.setDisabled)
         about = label("Adds person IDs and link IDs to a copy of the table that you encoded.", "muted")
+        self.encoding = StillBox()
+        self.encoding.setAccessibleName("Encoding of the table")
+        self.encoding.addItem("Guess", None)
+        for encoding, name in ENCODINGS.items():
+            self.encoding.addItem(name, encoding)
+        encoding_row = row(label("Encoding", "small", wrap=False), self.encoding, STRETCH)
         self.every_row = QCheckBox("List every row, linked or not")
         side = column(
-            self.formats, self.every_row, Card("", about, row(self.with_table, STRETCH)), STRETCH, gap=10
+            self.formats,
+            self.every_row,
+            Card("", about, encoding_row, row(self.with_table, STRETCH)),
+            STRETCH,
+            gap=10,
         )
         below = row(self.table, side, gap=10)
-        below.setStretch(0, 2)
+        below.setStretch(0, 1)
         below.setStretch(1, 1)
         self.body.addLayout(evenly(*self.figures))
         self.body.addLayout(below, 1)
@@ -139,7 +159,7 @@ class OwnLinksPage(Page):
 
     def proceed(self) -> None:
         if request := self._ask_where("matched-ids"):
-            self.save(export_resolved, request, self._saved)
+            self._export(request)
 
     @property
     def _resolved(self) -> Resolved:
@@ -149,13 +169,15 @@ class OwnLinksPage(Page):
     def _export_table(self) -> None:
         table = self.context.prompts.open_file("Choose the table that you encoded", TABLE_KINDS)
         if table and (request := self._ask_where(f"{table.stem}-linked")):
-            own = FileChoice(table, id_column=self._resolved.id_column)
-            self.save(export_resolved, replace(request, own=own), self._saved)
+            own = FileChoice(
+                table, ReadOptions(encoding=self.encoding.currentData()), self._resolved.id_column
+            )
+            self._export(replace(request, own=own))
 
     def _ask_where(self, name: str) -> ExportResolvedRequest | None:
         self.messages.clear("saved")
-        is_workbook = self.formats.value == WORKBOOK
-        suffix, kinds = (".xlsx", "Excel workbooks (*.xlsx)") if is_workbook else (".csv", CSV_KINDS)
+        self.messages.clear("read")
+        suffix, kinds = FILES.get(self.formats.value, (".csv", CSV_KINDS))
         path = self.context.prompts.save_file("Export", name + suffix, kinds)
         is_safe = self.formats.value != EXACT_CSV
         return (
@@ -164,5 +186,9 @@ class OwnLinksPage(Page):
             else None
         )
 
-    def _saved(self, path: Path) -> None:
+    def _export(self, request: ExportResolvedRequest) -> None:
+        self.save(export_resolved, request, partial(self._saved, request.path))
+
+    def _saved(self, path: Path, notes: tuple[str, ...]) -> None:
         self.messages.post("saved", "success", f"Saved {path}", self.opening(path.parent))
+        self.messages.post("read", "info", " ".join(notes))

@@ -1,14 +1,14 @@
 """Reading and writing people's files."""
 
-from .options import DELIMITERS, ENCODINGS, ReadOptions
+from .options import ENCODINGS, SEPARATORS, ReadOptions
 from .read import load_table, read_table
 from .rows import open_rows
 from .table import Column, Table, Texts
 from .write import write_csv, write_spreadsheet, write_table
 
 __all__ = [
-    "DELIMITERS",
     "ENCODINGS",
+    "SEPARATORS",
     "Column",
     "ReadOptions",
     "Table",

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-TABLE_FILES = "*.csv *.tsv *.txt *.xlsx *.xlsm *.xlsb *.xls *.ods *.gz"  # What the file dialogs list.
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+FIXED_WIDTH = "fixed"  # In place of a delimiter.
+SEPARATORS = {mark: name.capitalize() for mark, name in DELIMITERS.items()} | {FIXED_WIDTH: "Fixed width"}
+CHOOSE_ENCODING = "choose another under Encoding, or with --encoding"
+SAVE_AS_UTF8 = "save it as UTF-8"  # For the small files that have no options of their own.
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -27,6 +30,17 @@ ENCODINGS = {
     "big5": "Chinese, traditional (Big5)",
     "cp949": "Korean (Windows-949)",
 }
+
+
+def encoding_name(encoding: str) -> str:
+    return ENCODINGS.get(encoding, encoding)
+
+
+def encoding_note(encoding: str | None, remedy: str = CHOOSE_ENCODING) -> tuple[str, ...]:
+    """Any bytes pass for some encodings, so whichever is not UTF-8 is named."""
+    if encoding in (None, "utf-8", "utf-8-sig", "ascii"):
+        return ()
+    return (f"read in the encoding {encoding_name(encoding)}. If letters look wrong, {remedy}",)
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,50 @@
 """Wording for what is wrong with a file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from ..errors import VeilmatchError
 
 ROWS_NAMED = 8
 
 
-def name_rows(numbers: Sequence[int]) -> str:
+def name_rows(numbers: Sequence[int], noun: str = "row") -> str:
     """ "row 4", "rows 4 and 9" or "rows 4, 9, … and 120 more"."""
     named = [str(number) for number in numbers[:ROWS_NAMED]]
     if len(numbers) > ROWS_NAMED:
         named.append(f"{len(numbers) - ROWS_NAMED:,} more")
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(named)}"
+    return f"{noun if len(numbers) == 1 else noun + 's'} {listed(named)}"
 
 
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def some(names: Sequence[str]) -> str:
+    more = [f"{len(names) - ROWS_NAMED:,} more"] if len(names) > ROWS_NAMED else []
+    return listed([*(f"“{name}”" for name in names[:ROWS_NAMED]), *more])
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def damaged(name: str, format: str) -> VeilmatchError:
+    return VeilmatchError(
+        f"{name} could not be opened as {format}: it is damaged, cut short or has a password. "
+        "Copy it again, or save a plain copy."
+    )
+
+
+@contextmanager
+def library_errors(instead: VeilmatchError) -> Iterator[None]:
+    """A library may raise anything at a damaged file, and a panic in Rust is not even an Exception."""
+    try:
+        yield
+    except (VeilmatchError, ImportError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        raise instead from error
 
 
 def refuse(problems: Iterable[str]) -> None:

@@ -14,7 +14,7 @@ from ..stored import refuse_stored
 from . import limits
 from .gather import SPACES, Gathered, gather_columns, reach
 from .layout import Hint, column_names, find_start, has_header
-from .options import ReadOptions
+from .options import FIXED_WIDTH, ReadOptions
 from .problems import counted, name_rows, refuse
 from .rows import RawRows, cell_too_long, open_rows
 from .table import Column, Table
@@ -59,17 +59,15 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
     try:
         if path.is_file():
             refuse_stored(path)
-        raw = open_rows(path, used)
+        raw = open_rows(path, used, hint)
         used, sheets, sha256 = raw.options, raw.sheets, raw.sha256
+        if raw.variables:
+            return _of_variables(raw, raw.variables.columns, path.name)
         head = [
             [cell.strip(SPACES) for cell in row]
             for row in islice(raw.rows, (used.skip_rows or 0) + HEAD_ROWS)
         ]
-        if max(map(reach, head), default=0) > limits.MAX_COLUMNS:
-            raise VeilmatchError(
-                f"{path.name} has more than {limits.MAX_COLUMNS:,} columns, which is the limit. "
-                "Save a copy with only the columns you need."
-            )
+        limits.check_shape(path.name, columns=max(map(reach, head), default=0))
         start = find_start(head, hint) if used.skip_rows is None else used.skip_rows
         start = next((index for index in range(start, len(head)) if any(head[index])), len(head))
         if start == len(head):
@@ -83,12 +81,24 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
     except VeilmatchError as error:
         return LoadedTable(Table(()), used, sheets, sha256, np.zeros(0, np.int32), (str(error),))
     grid = _Grid(path.name, head[start] if header else [], start + header + 1, used.delimiter)
-    if raw.guess:
-        grid.note(f"read {raw.guess}")
+    for note in raw.notes:
+        grid.note(note)
+    if used.delimiter == FIXED_WIDTH:
+        grid.note(f"read as {counted(width, 'column')} of fixed width")
     if any(map(any, head[:start])):
         grid.note(f"skipped the title above row {start + 1}")
     table, row_numbers = grid.tidy(gathered)
     return LoadedTable(table, used, sheets, sha256, row_numbers, tuple(grid.problems), tuple(grid.notes))
+
+
+def _of_variables(raw: RawRows, columns: list[Column], name: str) -> LoadedTable:
+    """Every row that is not blank is a record. Rows count from the first, as in the file's own program."""
+    rows = np.flatnonzero(np.any([column.codes != 0 for column in columns], axis=0))
+    names = column_names([column.name for column in columns], len(columns))
+    table = Table(tuple(replace(c.take(rows), name=own) for c, own in zip(columns, names, strict=True)))
+    problems = () if len(rows) else (f"{name} has no records. Choose the file that holds the records.",)
+    notes = tuple(f"{name}: {note}." for note in raw.notes)
+    return LoadedTable(table, raw.options, (), raw.sha256, (rows + 1).astype(np.int32), problems, notes)
 
 
 def _usual_width(rows: Sequence[Sequence[str]]) -> int:
@@ -98,11 +108,7 @@ def _usual_width(rows: Sequence[Sequence[str]]) -> int:
 
 
 def _gather(raw: RawRows, head: list[list[str]], first: int, width: int, name: str) -> Gathered:
-    if raw.lines * width > limits.MAX_CELLS:
-        raise VeilmatchError(
-            f"{name} has more than {limits.MAX_CELLS:,} cells, which is the limit. "
-            "Save a copy with only the columns you need."
-        )
+    limits.check_shape(name, raw.lines - 1, width)
     delimiter = raw.options.delimiter or " "
     if len(raw.text) < LEAST_BYTES_FOR_KERNEL or not delimiter.isascii() or delimiter == " ":
         return gather_columns(chain(head[first:], raw.rows), width)

@@ -2,21 +2,44 @@
 
 import csv
 import io
-import tempfile
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
 
+from ..drafts import draft_in
 from ..errors import VeilmatchError
-from ..files import atomic_write
+from ..files import atomic_write, staged
+from .cells import as_text
+from .formats import ENDINGS
+from .gather import gather_columns
+from .layout import column_names
 from .table import Table
+from .write_statistics import write_spss, write_stata
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+STATISTICS_WRITERS = {".dta": write_stata, ".sav": write_spss}
+TYPED_FILES = "Excel (*.xlsx);;Stata (*.dta);;SPSS (*.sav)"  # For dialogs.
+_ONLY_READ = {
+    ending for format, endings in ENDINGS.items() if format.names_columns for ending in endings
+} - STATISTICS_WRITERS.keys()
 
 Cell = str | int | float | None
 CellRows = Iterable[Sequence[Cell]]
+
+
+def is_for_statistics(path: Path) -> bool:
+    return path.suffix.lower() in STATISTICS_WRITERS
+
+
+def check_ending(path: Path, also_refused: Collection[str] = ()) -> None:
+    """CSV under the ending of another format would not open."""
+    if path.suffix.lower() in {*_ONLY_READ, *also_refused}:
+        raise VeilmatchError(
+            f"Veilmatch cannot write {path.suffix} files. End the name in .xlsx, .csv, .dta or .sav."
+        )
 
 
 def write_rows(
@@ -45,7 +68,11 @@ def write_spreadsheet(path: Path, header: Sequence[str] | None, rows: CellRows) 
 def write_table(
     path: Path, table: Table, for_spreadsheet: bool = False, numeric: Collection[str] = ()
 ) -> None:
-    """A name ending in .xlsx gives a workbook. In a spreadsheet all but the `numeric` columns are text."""
+    """A name ending in .xlsx, .dta or .sav gives that format, in which all but `numeric` columns are text."""
+    check_ending(path)
+    if is_for_statistics(path):
+        STATISTICS_WRITERS[path.suffix.lower()](path, table, numeric)
+        return
     if for_spreadsheet or path.suffix.lower() == ".xlsx":
         cells = (map(float, c.tolist()) if c.name in numeric else c.tolist() for c in table.columns)
         write_spreadsheet(path, table.names, zip(*cells, strict=True))
@@ -54,6 +81,15 @@ def write_table(
 
     with atomic_write(path) as file:
         file.writelines(join_rows(table))
+
+
+def table_of(header: Sequence[str], rows: CellRows) -> Table:
+    """Rows may be short, and headings blank or repeated."""
+    texts = ([as_text(cell) for cell in row] for row in rows)
+    columns = gather_columns(texts, len(header)).columns
+    return Table(
+        tuple(replace(c, name=n) for c, n in zip(columns, column_names(header, len(header)), strict=True))
+    )
 
 
 def _defused(cell: Cell) -> Cell:
@@ -75,8 +111,8 @@ def _write_workbook(path: Path, header: Sequence[str] | None, rows: CellRows) ->
     from xlsxwriter.exceptions import FileCreateError
 
     # The rows pass through scratch files, which stay beside the output and go even if writing fails.
-    with atomic_write(path) as file, tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as scratch:
-        packed = io.BytesIO()
+    with staged(path) as [draft], atomic_write(draft) as file, draft_in(draft.parent, True) as folder:
+        packed, scratch = io.BytesIO(), str(folder.new)
         options = {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True, "use_zip64": True}
         try:
             with Workbook(packed, options) as book:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...core.files import file_sha256, places_of, protect_inputs, staged
 from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
 from ...core.itemsets.baskets.read import inspect_baskets
-from ...core.itemsets.baskets.sensitive import read_sensitive
+from ...core.itemsets.baskets.sensitive import SensitiveList, read_sensitive
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
 from ...core.itemsets.hiding.interface import Goal, HideResult
 from ...core.itemsets.mining.mined import Mined, MineRequest, TooManyItemsets
@@ -29,7 +29,7 @@ def inspect_file(path: Path, options: BasketOptions, pool: WorkerPool, monitor: 
     return pool.call(inspect_baskets, path, options, monitor=monitor)
 
 
-def load_sensitive(path: Path, baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> tuple[Itemset, ...]:
+def load_sensitive(path: Path, baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> SensitiveList:
     monitor.report("Reading the sensitive itemsets")
     return pool.call(read_sensitive, path, baskets.names, monitor=monitor)
 

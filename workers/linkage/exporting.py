@@ -61,21 +61,22 @@ def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[
     return paths
 
 
-def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: Monitor) -> Path:
+def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: Monitor) -> tuple[str, ...]:
+    """Returns the notes on how the custodian's table was read."""
     protect_inputs([request.path], [*request.resolved.paths, request.own.path if request.own else None])
     if request.path.is_file() and file_sha256(request.path) == request.resolved.table_sha256:
         raise VeilmatchError(
             f"{request.path.name} is the table that you encoded, and is never changed. Choose another name."
         )
-    own = None
+    own, notes = None, tuple[str, ...]()
     if request.own:
         [file] = read_files([request.own], pool, monitor)
         refuse(file.problems)
-        own = file.source
+        own, notes = file.source, file.notes
     monitor.report(WRITING)
     with staged(request.path) as [draft]:
         pool.call(_write_resolved, replace(request, path=draft), own, monitor=monitor)
-    return request.path
+    return notes
 
 
 def load_truth(path: Path, sources: Sequence[Source], pool: WorkerPool, monitor: Monitor) -> Truth:

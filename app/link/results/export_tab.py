@@ -82,10 +82,13 @@ FORMATS = {  # The ending, and whether cells are made safe for a spreadsheet.
     "CSV, exact (for other programs)": (".csv", False),
     "CSV for a spreadsheet": (".csv", True),
     "Excel workbook": (".xlsx", True),
+    "Stata": (".dta", False),
+    "SPSS": (".sav", False),
 }
 FORMAT_HELP = (
     "Exact CSV holds each value just as it was read. To open the files in Excel, choose a workbook: it keeps "
-    "leading zeros and accents. Neither spreadsheet format lets a value run as a formula."
+    "leading zeros and accents. Neither spreadsheet format lets a value run as a formula. For Stata and "
+    "SPSS, IDs stay text and scores are numbers."
 )
 
 EVERY_NAME = [offer.file_name(ending) for offer in FOR_TABLES + FOR_ENCODED for ending, _ in FORMATS.values()]

@@ -14,10 +14,8 @@ MARKS = ("-1", "-2")
 
 
 def read_fimi(reader: Reader) -> Found:
-    if reader.sheets:
-        raise VeilmatchError(
-            f"{reader.path.name} is a workbook, and a FIMI file is text. Choose another shape."
-        )
+    if not reader.options.read.delimiter:
+        raise VeilmatchError(f"{reader.path.name} is not text, and a FIMI file is. Choose another shape.")
     start = reader.options.read.skip_rows or 0
     reader.settle_start(start, False)
     head = list(_lines(iter(reader.head[start:])))

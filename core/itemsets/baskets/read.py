@@ -7,9 +7,11 @@ from pathlib import Path
 
 from ...errors import VeilmatchError
 from ...tables import Texts, open_rows
+from ...tables.options import FIXED_WIDTH
 from ...tables.problems import counted, listed
 from . import guess
 from .fimi import read_fimi
+from .headings import is_heading
 from .itemsets import Baskets
 from .names import lookalikes, number_items
 from .one_hot import read_one_hot
@@ -43,8 +45,10 @@ def inspect_baskets(path: Path, options: BasketOptions | None = None) -> Inspect
 
 def _read(reader: Reader) -> BasketFile:
     path, asked = reader.path, reader.options
-    raw = open_rows(path, asked.read)
+    raw = open_rows(path, asked.read, is_heading, keeps_ticks=True)
     reader.sheets, reader.options = raw.sheets, replace(asked, read=raw.options)
+    if raw.variables:  # These have no title to skip.
+        asked = reader.options
     reader.head = [
         [cell.strip() for cell in row] for row in islice(raw.rows, (asked.read.skip_rows or 0) + HEAD_ROWS)
     ]
@@ -53,8 +57,8 @@ def _read(reader: Reader) -> BasketFile:
         raise _no_baskets(path)
     shape = asked.shape or _guess_shape(reader, asked)
     reader.options = replace(reader.options, shape=shape)
-    if raw.guess:
-        reader.notes.append(f"Read {raw.guess}.")
+    if shape is not Shape.ORDERS:  # That is read again as a table, with these notes.
+        reader.notes += [f"{note[0].upper()}{note[1:]}." for note in raw.notes]
 
     found = _READERS[shape](reader)
     baskets, is_filled = number_items(found.owners, found.codes, found.spellings, found.count)
@@ -65,8 +69,10 @@ def _read(reader: Reader) -> BasketFile:
     reader.notes += _doubts(baskets, shape)
     ids = None if found.ids is None else Texts.of(compress(found.ids, is_filled.tolist()))
     # Excel takes UTF-8 for what it is only after a byte order mark, so a file that had one keeps it.
-    encoding = "utf-8-sig" if raw.has_mark or raw.sheets else raw.options.encoding or "utf-8"
-    layout = replace(found.layout, delimiter=raw.options.delimiter or ",", encoding=encoding)
+    delimiter = raw.options.delimiter
+    encoding = "utf-8-sig" if raw.has_mark or not delimiter else raw.options.encoding or "utf-8"
+    delimiter = delimiter if delimiter and delimiter != FIXED_WIDTH else ","
+    layout = replace(found.layout, delimiter=delimiter, encoding=encoding)
     return BasketFile(path, raw.sha256, baskets, ids, layout, tuple(reader.notes))
 
 
@@ -99,7 +105,13 @@ def _guess_shape(reader: Reader, asked: BasketOptions) -> Shape:
     rows = reader.head[asked.read.skip_rows or 0 :]
     if asked.item_column:
         return Shape.ORDERS
-    if not reader.sheets and not asked.read.delimiter and guess.is_fimi(rows, reader.path.name):
+    delimiter = reader.options.read.delimiter
+    # FIMI items may be lined up too, but have no header.
+    is_bare = delimiter == FIXED_WIDTH and not guess.has_basket_header(
+        guess.filled_rows(rows[guess.table_start(rows) :])
+    )
+    lines = [[" ".join(row).strip()] for row in rows] if is_bare else rows
+    if delimiter and not asked.read.delimiter and guess.is_fimi(lines, reader.path.name):
         return Shape.FIMI
     if guess.is_one_hot(rows):
         return Shape.ONE_HOT

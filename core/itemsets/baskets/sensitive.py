@@ -7,9 +7,11 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ...errors import VeilmatchError
 from ...tables import open_rows
+from ...tables.options import SAVE_AS_UTF8, encoding_note
 from ...tables.problems import refuse
 from .itemsets import Itemset
 from .names import item_key, loose_key
@@ -76,15 +78,26 @@ def numbered(named: Iterable[tuple[str, ...]], names: Sequence[str]) -> dict[tup
     return {itemset: tuple(sorted(map(numbers.__getitem__, itemset))) for itemset in known}
 
 
-def read_sensitive(path: Path, names: Sequence[str]) -> tuple[Itemset, ...]:
+class SensitiveList(NamedTuple):
+    """`notes` say how the file was read."""
+
+    itemsets: tuple[Itemset, ...]
+    notes: tuple[str, ...]
+
+
+def read_sensitive(path: Path, names: Sequence[str]) -> SensitiveList:
     """One itemset a row and one item a cell. Rows kept from an export of mined itemsets will do too."""
     catalogue = Catalogue(names)
     itemsets: dict[Itemset, None] = {}
     problems = []
     skipped = 0
-    for number, row in enumerate(open_rows(path).rows, 1):
-        if number == 1 and tuple(row[: len(MINED_COLUMNS)]) == MINED_COLUMNS:
+    raw = open_rows(path)
+    notes = tuple(f"{path.name}: {note}." for note in encoding_note(raw.options.encoding, SAVE_AS_UTF8))
+    for number, row in enumerate(raw.rows, 0 if raw.variables else 1):
+        if number <= 1 and tuple(row[: len(MINED_COLUMNS)]) == MINED_COLUMNS:
             skipped = len(MINED_COLUMNS)
+            continue
+        if not number:  # The names of the variables.
             continue
         try:
             itemsets[catalogue.itemset(row[skipped:])] = None
@@ -99,7 +112,7 @@ def read_sensitive(path: Path, names: Sequence[str]) -> tuple[Itemset, ...]:
                 f"{path.name} lists more than {MOST_SENSITIVE:,} itemsets, which is the limit. Hiding an "
                 "itemset hides all that contain it, so list only the smallest."
             )
-    refuse(problems)
+    refuse([*problems, *notes] if problems else ())
     if not itemsets:
         raise VeilmatchError(f"{path.name} lists no itemsets. Write one a row, with one item a cell.")
-    return tuple(itemsets)
+    return SensitiveList(tuple(itemsets), notes)

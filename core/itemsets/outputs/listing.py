@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Integers
-from ...tables import write_csv, write_spreadsheet
+from ...tables import write_csv, write_spreadsheet, write_table
+from ...tables.write import check_ending, is_for_statistics, table_of
 from ..baskets.itemsets import Baskets, Itemset, Itemsets
 from ..baskets.names import item_key
 from ..baskets.sensitive import MINED_COLUMNS
@@ -23,6 +24,10 @@ def write_mined(path: Path, mined: Mined, names: tuple[str, ...], for_spreadshee
         return [count, round(count / mined.rows, 8), len(items), *items, *[""] * (longest - len(items))]
 
     rows = map(row, map(mined.itemsets.__getitem__, range(len(mined))), mined.counts.tolist())
+    check_ending(path)
+    if is_for_statistics(path):
+        write_table(path, table_of(header, rows), numeric=MINED_COLUMNS)
+        return
     is_workbook = path.suffix.lower() == ".xlsx"
     (write_spreadsheet if for_spreadsheet or is_workbook else write_csv)(path, header, rows)
 

@@ -20,7 +20,14 @@ from ...arrays import Integers
 from ...errors import VeilmatchError
 from ...files import atomic_write
 from ...tables.problems import counted
-from ...tables.write import write_rows, write_spreadsheet
+from ...tables.write import (
+    check_ending,
+    is_for_statistics,
+    table_of,
+    write_rows,
+    write_spreadsheet,
+    write_table,
+)
 from ..baskets.itemsets import Baskets
 from ..baskets.names import item_key, natural_key
 from ..baskets.reader import name_columns
@@ -85,19 +92,20 @@ def release_notes(layout: Layout, release: Release) -> ReleaseNotes:
 
 
 def check_release_name(path: Path) -> None:
-    if path.suffix.lower() in OTHER_WORKBOOKS:
-        raise VeilmatchError(f"Veilmatch cannot write {path.suffix} files. End the name in .xlsx or .csv.")
+    check_ending(path, OTHER_WORKBOOKS)
 
 
 def write_release(path: Path, release: Release, layout: Layout) -> None:
-    """A workbook if the name ends in .xlsx, and otherwise text, gzipped if it ends in .gz."""
+    """A name ending in .xlsx, .dta or .sav gives that format, and any other text, gzipped for .gz."""
     if not release.is_hidden:
         raise VeilmatchError(
             "A sensitive itemset is still frequent, so nothing was exported. Hide again with other settings."
         )
     check_release_name(path)
     header = _header(release, layout) if layout.has_header else None
-    if path.suffix.lower() == ".xlsx":
+    if is_for_statistics(path):
+        _write_variables(path, release, layout)
+    elif path.suffix.lower() == ".xlsx":
         write_spreadsheet(path, header, _sheet_rows(release, layout))
     else:
         _write_text(path, chain([header] if header else [], _rows(release, layout)), layout)
@@ -146,6 +154,22 @@ def _sheet_rows(release: Release, layout: Layout) -> Iterator[Sequence[str | int
     numbers = {"0": 0, "1": 1} if layout.shape is Shape.ONE_HOT else {}
     for row in _rows(release, Layout(Shape.ROWS) if layout.shape is Shape.FIMI else layout):
         yield [numbers.get(cell, cell) for cell in row]
+
+
+def _write_variables(path: Path, release: Release, layout: Layout) -> None:
+    """Every variable needs a name, so columns that had none get those by which they are read again."""
+    layout = Layout(Shape.ROWS) if layout.shape is Shape.FIMI else layout
+    header = _header(release, layout)
+    if layout.shape is Shape.ORDERS and not layout.has_header:
+        header = ["item", "order"] if layout.id_place else ["order", "item"]
+    elif layout.shape is Shape.ROWS and not (layout.has_header and all(header)):
+        own_id = [] if release.ids is None else [(layout.header and layout.header[0]) or "id"]
+        items = [f"item_{place + 1}" for place in range(_width(release, layout) - len(own_id))]
+        header = [*own_id, *(["items"] if layout.between else items)]
+    table = table_of(header, _rows(release, layout))
+    has_numbers = layout.shape is Shape.ONE_HOT and {layout.tick, layout.blank} <= {"0", "1", ""}
+    ticks = [name for place, name in enumerate(table.names) if has_numbers and place != layout.id_place]
+    write_table(path, table, numeric=ticks)
 
 
 def _in_one_cell(items: Sequence[str], layout: Layout) -> str:

@@ -1,5 +1,6 @@
 """The files that can be written from a linkage, or from a custodian's own result."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -35,7 +36,7 @@ class Export(StrEnum):
 
 @dataclass(frozen=True)
 class Output:
-    """A name ending in .xlsx gives a workbook. CSV is exact, unless it is `for_spreadsheet`."""
+    """A name ending in .xlsx, .dta or .sav gives that format. CSV is exact, unless `for_spreadsheet`."""
 
     export: Export
     path: Path
@@ -99,6 +100,8 @@ def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = Fal
         ids = table[resolved.id_column]
     else:
         ids = own.ids
+    if own.sha256 == resolved.table_sha256 and _were_bare_numbers(resolved.every_id, ids):
+        ids = resolved.every_id
     row_of = {value: row for row, value in enumerate(ids.tolist())}
     rows = [row_of.get(value, -1) for value in resolved.ids.tolist()]
     if len(row_of) < len(ids):
@@ -111,6 +114,14 @@ def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = Fal
     person_of = dict(zip(resolved.every_id.tolist(), resolved.person_ids.tolist(), strict=True))
     people = Column.of("person_id", (person_of.get(value, "") for value in row_of))
     return _with_column(_with_link_ids(table, rows, resolved.link_ids), people)
+
+
+def _were_bare_numbers(mapped: Column, ids: Column) -> bool:
+    """The first release read a workbook's 000010 or P-0010 as 10, and its ID maps still say so."""
+    return len(mapped) == len(ids) and all(
+        old == new or (old.replace(".", "") or "?") in re.sub(r"\D", "", new)
+        for old, new in zip(mapped.tolist(), ids.tolist(), strict=True)
+    )
 
 
 def linked_ids(linkage: Linkage) -> list[Column]:

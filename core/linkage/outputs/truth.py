@@ -8,9 +8,9 @@ import numpy as np
 
 from ...arrays import Rows
 from ...errors import VeilmatchError
-from ...tables.options import ReadOptions
-from ...tables.problems import counted
-from ...tables.read import read_table
+from ...tables.options import SAVE_AS_UTF8, ReadOptions, encoding_note
+from ...tables.problems import counted, refuse
+from ...tables.read import load_table
 from ...tables.table import Column
 
 
@@ -24,10 +24,12 @@ class Truth:
 
 def read_truth(path: Path, ids: Sequence[Column]) -> Truth:
     """The columns id_a and id_b or else the first two, in either order, with or without a header."""
-    columns = read_table(path, ReadOptions(header=False)).columns
+    loaded = load_table(path, ReadOptions(header=False))
+    refuse(loaded.problems)
+    columns, is_named = loaded.table.columns, loaded.options.header  # As a Stata file's always are.
     if len(columns) < 2:
         raise VeilmatchError(f"{path.name} has one column. A truth file needs two: id_a and id_b.")
-    named = {column[0].lower().replace(" ", "_"): column for column in columns}
+    named = {(column.name if is_named else column[0]).lower().replace(" ", "_"): column for column in columns}
     row_of = [{value: row for row, value in enumerate(own.tolist())} for own in ids]
     pair = (named["id_a"], named["id_b"]) if {"id_a", "id_b"} <= named.keys() else columns[:2]
     rows = max(
@@ -35,7 +37,7 @@ def read_truth(path: Path, ids: Sequence[Column]) -> Truth:
         key=lambda rows: np.count_nonzero(rows.min(axis=0) >= 0),
     )
     is_known = rows.min(axis=0) >= 0
-    has_header = rows[:, 0].max() < 0
+    has_header = not is_named and rows[:, 0].max() < 0
     unknown = int(np.count_nonzero(~is_known) - has_header)
     if unknown and not is_known.any():
         raise VeilmatchError(
@@ -43,7 +45,8 @@ def read_truth(path: Path, ids: Sequence[Column]) -> Truth:
             "id_b, with the same IDs as the files being linked (for encoded files, their tokens)."
         )
     note = f"{path.name}: left out {counted(unknown, 'pair')} with an ID that is not in the files."
-    return Truth(tuple(rows[:, is_known]), (note,) if unknown else ())
+    read = (f"{path.name}: {each}." for each in encoding_note(loaded.options.encoding, SAVE_AS_UTF8))
+    return Truth(tuple(rows[:, is_known]), (*read, *[note] * bool(unknown)))
 
 
 def _rows(column: Column, row_of: dict[str, int]) -> Rows:

@@ -117,10 +117,21 @@ def test_a_mark_is_no_part_of_the_text(save, encoding):
     assert (list(raw.rows), raw.has_mark) == ([["a", "b"]], True)
 
 
-def test_windows_1252_is_noted_unless_chosen_since_other_code_pages_pass_for_it(save):
+def test_every_encoding_but_utf_8_is_named_with_the_way_to_choose_another(save):
     path = save("id,имя\n1,Иван\n2,Олег\n".encode("cp1251"))
-    assert "read as Windows-1252" in load_table(path).notes[0]
-    assert load_table(path, ReadOptions(encoding="cp1252")).notes == ()
+    [guessed] = load_table(path).notes
+    assert "Windows-1252" in guessed
+    assert "choose another under Encoding, or with --encoding" in guessed
+    assert "Windows-1251" in load_table(path, ReadOptions(encoding="cp1251")).notes[0]
+    assert "UTF-16" in load_table(save(text().encode("utf-16"))).notes[0]
+    assert load_table(save(text().encode("utf-8-sig"))).notes == ()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_stray_byte_is_noted_and_choosing_utf_8_finds_its_line(save, encoding):
+    path = save(text().encode(encoding).replace(b"Ann", b"Ann\xa0"))
+    assert "Windows-1252" in load_table(path).notes[0]
+    assert "not written in UTF-8 in line 4." in load_table(path, ReadOptions(encoding="utf-8")).problems[0]
 
 
 def test_each_guess_can_be_overruled(save):

@@ -10,7 +10,7 @@ NAMES = ("bread", "jam", "milk, whole", "red wine", "Tea", "tea", "15", "1.5")
 def read(tmp_path):
     def read_text(text):
         (tmp_path / "list.csv").write_text(text, "utf-8")
-        return read_sensitive(tmp_path / "list.csv", NAMES)
+        return read_sensitive(tmp_path / "list.csv", NAMES).itemsets
 
     return read_text
 

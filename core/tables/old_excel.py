@@ -1,0 +1,69 @@
+"""Reading an .xls workbook.
+
+calamine is faster, but gives no number formats, and a damaged file can make it end its process.
+"""
+
+import io
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from .cells import as_text
+from .number_formats import is_code_format, shown
+
+
+class OldWorkbook:
+    def __init__(self, data: bytes) -> None:
+        import xlrd
+
+        self._book = xlrd.open_workbook(
+            file_contents=data,
+            logfile=io.StringIO(),
+            formatting_info=True,
+            ragged_rows=True,
+            ignore_workbook_corruption=True,  # Some programs' files fail this check, yet open in Excel.
+        )
+        self.sheets = {sheet.name: not sheet.visibility for sheet in self._book.sheets()}
+
+    def area(self, name: str) -> int:
+        rows = list(self._filled(name))
+        return (rows[-1][0] - rows[0][0] + 1) * max(width for _, width in rows) if rows else 0
+
+    def rows(self, name: str) -> Iterator[list[str]]:
+        from xlrd import XL_CELL_TEXT
+
+        sheet, widths = self._book.sheet_by_name(name), dict(self._filled(name))
+        rows = [
+            [
+                value if kind == XL_CELL_TEXT else self._text(value, kind, sheet.cell_xf_index(row, place))
+                for place, (value, kind) in enumerate(
+                    zip(sheet.row_values(row, 0, widths.get(row, 0)), sheet.row_types(row), strict=False)
+                )
+            ]
+            for row in range(max(widths, default=-1) + 1)
+        ]
+        # As calamine gives them: of one width, and from the first column in use.
+        first = min((next(p for p, cell in enumerate(row) if cell) for row in rows if any(row)), default=0)
+        width = max(widths.values(), default=0)
+        return ([*row, *[""] * (width - len(row))][first:] for row in rows)
+
+    def _filled(self, name: str) -> Iterator[tuple[int, int]]:
+        """The rows with a value, and how far each reaches. A cell may hold nothing but a format."""
+        sheet = self._book.sheet_by_name(name)
+        for row in range(sheet.nrows):
+            if width := len(bytes(sheet.row_types(row)).rstrip(b"\0\6")):
+                yield row, width
+
+    def _text(self, value: Any, kind: int, style: int) -> str:
+        import xlrd
+
+        if kind not in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+            return as_text(bool(value)) if kind == xlrd.XL_CELL_BOOLEAN else ""
+        known = self._book.format_map.get(self._book.xf_list[style].format_key)
+        format = (known and known.format_str) or ""
+        if kind == xlrd.XL_CELL_NUMBER or not 0 <= value < 2_958_466:  # The day after 9999 ends.
+            return shown(value, format) if is_code_format(format) else as_text(value)
+        if "[h" in format.lower():
+            return as_text(timedelta(seconds=round(value * 86_400)))
+        moment = xlrd.xldate_as_datetime(value, self._book.datemode)
+        return as_text(moment.time() if value < 1 else moment)

@@ -1,0 +1,200 @@
+"""Reading xlsx, xlsb and ods workbooks through calamine.
+
+It gives no number formats, so a number that is shown as a code is first rewritten, in a copy, as that text.
+"""
+
+import html
+import io
+import posixpath
+import re
+import shutil
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, repeat
+from typing import Any
+from xml.etree import ElementTree
+
+from ..errors import VeilmatchError
+from . import limits
+from .cells import as_text
+from .number_formats import is_code_format, shown
+from .sheet_extent import may_be_sparse, ods_extents, xlsb_extent, xlsx_extent
+
+PIECE_BYTES = 1 << 22
+_ODS_CONTENT = "content.xml"
+# A cell whose number and text differ, and what an amount looks like.
+_ODS_NUMBER = re.compile(
+    rb'office:value-type="float" office:value="([\d.]+)"([^>]*>\s*<text:p>)(?!\1<)([^<]*)(?=</text:p>)'
+)
+_AMOUNT = re.compile(
+    r"(0|[1-9]\d*|[1-9]\d{0,2}([,.'’\xa0\u202f]\d\d\d?)+)([.,]\d+)?|.*\dE[-+]?\d+|.*[$€£¥].*"
+)
+
+Rewrite = Callable[[bytes], bytes]
+
+
+class ZippedWorkbook:
+    """Only the `wanted` sheet is prepared or, if that is None, every one that might be chosen."""
+
+    def __init__(self, data: bytes, name: str, wanted: str | None) -> None:
+        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > limits.MAX_BYTES:
+                raise VeilmatchError(
+                    f"{name} holds more than {limits.MAX_BYTES / 1e9:g} GB once unpacked, which is the "
+                    "limit. Save the sheet you need as CSV."
+                )
+            parts = archive.namelist()
+            self.has_formats = "xl/workbook.bin" not in parts
+            if _ODS_CONTENT in parts:
+                rewrites = _prepare_ods(archive, name)
+            elif self.has_formats:
+                rewrites = _prepare_xlsx(archive, name, wanted)
+            else:
+                rewrites = _prepare_xlsb(archive, name)
+            self._book = CalamineWorkbook.from_filelike(
+                _copy(archive, rewrites) if rewrites else io.BytesIO(data)
+            )
+        tables = (entry for entry in self._book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet)
+        self.sheets = {entry.name: entry.visible == SheetVisibleEnum.Visible for entry in tables}
+        self._fullest: Any = None
+
+    def area(self, name: str) -> int:
+        sheet = self._book.get_sheet_by_name(name)
+        if self._fullest is None or sheet.height * sheet.width > self._fullest.height * self._fullest.width:
+            self._fullest = sheet
+        return sheet.height * sheet.width
+
+    def rows(self, name: str) -> Iterator[list[str]]:
+        sheet = (
+            self._fullest
+            if self._fullest and self._fullest.name == name
+            else self._book.get_sheet_by_name(name)
+        )
+        if sheet.start is None:
+            return iter(())
+        rows = (
+            [cell if isinstance(cell, str) else as_text(cell) for cell in row]
+            for row in sheet.to_python(skip_empty_area=True)
+        )
+        return chain(repeat([], sheet.start[0]), rows)
+
+
+def _prepare_xlsx(archive: zipfile.ZipFile, name: str, wanted: str | None) -> dict[str, Rewrite]:
+    parts = {part.replace("\\", "/").lower(): part for part in archive.namelist()}
+
+    def related(part: str) -> list[tuple[str, str, str]]:
+        """The ID, kind and name of each part that this one points to."""
+        folder, own = posixpath.split(part)
+        links = ElementTree.fromstring(archive.read(parts[posixpath.join(folder, "_rels", f"{own}.rels")]))
+        return [
+            (
+                link.attrib["Id"],
+                link.get("Type", "").rpartition("/")[2],
+                posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/").lower(),
+            )
+            for link in links
+        ]
+
+    main = "xl/workbook.xml"
+    if main not in parts:
+        main = next(part for _, kind, part in related("") if kind == "officeDocument")
+    targets = {id: parts[part] for id, _, part in related(main) if part in parts}
+    sheets = ElementTree.fromstring(archive.read(parts[main])).findall("{*}sheets/{*}sheet")
+    visible = [sheet for sheet in sheets if sheet.get("state", "visible") == "visible"]
+    chosen = (
+        [sheet for sheet in sheets if sheet.get("name") == wanted]
+        if wanted is not None
+        else visible or sheets
+    )
+    styles = parts.get(posixpath.join(posixpath.dirname(main), "styles.xml"))
+    formats = _code_formats(archive.read(styles)) if styles else {}
+    rewrites: dict[str, Rewrite] = {}
+    for sheet in chosen:
+        part = next((targets.get(id) for key, id in sheet.attrib.items() if key.endswith("}id")), None)
+        if part and may_be_sparse(_pieces(archive, part)):
+            xlsx_extent(_pieces(archive, part)).check(f"The sheet “{sheet.get('name')}” of {name}")
+        if part and formats:
+            rewrites[part] = partial(_xlsx_as_shown, formats)
+    return rewrites
+
+
+def _code_formats(styles: bytes) -> dict[bytes, str]:
+    """By the number of the cell style."""
+    root = ElementTree.fromstring(styles)
+    formats = {f.get("numFmtId"): f.get("formatCode", "") for f in root.iterfind("{*}numFmts/{*}numFmt")}
+    used = (formats.get(style.get("numFmtId"), "") for style in root.iterfind("{*}cellXfs/{*}xf"))
+    return {b"%d" % place: format for place, format in enumerate(used) if is_code_format(format)}
+
+
+def _xlsx_as_shown(formats: dict[bytes, str], piece: bytes) -> bytes:
+    def rewrite(cell: re.Match[bytes]) -> bytes:
+        tag, style, formula, number = cell.groups()
+        if b' t="' in tag and b' t="n"' not in tag:
+            return cell[0]
+        text = html.escape(shown(float(number), formats[style]), quote=False).encode()
+        return b'%s t="str">%s%s<' % (tag.replace(b' t="n"', b""), formula, text)
+
+    tag = rb'(<(?:\w+:)?c(?: [rt]="\w+")* s="(%s)"[^>/]*)>' % b"|".join(formats)
+    value = rb"(\s*(?:<(?:\w+:)?f\b(?:[^>]*/>|[^<]*</[\w:]+>)\s*)?<(?:\w+:)?v>)(\d[\d.]*(?:[Ee][-+]?\d+)?)<"
+    return re.sub(tag + value, rewrite, piece)
+
+
+def _prepare_ods(archive: zipfile.ZipFile, name: str) -> dict[str, Rewrite]:
+    has_codes = False
+
+    def looked_through() -> Iterator[bytes]:
+        nonlocal has_codes
+        for piece in _pieces(archive, _ODS_CONTENT):
+            has_codes = has_codes or _ods_as_shown(piece) != piece
+            yield piece
+
+    for place, extent in enumerate(ods_extents(looked_through()), 1):  # calamine loads them all.
+        extent.check(f"Sheet {place} of {name}")
+    return {_ODS_CONTENT: _ods_as_shown} if has_codes else {}
+
+
+def _ods_as_shown(piece: bytes) -> bytes:
+    """The file holds the text that is shown beside the number."""
+
+    def rewrite(cell: re.Match[bytes]) -> bytes:
+        text, digits = cell[3].decode().strip(), cell[1].decode().replace(".", "")
+        is_code = not _AMOUNT.fullmatch(text) and digits in re.sub(r"\D", "", text)
+        is_code &= b"." not in cell[1] or text.startswith("0")
+        return b'office:value-type="string"' + cell[2] + cell[3] if is_code else cell[0]
+
+    return _ODS_NUMBER.sub(rewrite, piece)
+
+
+def _prepare_xlsb(archive: zipfile.ZipFile, name: str) -> dict[str, Rewrite]:
+    for entry in archive.infolist():
+        if re.fullmatch(r"xl/worksheets/\w+\.bin", entry.filename):
+            with archive.open(entry) as file:
+                xlsb_extent(file.read(512), entry.file_size).check(f"A sheet of {name}")
+    return {}
+
+
+def _pieces(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
+    """A sheet's XML, cut between rows. Reading to the end also checks its checksum."""
+    with archive.open(part) as file:
+        rest = b""
+        while more := file.read(PIECE_BYTES):
+            whole, end, rest = (rest + more).rpartition(b"row>")
+            yield whole + end
+        yield rest
+
+
+def _copy(archive: zipfile.ZipFile, rewrites: dict[str, Rewrite]) -> io.BytesIO:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
+        for part in dict.fromkeys(archive.namelist()):
+            with copy.open(part, "w", force_zip64=True) as target:
+                if part in rewrites:
+                    target.writelines(map(rewrites[part], _pieces(archive, part)))
+                else:
+                    with archive.open(part) as source:
+                        shutil.copyfileobj(source, target)
+    packed.seek(0)
+    return packed
