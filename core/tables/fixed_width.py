@@ -45,7 +45,10 @@ def is_lined_up(sample: str, delimiter: str, width: int) -> bool:
     places = [line.find(delimiter) for line in filled]
     is_bordered = max(places.count(place) for place in {*places, -2} - {-1}) >= 0.9 * len(filled)
     ruling = _rule(lines)
-    return not is_bordered and len(ruling.columns) + bool(ruling.crossing) > max(width, 1)
+    first = lines[ruling.lines.start]
+    # Commas that a padded header lacks belong to the values, however many they are.
+    rival = 1 if _PADDING.search(first) and delimiter not in first else max(width, 1)
+    return not is_bordered and len(ruling.columns) + bool(ruling.crossing) > rival
 
 
 def fixed_width_rows(text: str, name: str) -> Iterator[list[str]]:

@@ -1,6 +1,6 @@
 """Excel's number formats that make a number into a code: 000000, 000-00-0000, "P"0000 or (###) ###-####.
 
-Those for amounts, with thousands, a currency, a percentage or rounding, leave the number as it is stored.
+Those for amounts, with thousands, a currency, a unit or rounding, leave the number as it is stored.
 """
 
 import re
@@ -10,7 +10,7 @@ from functools import cache
 
 from .cells import as_text
 
-_TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|.', re.DOTALL)
+_TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|General|.', re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<|>|=)(\d+)\]")
 _PLACES = ("0", "#", "?")
 _HOLDS: dict[str, Callable[[float, float], bool]] = {
@@ -45,6 +45,14 @@ def shown(number: float, format: str) -> str:
     return f"{_fill(before, whole)}.{fraction.ljust(after.count('0'), '0')}".removesuffix(".")
 
 
+def bare_number(code: str) -> str:
+    """The number that is shown as this code, unless its format adds digits other than zeros."""
+    whole, point, fraction = re.sub(r"[^\d.]", "", code).rpartition(".")
+    if not point or "." in whole:
+        return (whole + fraction).replace(".", "").lstrip("0") or "0"
+    return f"{whole.lstrip('0') or 0}.{fraction}".rstrip("0").rstrip(".")
+
+
 def _fill(tokens: list[str], digits: str) -> str:
     """From the right. The first place takes all the digits that are left."""
     left, first = list(digits), next(index for index, token in enumerate(tokens) if token in _PLACES)
@@ -67,7 +75,7 @@ def _sections(format: str) -> list[tuple[re.Match[str] | None, list[str] | None]
         if token == ";":
             parts.append([])
         else:
-            parts[-1].append(token)
+            parts[-1].append("0" if token == "General" else token)
     sections = [(_CONDITION.search("".join(part)), _code_tokens(part)) for part in parts]
     # Without conditions, the later ones are for negatives and zero.
     return sections if sections[0][0] else sections[:1]
@@ -93,4 +101,5 @@ def _code_tokens(tokens: list[str]) -> list[str] | None:
         return None
     if "." in kept:
         return kept if whole.count("0") > 1 and kept.count(".") == 1 else None
-    return kept if whole.count("0") > 1 or literal.strip() else None
+    last = max(index for index, token in enumerate(kept) if token in _PLACES)  # What follows may be a unit.
+    return kept if whole.count("0") > 1 or any(token[1:].strip() for token in kept[:last]) else None

@@ -1,6 +1,6 @@
 """Reading an .xls workbook.
 
-calamine is faster, but gives no number formats, and a damaged file can make it end its process.
+calamine is faster, but gives no number formats, and only a zipped workbook can be rewritten for it.
 """
 
 import io
@@ -10,6 +10,8 @@ from typing import Any
 
 from .cells import as_text
 from .number_formats import is_code_format, shown
+
+_NO_VALUE = bytes([0, 6])  # xlrd's types for an empty cell, and one with only a format.
 
 
 class OldWorkbook:
@@ -23,6 +25,7 @@ class OldWorkbook:
             ragged_rows=True,
             ignore_workbook_corruption=True,  # Some programs' files fail this check, yet open in Excel.
         )
+        self.has_formats = True
         self.sheets = {sheet.name: not sheet.visibility for sheet in self._book.sheets()}
 
     def area(self, name: str) -> int:
@@ -43,7 +46,8 @@ class OldWorkbook:
             for row in range(max(widths, default=-1) + 1)
         ]
         # As calamine gives them: of one width, and from the first column in use.
-        first = min((next(p for p, cell in enumerate(row) if cell) for row in rows if any(row)), default=0)
+        kinds = (bytes(sheet.row_types(row)) for row in widths)
+        first = min((len(row) - len(row.lstrip(_NO_VALUE)) for row in kinds), default=0)
         width = max(widths.values(), default=0)
         return ([*row, *[""] * (width - len(row))][first:] for row in rows)
 
@@ -51,7 +55,7 @@ class OldWorkbook:
         """The rows with a value, and how far each reaches. A cell may hold nothing but a format."""
         sheet = self._book.sheet_by_name(name)
         for row in range(sheet.nrows):
-            if width := len(bytes(sheet.row_types(row)).rstrip(b"\0\6")):
+            if width := len(bytes(sheet.row_types(row)).rstrip(_NO_VALUE)):
                 yield row, width
 
     def _text(self, value: Any, kind: int, style: int) -> str:

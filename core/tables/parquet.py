@@ -1,7 +1,7 @@
 """Reading a Parquet file as text."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from . import limits
@@ -16,34 +16,26 @@ if TYPE_CHECKING:
 ROWS_PER_BATCH = 20_000
 _CLOCK = re.compile(r"T(\d\d:\d\d:\d\d).*")
 
-Place = tuple[int, ...]  # A column's, and then that of each field within it.
 Show = Callable[[Any], str]
 
 
 def read_parquet(data: bytes, name: str) -> Variables:
-    """A column of structs gives a column for each field, and a list is written as Python writes it."""
+    """A list, such as a basket, is written as Python writes it. Other nested columns are left out."""
     from arro3.io import read_parquet
 
     with library_errors(damaged(name, FileFormat.PARQUET.value)):
         batches = read_parquet(data, batch_size=ROWS_PER_BATCH)
-        leaves = [
-            leaf
-            for place, (heading, type) in enumerate(
-                zip(batches.schema.names, batches.schema.types, strict=True)
-            )
-            for leaf in _leaves(heading, type, (place,))
-        ]
-        limits.check_shape(name, columns=len(leaves))
-        found = {place: Distinct() for _, type, place in leaves if _shower(type)}
+        headings, showers = batches.schema.names, list(map(_shower, batches.schema.types))
+        limits.check_shape(name, columns=len(headings))
+        found = {place: Distinct() for place, show in enumerate(showers) if show}
         rows = 0
         for batch in batches:
             rows += batch.num_rows
-            limits.check_shape(name, rows, len(leaves))
+            limits.check_shape(name, rows, len(headings))
             for place, values in found.items():
-                values.add(_cells(batch.column(place[0]), place[1:]))
+                values.add(_cells(batch.column(place)))
         columns, left_out = [], []
-        for heading, type, place in leaves:
-            show = _shower(type)
+        for place, (heading, show) in enumerate(zip(headings, showers, strict=True)):
             if show is None or (show is bytes.decode and not all(map(_is_text, found[place].values))):
                 left_out.append(heading)
             else:
@@ -52,19 +44,9 @@ def read_parquet(data: bytes, name: str) -> Variables:
     return Variables(columns, None, (note,) if left_out else ())
 
 
-def _leaves(heading: str, type: "DataType", place: Place) -> Iterator[tuple[str, "DataType", Place]]:
-    if not type.is_struct(type):
-        yield heading, type, place
-        return
-    for index, field in enumerate(type.fields):
-        yield from _leaves(f"{heading}.{field.name}", field.type, (*place, index))
+def _cells(array: "Array") -> list[Any]:
+    from arro3.core import DataType
 
-
-def _cells(array: "Array", place: Place) -> list[Any]:
-    from arro3.core import DataType, struct_field
-
-    if place:
-        array = struct_field(array, place)
     if DataType.is_dictionary(array.type):
         array = array.cast(_inner(array.type))
     if DataType.is_nested(array.type):

@@ -1,11 +1,14 @@
 """Wording for what is wrong with a file."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 from ..errors import VeilmatchError
 
 ROWS_NAMED = 8
+STDERR = 2
 
 
 def name_rows(numbers: Sequence[int], noun: str = "row") -> str:
@@ -40,11 +43,24 @@ def damaged(name: str, format: str) -> VeilmatchError:
 def library_errors(instead: VeilmatchError) -> Iterator[None]:
     """A library may raise anything at a damaged file, and a panic in Rust is not even an Exception."""
     try:
-        yield
+        with _no_error_output():
+            yield
     except (VeilmatchError, ImportError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:
         raise instead from error
+
+
+@contextmanager
+def _no_error_output() -> Iterator[None]:
+    """Rust prints each panic, even one that is caught, and may quote a cell."""
+    with ExitStack() as restore:
+        with suppress(OSError), Path(os.devnull).open("wb") as nowhere:  # A windowed program has none.
+            kept = os.dup(STDERR)
+            restore.callback(os.close, kept)
+            restore.callback(os.dup2, kept, STDERR)
+            os.dup2(nowhere.fileno(), STDERR)
+        yield
 
 
 def refuse(problems: Iterable[str]) -> None:

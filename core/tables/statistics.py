@@ -39,14 +39,18 @@ def read_statistics(
     """Missing values of every kind are blank. For `keeps_ticks`, see `open_rows`."""
     if format is FileFormat.SAS_TRANSPORT:
         _check_transport(data, name)
+    if format is FileFormat.SPSS_PORTABLE and not data.rstrip(b" \r\n\0\x1a").endswith(b"Z"):
+        raise damaged(name, format.value)  # It counts no rows either, but marks its end.
     encoding = encoding if format.takes_encoding else None
     read = partial(_read, data, name, format, encoding)
     _, overview = read(metadataonly=True)
+    if not all(overview.column_names):
+        raise damaged(name, format.value)
     limits.check_shape(name, overview.number_rows or 0, overview.number_columns)
     columns: list[Column] = []
     titled, with_labels = [], []
     for variable, cells, about in _variables(read, overview, len(data)):
-        limits.check_shape(name, len(cells))
+        limits.check_shape(name, len(cells), overview.number_columns)
         heading = heading_of(variable, about.column_names_to_labels[variable] or "", hint)
         titled += [variable] * (heading != variable)
         values, show = Distinct(cells), _shower(format, about, variable)
@@ -81,7 +85,7 @@ def _read(data: bytes, name: str, format: FileFormat, encoding: str | None, **op
             if not (is_text_fault and format.takes_encoding):
                 raise
     used = encoding_name(encoding) if encoding else "the encoding that it states, or UTF-8 if it states none"
-    raise VeilmatchError(f"{name} has text that is not in {used}. {CHOOSE_ENCODING.capitalize()}.")
+    raise VeilmatchError(f"{name} has text that is not in {used}. Unless it is damaged, {CHOOSE_ENCODING}.")
 
 
 def _variables(read: Callable[..., Any], about: Any, size: int) -> Iterator[tuple[str, list[Any], Any]]:

@@ -1,4 +1,4 @@
-"""Reading xlsx, xlsb and ods workbooks through calamine.
+"""Preparing xlsx, xlsb and ods workbooks for calamine.
 
 It gives no number formats, so a number that is shown as a code is first rewritten, in a copy, as that text.
 """
@@ -11,13 +11,10 @@ import shutil
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, repeat
-from typing import Any
 from xml.etree import ElementTree
 
 from ..errors import VeilmatchError
 from . import limits
-from .cells import as_text
 from .number_formats import is_code_format, shown
 from .sheet_extent import may_be_sparse, ods_extents, xlsb_extent, xlsx_extent
 
@@ -28,58 +25,30 @@ _ODS_NUMBER = re.compile(
     rb'office:value-type="float" office:value="([\d.]+)"([^>]*>\s*<text:p>)(?!\1<)([^<]*)(?=</text:p>)'
 )
 _AMOUNT = re.compile(
-    r"(0|[1-9]\d*|[1-9]\d{0,2}([,.'’\xa0\u202f]\d\d\d?)+)([.,]\d+)?|.*\dE[-+]?\d+|.*[$€£¥].*"
+    r"(0|[1-9]\d*|[1-9]\d{0,2}([,.'’\xa0\u202f]\d\d\d?)+)([.,]\d+)?\D*|.*\dE[-+]?\d+|.*[$€£¥].*"
 )
 
 Rewrite = Callable[[bytes], bytes]
 
 
-class ZippedWorkbook:
-    """Only the `wanted` sheet is prepared or, if that is None, every one that might be chosen."""
+def prepared(data: bytes, name: str, wanted: str | None) -> tuple[io.BytesIO, bool]:
+    """The workbook to hand to calamine, and whether its number formats were applied.
 
-    def __init__(self, data: bytes, name: str, wanted: str | None) -> None:
-        from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > limits.MAX_BYTES:
-                raise VeilmatchError(
-                    f"{name} holds more than {limits.MAX_BYTES / 1e9:g} GB once unpacked, which is the "
-                    "limit. Save the sheet you need as CSV."
-                )
-            parts = archive.namelist()
-            self.has_formats = "xl/workbook.bin" not in parts
-            if _ODS_CONTENT in parts:
-                rewrites = _prepare_ods(archive, name)
-            elif self.has_formats:
-                rewrites = _prepare_xlsx(archive, name, wanted)
-            else:
-                rewrites = _prepare_xlsb(archive, name)
-            self._book = CalamineWorkbook.from_filelike(
-                _copy(archive, rewrites) if rewrites else io.BytesIO(data)
+    Only the `wanted` sheet is prepared or, if that is None, every one that might be chosen.
+    """
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.MAX_BYTES:
+            raise VeilmatchError(
+                f"{name} holds more than {limits.MAX_BYTES / 1e9:g} GB once unpacked, which is the "
+                "limit. Save the sheet you need as CSV."
             )
-        tables = (entry for entry in self._book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet)
-        self.sheets = {entry.name: entry.visible == SheetVisibleEnum.Visible for entry in tables}
-        self._fullest: Any = None
-
-    def area(self, name: str) -> int:
-        sheet = self._book.get_sheet_by_name(name)
-        if self._fullest is None or sheet.height * sheet.width > self._fullest.height * self._fullest.width:
-            self._fullest = sheet
-        return sheet.height * sheet.width
-
-    def rows(self, name: str) -> Iterator[list[str]]:
-        sheet = (
-            self._fullest
-            if self._fullest and self._fullest.name == name
-            else self._book.get_sheet_by_name(name)
-        )
-        if sheet.start is None:
-            return iter(())
-        rows = (
-            [cell if isinstance(cell, str) else as_text(cell) for cell in row]
-            for row in sheet.to_python(skip_empty_area=True)
-        )
-        return chain(repeat([], sheet.start[0]), rows)
+        parts = archive.namelist()
+        if "xl/workbook.bin" in parts:
+            _check_xlsb(archive, name)
+            return io.BytesIO(data), False
+        is_ods = _ODS_CONTENT in parts
+        rewrites = _prepare_ods(archive, name) if is_ods else _prepare_xlsx(archive, name, wanted)
+        return _copy(archive, rewrites) if rewrites else io.BytesIO(data), True
 
 
 def _prepare_xlsx(archive: zipfile.ZipFile, name: str, wanted: str | None) -> dict[str, Rewrite]:
@@ -168,12 +137,11 @@ def _ods_as_shown(piece: bytes) -> bytes:
     return _ODS_NUMBER.sub(rewrite, piece)
 
 
-def _prepare_xlsb(archive: zipfile.ZipFile, name: str) -> dict[str, Rewrite]:
+def _check_xlsb(archive: zipfile.ZipFile, name: str) -> None:
     for entry in archive.infolist():
         if re.fullmatch(r"xl/worksheets/\w+\.bin", entry.filename):
             with archive.open(entry) as file:
                 xlsb_extent(file.read(512), entry.file_size).check(f"A sheet of {name}")
-    return {}
 
 
 def _pieces(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:

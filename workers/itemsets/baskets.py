@@ -13,9 +13,16 @@ from ...core.itemsets.hiding.interface import Goal, HideResult
 from ...core.itemsets.mining.mined import Mined, MineRequest, TooManyItemsets
 from ...core.itemsets.mining.thresholds import least_count, parse_support
 from ...core.itemsets.outputs.listing import write_mined
-from ...core.itemsets.outputs.project import HideProject, live_result, read_project, write_project
+from ...core.itemsets.outputs.project import (
+    HideProject,
+    as_now_named,
+    live_result,
+    read_project,
+    write_project,
+)
 from ...core.itemsets.outputs.release import ReleaseNotes, arrange, release_notes, write_release
 from ...core.itemsets.outputs.report import write_hiding_report
+from ..pool.damage import blaming
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .hiding import verify
@@ -26,12 +33,14 @@ ENOUGH_COMBINATIONS, TOO_MANY_TO_BROWSE = 100, 100_000
 
 def inspect_file(path: Path, options: BasketOptions, pool: WorkerPool, monitor: Monitor) -> Inspection:
     monitor.report("Reading the baskets")
-    return pool.call(inspect_baskets, path, options, monitor=monitor)
+    with blaming(path):
+        return pool.call(inspect_baskets, path, options, monitor=monitor)
 
 
 def load_sensitive(path: Path, baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> SensitiveList:
     monitor.report("Reading the sensitive itemsets")
-    return pool.call(read_sensitive, path, baskets.names, monitor=monitor)
+    with blaming(path):
+        return pool.call(read_sensitive, path, baskets.names, monitor=monitor)
 
 
 def count_itemsets(
@@ -147,10 +156,13 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     unchanged = (place for place in places if place.is_file() and file_sha256(place) == project.sha256)
     source = next(unchanged, places[0])
     inspection = inspect_file(source, project.options, pool, monitor)
-    file, saved = inspection.file, project.result
+    file = inspection.file
     if file is None:
         notice = f"{source.name} could not be read. Choose it again, and your settings will apply to it."
         return OpenedProject(project, source, inspection, None, (notice,))
+    if file.sha256 == project.sha256 and inspection.sheets:
+        project = as_now_named(project, file.baskets.names)
+    saved = project.result
     if file.sha256 != project.sha256 or (saved and saved.names != file.baskets.names):
         notice = f"{source.name} has changed since the project was saved. Your settings are kept; hide again."
         return OpenedProject(project, source, inspection, None, (notice,))

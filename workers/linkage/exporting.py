@@ -13,6 +13,7 @@ from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.outputs.truth import Truth, read_truth
 from ...core.tables.problems import refuse
 from ...core.tables.write import write_table
+from ..pool.damage import blaming
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .reading import FileChoice, read_files
@@ -81,7 +82,8 @@ def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: M
 
 def load_truth(path: Path, sources: Sequence[Source], pool: WorkerPool, monitor: Monitor) -> Truth:
     monitor.report("Reading the true pairs")
-    return pool.call(read_truth, path, [source.ids for source in sources], monitor=monitor)
+    with blaming(path):
+        return pool.call(read_truth, path, [source.ids for source in sources], monitor=monitor)
 
 
 def _write_all(linkage: Linkage, outputs: list[Output]) -> None:

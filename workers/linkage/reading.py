@@ -23,6 +23,7 @@ from ...core.linkage.fields.values import FieldValues, field_values, open_order
 from ...core.linkage.fields.variants import with_variants
 from ...core.tables import Column, ReadOptions, Table, load_table
 from ...core.tables.problems import listed, refuse
+from ..pool.damage import blaming
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 
@@ -119,7 +120,8 @@ class Prepared:
 
 def read_files(choices: Sequence[FileChoice], pool: WorkerPool, monitor: Monitor) -> tuple[InputFile, ...]:
     """Read the files side by side. What is wrong with one is in its `problems`, and is not raised."""
-    return tuple(pool.map(_read, [(choice,) for choice in choices], monitor, READING))
+    with blaming(*(choice.path for choice in choices)):
+        return tuple(pool.map(_read, [(choice,) for choice in choices], monitor, READING))
 
 
 def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> Mapping:

@@ -34,6 +34,17 @@ class OutOfTime(Exception):
     """The time limit passed, and the tasks still running were ended."""
 
 
+class WorkerDied(VeilmatchError):
+    """On every attempt at the `task` with this index."""
+
+    def __init__(self, task: int) -> None:
+        super().__init__(
+            f"A worker process stopped {ATTEMPTS} times on the same task, most likely for lack of "
+            "memory. Close other programs or use fewer workers, then try again."
+        )
+        self.task = task
+
+
 def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
@@ -173,7 +184,7 @@ class WorkerPool:
                     except (EOFError, OSError):
                         del running[worker]
                         self._release(worker, reusable=False)
-                        self._allow_retry(attempts[index])
+                        self._allow_retry(index, attempts[index])
                         waiting.appendleft(index)
                         continue
                     if kind is Reply.NOTE:
@@ -190,14 +201,11 @@ class WorkerPool:
             for worker in running:
                 self._release(worker, reusable=False)
 
-    def _allow_retry(self, attempts: int) -> None:
+    def _allow_retry(self, task: int, attempts: int) -> None:
         if self._closed:
             raise Cancelled
         if attempts >= ATTEMPTS:
-            raise VeilmatchError(
-                f"A worker process stopped {ATTEMPTS} times on the same task, most likely for lack of "
-                "memory. Close other programs or use fewer workers, then try again."
-            )
+            raise WorkerDied(task)
 
     def _take(self) -> _Worker:
         with self._lock:

@@ -1,15 +1,17 @@
 """The hiding project: settings and answers, with a pointer to the baskets (see docs/basket-files.md)."""
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
-from msgspec import convert
+from msgspec import convert, structs
 
 from ...errors import VeilmatchError
 from ...stored import Format, read_stored, recast, write_stored
+from ...tables.number_formats import bare_number
 from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.sensitive import numbered
 from ..baskets.source import BasketOptions
@@ -77,6 +79,20 @@ def read_project(path: Path) -> HideProject:
     except VeilmatchError:
         raise PROJECT.damaged(path) from None
     return HideProject(stored.source, stored.sha256, *choices, stored.result, stored.folder)
+
+
+def as_now_named(project: HideProject, names: Named) -> HideProject:
+    """The first release read a workbook's item 000010 or P-0010 as 10, and its projects still say so."""
+    numbers = list(map(bare_number, names))
+    uses, known = Counter(numbers), set(names)
+    now = {number: name for number, name in zip(numbers, names, strict=True) if uses[number] == 1}
+
+    def renamed(items: Named) -> Named:
+        return tuple(item if item in known else now.get(item, item) for item in items)
+
+    settings = replace(project.settings, sensitive=tuple(map(renamed, project.settings.sensitive)))
+    result = project.result and structs.replace(project.result, names=renamed(project.result.names))
+    return replace(project, settings=settings, result=result)
 
 
 def stored_result(result: HideResult, names: Named) -> v1.Result:

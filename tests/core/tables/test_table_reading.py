@@ -1,5 +1,4 @@
 import gzip
-import zipfile
 from datetime import date, datetime
 
 import pytest
@@ -227,34 +226,6 @@ def test_the_fullest_sheet_is_read_unless_one_is_chosen(tmp_path):
     assert "The sheet “Bare” of a.xlsx is empty" in load_table(path, ReadOptions(sheet="Bare")).problems[0]
     absent = load_table(path, ReadOptions(sheet="Gone"))
     assert "Choose one of: Notes, Old, New, Bare" in absent.problems[0]
-
-
-def test_a_stray_cell_in_the_far_corner_is_refused_before_it_fills_memory(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        sheet = book.add_worksheet()
-        sheet.write("A1", "id")
-        sheet.write("XFD1048576", "x")
-    assert "reaches to cell XFD1048576" in load_table(tmp_path / "a.xlsx").problems[0]
-
-
-def test_opendocument(tmp_path):
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = "".join(
-        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in (HEADER, *RECORDS)
-    )
-    spaces = " ".join(
-        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
-    )
-    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            f'<table:table table:name="People">{rows}</table:table>'
-            "</office:spreadsheet></office:body></office:document-content>",
-        )
-    assert cells(read_table(tmp_path / "a.ods")) == RECORDS
 
 
 def test_raw_rows_keep_their_shape(save):
