@@ -4,14 +4,14 @@ import random
 import zipfile
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
-from veilmatch.core.itemsets.baskets.source import BasketOptions
 from veilmatch.core.tables import load_table
-from veilmatch.workers.itemsets import baskets
-from veilmatch.workers.linkage import exporting, reading
+from veilmatch.workers.itemsets.baskets import inspect_file, load_sensitive
+from veilmatch.workers.linkage.exporting import load_truth
 from veilmatch.workers.linkage.reading import FileChoice, read_files
 
 from ..table_files import SAVERS, save_as
@@ -64,18 +64,20 @@ def test_a_variable_that_lost_its_name(tmp_path):
     assert "damaged" in load_table(path).problems[0]
 
 
-def test_a_reader_that_ends_its_process_names_the_file(pool, monitor, monkeypatch):
-    def die(file, *_):
-        if "b.sav" in str(file):
-            os._exit(1)
+class Fatal:
+    """Ends the worker that receives it, as a library may."""
 
-    for module, reader in ((reading, "_read"), (exporting, "read_truth"), (baskets, "inspect_baskets")):
-        monkeypatch.setattr(module, reader, die)
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_reader_that_ends_its_process_names_the_file(pool, monitor):
     path = Path("b.sav")
     for job in (
-        lambda: read_files([FileChoice(Path("a.csv")), FileChoice(path)], pool, monitor),
-        lambda: exporting.load_truth(path, [], pool, monitor),
-        lambda: baskets.inspect_file(path, BasketOptions(), pool, monitor),
+        lambda: read_files([FileChoice(Path("a.csv")), FileChoice(path, Fatal())], pool, monitor),
+        lambda: load_truth(path, [SimpleNamespace(ids=Fatal())], pool, monitor),
+        lambda: inspect_file(path, Fatal(), pool, monitor),
+        lambda: load_sensitive(path, SimpleNamespace(names=Fatal()), pool, monitor),
     ):
         with pytest.raises(VeilmatchError, match=r"^b\.sav could not be read: it is damaged"):
             job()

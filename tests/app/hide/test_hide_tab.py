@@ -18,6 +18,10 @@ from veilmatch.app.shell.projects import Project
 from veilmatch.core.itemsets.hiding.interface import Goal
 from veilmatch.core.itemsets.hiding.progress import State
 from veilmatch.core.itemsets.mining.mined import Kind
+from veilmatch.core.tables import read_table
+
+from ...table_files import cells as table_cells
+from ...table_files import save_as
 
 
 @pytest.fixture
@@ -99,6 +103,25 @@ def test_pressing_next_hides_the_sample(tab, prompts, press_next, settle, tmp_pa
         assert sum(itemset <= basket for basket in released) < Fraction(18, 1000) * len(released)
     report = (tmp_path / "report.html").read_text("utf-8")
     assert "Private" in report and "coffee, nappies" in report
+
+
+def test_an_spss_file_is_hidden_and_exported_as_one(tab, prompts, press_next, type_in, settle, tmp_path):
+    shop = [("thé", "jam")] * 12 + [("jam",)] * 14 + [("thé",)] * 14
+    pairs = [(f"{2 * order:03}", item) for order, basket in enumerate(shop) for item in basket]
+    orders, items = zip(*pairs, strict=True)
+    tab.page.drop([save_as(tmp_path / "shop.sav", {"order": orders, "item": items})])
+    settle()
+    assert not tab.page.reading.separator.isVisible()
+    type_in(press_next().support, "25%")
+    (tmp_path / "list.csv").write_text("thé,jam\n", "cp1252")
+    choose = press_next()
+    choose.drop([tmp_path / "list.csv"])
+    settle()
+    assert "Windows-1252" in choose.remarks.text("read")
+    prompts.answer(tmp_path / "out.sav")
+    press_next(3)
+    released = read_table(tmp_path / "out.sav")
+    assert {tuple(row) for row in table_cells(released)} > set(pairs)
 
 
 def test_every_control_has_a_name_and_no_page_scrolls(tab, press_next):

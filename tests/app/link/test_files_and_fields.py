@@ -11,6 +11,8 @@ from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.fields import DateOrder
 from veilmatch.core.linkage.fields.kinds import Kind
 
+from ...table_files import save_as
+
 A = """id,first name,surname,dob,ward
 1,Ann,Lee,1980-01-31,N
 2,Bo,Null,1990-02-30,S
@@ -75,7 +77,8 @@ def test_the_preview_shows_how_each_file_was_read(open_pages):
     assert shown == ["key", "Semicolons", "Western European (Windows-1252)"]
     assert [each.cell(1) for each in slot.preview.rows.columns][:4] == ["5", "8", "Eve", "Müller"]
     assert slot.messages.text("notes") == (
-        "Read as Windows-1252; if letters look wrong, choose its encoding. Skipped the title above row 3."
+        "Read in the encoding Western European (Windows-1252). If letters look wrong, choose another under "
+        "Encoding, or with --encoding. Skipped the title above row 3."
     )
     assert page.blocker() is None and not slot.sheet.isVisible()
 
@@ -100,6 +103,16 @@ def test_a_sheet_can_be_chosen(open_pages, pick, tmp_path):
     model, page, _ = open_pages((tmp_path / "book.xlsx").read_bytes())
     pick(page.slots[0].sheet, "Few")
     assert model.files[0].table["name"].tolist() == ["Ann Lee"] and not page.slots[0].encoding.isVisible()
+
+
+def test_only_the_choices_that_a_format_has_are_offered(open_pages, tmp_path):
+    columns = {"id": ["01", "02"], "name": ["Ann Lee", "Bo Wu"]}
+    contents = (save_as(tmp_path / name, columns).read_bytes() for name in ("x.dta", "x.txt"))
+    model, page, _ = open_pages(*contents)
+    assert [file.ids.tolist() for file in model.files] == [["01", "02"]] * 2
+    stata, text = page.slots
+    assert stata.encoding.isVisible() and not (stata.delimiter.isVisible() or stata.header.isVisible())
+    assert text.delimiter.isVisible() and text.delimiter.currentText() == "Fixed width"
 
 
 def test_problems_stop_next_until_they_are_put_right(open_pages, pick, prompts, settle, tmp_path):

@@ -6,8 +6,9 @@ import time
 import pytest
 
 from veilmatch.app.link.models.base import Role
-from veilmatch.app.link.returned import EXACT_CSV
+from veilmatch.app.link.returned import EXACT_CSV, STATA
 from veilmatch.core.linkage.encoding.encodings import RecordFilters
+from veilmatch.core.tables import read_table
 from veilmatch.resources import PEOPLE_A, PEOPLE_B, PEOPLE_TRUTH
 
 
@@ -92,6 +93,14 @@ def test_three_parties_link_without_a_name_leaving_either_custodian(steward, pro
     prompts.answer(PEOPLE_B, tmp_path / "table.csv")
     steward.click(steward.page.with_table)
     assert {row["link_id"] for row in rows(tmp_path / "table.csv")} - {""} == set(by_link[1])
+
+    steward.click(steward.page.formats.buttons[STATA])
+    steward.page.encoding.setCurrentText("Central European (Windows-1250)")
+    (tmp_path / "czech.csv").write_bytes(PEOPLE_B.read_text("utf-8").encode("cp1250", "replace"))
+    prompts.answer(tmp_path / "czech.csv", tmp_path / "table.dta")
+    steward.click(steward.page.with_table)
+    assert set(read_table(tmp_path / "table.dta")["link_id"].tolist()) - {""} == set(by_link[1])
+    assert "Windows-1250" in steward.page.messages.text("read")
 
     steward.click(steward.tab.back)
     steward.drop(alice.id_map)

@@ -11,6 +11,7 @@ from veilmatch.app.link.results.outcome import Outcome
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.core.linkage.encoding.encodings import PaperFilters, RecordFilters
 from veilmatch.core.linkage.options import Balance, Matching, RuleName
+from veilmatch.core.tables import read_table
 from veilmatch.workers.linkage.linking import link
 from veilmatch.workers.linkage.parties import SaveEncodingRequest, open_encoded, save_encoding
 
@@ -220,6 +221,16 @@ def test_export_asks_before_replacing_and_offers_workbooks(tab, view, export, tm
     view.export.content.format.setCurrentText("Excel workbook")
     export(tab, tmp_path)
     assert (tmp_path / "linked_b.xlsx").read_bytes().startswith(b"PK")
+
+
+@pytest.mark.parametrize(("program", "name"), [("Stata", "matches.dta"), ("SPSS", "matches.sav")])
+def test_export_for_a_statistics_program(tab, view, export, tmp_path, program, name):
+    export(tab, tmp_path / "text")
+    view.export.content.format.setCurrentText(program)
+    export(tab, tmp_path)
+    table = read_table(tmp_path / name)
+    pairs = zip(table["id_a"].tolist(), table["id_b"].tolist(), strict=True)
+    assert set(pairs) == set(pairs_in(tmp_path / "text" / "matches.csv"))
 
 
 def test_export_offers_to_remove_what_an_earlier_one_left(tab, view, export, tmp_path):
