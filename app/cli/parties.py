@@ -153,7 +153,7 @@ def resolve(
         resolved = open_result((result, ids), pool, monitor)
         request = ExportResolvedRequest(resolved, out, spreadsheet, own, every_row)
         for note in export_resolved(request, pool, monitor):
-            click.echo(note, err=True)
+            click.echo(f"Note: {note}", err=True)
     click.echo(f"{resolved.linked_people:,} of your {resolved.people:,} people are in the other file too.")
     click.echo(f"{resolved.linked_records:,} of your {resolved.records:,} records are linked. Wrote {out}")
     if not table and not every_row and resolved.people < resolved.records:

@@ -53,7 +53,7 @@ def test_every_format_gives_the_links_of_csv(veilmatch):
     people = invent_people(300, edits=0)
     people.write(Path())
     columns = columns_of(people.b)
-    columns["dob"] = list(map(date.fromisoformat, columns["dob"]))
+    columns["birth_date"] = list(map(date.fromisoformat, columns["birth_date"]))
     veilmatch("link a.csv b.csv --out csv")
     for ending in ("dta", "sav", "xpt", "parquet", "txt"):
         veilmatch(f"link a.csv {save_as(Path(f'b.{ending}'), columns)} --out {ending}")
@@ -98,9 +98,19 @@ def test_a_stray_byte_is_remarked_on_once_for_baskets_and_for_their_list(veilmat
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("ending", [".dta", ".sav", ".parquet", ".txt"])
+@pytest.mark.parametrize("ending", [".dta", ".sav", ".parquet"])
 def test_baskets_of_every_shape_and_format(tmp_path, shape, ending):
     assert baskets_in(save_as(tmp_path / f"shop{ending}", SHAPES[shape])) == SHOP
+
+
+@pytest.mark.parametrize("shape", ["orders", "ticks"])
+def test_baskets_of_fixed_width(tmp_path, shape):
+    assert baskets_in(save_as(tmp_path / "shop.txt", SHAPES[shape])) == SHOP
+
+
+def test_fimi_items_that_happen_to_line_up_stay_items(tmp_path):
+    (tmp_path / "shop.txt").write_text("1   4   7\n2   4   9\n3   5   9\n")
+    assert baskets_in(tmp_path / "shop.txt") == [("1", "4", "7"), ("2", "4", "9"), ("3", "5", "9")]
 
 
 def test_labelled_ticks_stay_ticks(tmp_path):

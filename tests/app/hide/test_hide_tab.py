@@ -118,7 +118,7 @@ def test_an_spss_file_is_hidden_and_exported_as_one(tab, prompts, press_next, ty
     choose.drop([tmp_path / "list.csv"])
     settle()
     assert "Windows-1252" in choose.remarks.text("read")
-    prompts.answer(tmp_path / "out.sav")
+    prompts.answer(GO_AHEAD, tmp_path / "out.sav")
     press_next(3)
     released = read_table(tmp_path / "out.sav")
     assert {tuple(row) for row in table_cells(released)} > set(pairs)
