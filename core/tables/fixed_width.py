@@ -31,7 +31,9 @@ class Ruling(NamedTuple):
 
 
 def lines_of(text: str) -> list[str]:
-    return [line.rstrip().lstrip("\f") for line in io.StringIO(text, newline=None)]
+    """A web page pads with no-break spaces, and some databases with nulls."""
+    spaced = text.replace("\xa0", " ").replace("\0", " ")
+    return [line.rstrip().lstrip("\f") for line in io.StringIO(spaced, newline=None)]
 
 
 def is_lined_up(sample: str, delimiter: str, width: int) -> bool:

@@ -1,9 +1,11 @@
 """A long table, with one row for each item of an order."""
 
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
+from ...arrays import Rows
 from ...errors import VeilmatchError
 from ...tables import load_table
 from ...tables.problems import name_rows, refuse
@@ -57,8 +59,8 @@ def read_orders(reader: Reader) -> Found:
             f"Left out {name_rows(loaded.row_numbers[~has_item].tolist())}, where “{items.name}” is blank."
         )
     # Codes are given in order of first appearance, so the orders stay in the file's order.
-    used, owners = np.unique(orders.codes[has_item], return_inverse=True)
     ids = orders.values.tolist()
+    used, owners = np.unique(_first_spellings(ids)[orders.codes[has_item]], return_inverse=True)
     layout = Layout(
         Shape.ORDERS,
         header=tuple(table.names[place] for place in sorted((order, item))),
@@ -74,3 +76,9 @@ def read_orders(reader: Reader) -> Found:
         [ids[code] for code in used.tolist()],
         layout,
     )
+
+
+def _first_spellings(ids: list[str]) -> Rows:
+    """For each ID, the first that differs at most in the width of its digits or letters."""
+    first: dict[str, int] = {}
+    return np.array([first.setdefault(normalize("NFKC", id), code) for code, id in enumerate(ids)], np.int32)

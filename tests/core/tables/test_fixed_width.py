@@ -23,6 +23,7 @@ RECORDS = [
 SAVED = {
     "plain": [HEADER, *LINES],
     "padded": [line.ljust(80) for line in (HEADER, *LINES)],
+    "no-break spaces": [line.replace(" ", "\xa0") for line in (HEADER, *LINES)],
     "indented": [f"   {line}" for line in (HEADER, *LINES)],
     "ruler": [HEADER, "---- --------------- ----------- -------------------", *LINES],
     "title": ["Patients of the northern ward in January", "", HEADER, *LINES],

@@ -253,3 +253,9 @@ def test_a_failed_reading_still_shows_the_file_and_its_columns(tmp_path):
 def test_public_data(shared, name, rows, items):
     file = read_baskets(shared / "data" / "baskets" / name)
     assert (len(file.baskets), len(file.baskets.names), file.notes) == (rows, items, ())
+
+
+def test_an_order_number_in_full_width_digits_is_the_same_order(tmp_path):
+    (tmp_path / "shop.csv").write_text("order,item\n10,jam\n１０,tea\n11,jam\n11,eggs\n", "utf-8")
+    file = read_baskets(tmp_path / "shop.csv")
+    assert (file.ids.tolist(), file.baskets.rows.lengths.tolist()) == (["10", "11"], [2, 2])
