@@ -36,7 +36,7 @@ def lines_of(text: str) -> list[str]:
     return [line.rstrip().lstrip("\f") for line in io.StringIO(spaced, newline=None)]
 
 
-def is_lined_up(sample: str, delimiter: str, width: int) -> bool:
+def is_lined_up(sample: str, encoding: str, delimiter: str, width: int) -> bool:
     """Whether spaces part the lines into more columns than the `width` that the `delimiter` gives."""
     lines = lines_of(sample)
     filled = [line for line in lines if line]
@@ -46,14 +46,14 @@ def is_lined_up(sample: str, delimiter: str, width: int) -> bool:
     # Some programs pad the cells and write the separator too. Then it stands at one place in every line.
     places = [line.find(delimiter) for line in filled]
     is_bordered = max(places.count(place) for place in {*places, -2} - {-1}) >= 0.9 * len(filled)
-    ruling = _rule(lines)
+    ruling, _ = _best_ruling(lines, encoding)
     first = lines[ruling.lines.start]
     # Commas that a padded header lacks belong to the values, however many they are.
     rival = 1 if _PADDING.search(first) and delimiter not in first else max(width, 1)
     return not is_bordered and len(ruling.columns) + bool(ruling.crossing) > rival
 
 
-def fixed_width_rows(text: str, name: str) -> Iterator[list[str]]:
+def fixed_width_rows(text: str, encoding: str, name: str) -> Iterator[list[str]]:
     """A title or a footer is a row of one cell, and a ruler under the header is a blank row."""
     lines = lines_of(text)
     if max(map(len, lines), default=0) > LONGEST_LINE:
@@ -61,7 +61,7 @@ def fixed_width_rows(text: str, name: str) -> Iterator[list[str]]:
             f"{name} has a line of more than {LONGEST_LINE:,} characters, which is the limit for fixed-width "
             "text. Choose a separator, or save it as CSV."
         )
-    table, columns, crossing = _rule(lines)
+    (table, columns, crossing), is_by_bytes = _best_ruling(lines, encoding)
     limits.check_shape(name, len(table), len(columns))
     if crossing:
         raise VeilmatchError(
@@ -71,9 +71,26 @@ def fixed_width_rows(text: str, name: str) -> Iterator[list[str]]:
         )
     yield from ([line] for line in lines[: table.start])
     for line in islice(lines, table.start, table.stop):
-        is_row = line and not _RULER.fullmatch(line)
-        yield [line[start:stop].strip() for start, stop in columns] if is_row else []
+        if not line or _RULER.fullmatch(line):
+            yield []
+        elif is_by_bytes:
+            stored = line.encode(encoding, "replace")
+            yield [stored[start:stop].decode(encoding, "replace").strip() for start, stop in columns]
+        else:
+            yield [line[start:stop].strip() for start, stop in columns]
     yield from ([line] for line in lines[table.stop :])
+
+
+def _best_ruling(lines: Sequence[str], encoding: str) -> tuple[Ruling, bool]:
+    """And whether it counts bytes, as many programs do, to which ü is two wide."""
+    by_characters = _rule(lines)
+    if " ".encode(encoding) != b" " or all(
+        len(line.encode(encoding, "replace")) == len(line) for line in lines
+    ):
+        return by_characters, False
+    by_bytes = _rule([line.encode(encoding, "replace").decode("ascii", "replace") for line in lines])
+    is_blurred = by_characters.crossing or len(by_bytes.columns) > len(by_characters.columns) + 1
+    return (by_bytes, True) if is_blurred and not by_bytes.crossing else (by_characters, False)
 
 
 def _rule(lines: Sequence[str]) -> Ruling:
@@ -98,7 +115,7 @@ def _rule(lines: Sequence[str]) -> Ruling:
             p for p in table if any(lines[p][c : c + 1].strip(" +|" if is_bar else " ") for c in blocked)
         ]
         return Ruling(table, columns, [place for place in crossing if not _RULER.fullmatch(lines[place])])
-    columns = _joined(_runs(uses), uses, bridges, records)
+    columns = _columns(uses, bridges)
     # Padding inside one cell of the first line shows two columns that some other line has joined.
     gaps = (
         range(found.start() + 1, found.end() - 1)
@@ -150,19 +167,29 @@ def _runs(uses: Integers) -> list[Span]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _joined(runs: list[Span], uses: Integers, bridges: Integers, lines: Sequence[str]) -> list[Span]:
-    """A space between words is no gap, though no other line covers it, as in the longest of the addresses."""
+def _columns(uses: Integers, bridges: Integers) -> list[Span]:
+    """The runs of positions in use. Values may run on to the right or, if aligned there, to the left."""
+    width = len(uses)
+
+    def mirrored(spans: list[Span]) -> list[Span]:
+        return [(width - stop, width - start) for start, stop in reversed(spans)]
+
+    return mirrored(_joined(mirrored(_joined(_runs(uses), uses, bridges)), uses[::-1], bridges[::-1]))
+
+
+def _joined(runs: list[Span], uses: Integers, bridges: Integers) -> list[Span]:
+    """A space between words is no gap, though no other line covers it, as in the longest of the addresses.
+
+    What follows such a space only ever continues the text before it, which is of uneven length or has
+    spaces of its own.
+    """
     columns = runs[:1]
     for start, stop in runs[1:]:
         before, space = columns[-1]
-        most = uses[start:stop].max()
-        goes_on = start == space + 1 and bridges[space] == most
-        is_unheaded = not lines[0][start:stop].strip()
-        is_one_line = len(lines) > 2 and 1 in (most, uses[before:space].max())
-        is_in_heading = (
-            start == space + 1 and is_one_line and len(lines[0][space - 1 : start + 1].split()) == 2
-        )
-        if (goes_on and is_unheaded) or is_in_heading:
+        left, most = uses[before:space], uses[start:stop].max()
+        is_ragged = left[-1] < left.max() or (most < left[-1] and np.diff(left).min(initial=0) < -1)
+        is_alone = most == 1 and uses.max() > 2
+        if start == space + 1 and bridges[space] == most and (is_ragged or is_alone):
             columns[-1] = (before, stop)
         else:
             columns.append((start, stop))

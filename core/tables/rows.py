@@ -89,7 +89,7 @@ def _open_text(data: bytes, name: str, options: ReadOptions, sha256: str) -> Raw
     has_mark = data.startswith(codecs.BOM_UTF8)
     declared = _SEPARATOR_LINE.match(text)
     start = declared.end() if declared else 0
-    delimiter = options.delimiter or (declared[1] if declared else _guess_delimiter(text))
+    delimiter = options.delimiter or (declared[1] if declared else _guess_delimiter(text, encoding))
     is_plain = encoding == "utf-8" and not start
     data = (data.removeprefix(codecs.BOM_UTF8) if is_plain else text[start:].encode()).removesuffix(b"\x1a")
     lines = data.count(b"\n") or data.count(b"\r")
@@ -99,7 +99,7 @@ def _open_text(data: bytes, name: str, options: ReadOptions, sha256: str) -> Raw
     used = replace(options, sheet=None, encoding=encoding, delimiter=delimiter)
     notes = encoding_note(encoding)
     if delimiter == FIXED_WIDTH:
-        rows = fixed_width_rows(text[start:].removesuffix("\x1a"), name)
+        rows = fixed_width_rows(text[start:].removesuffix("\x1a"), encoding, name)
         return RawRows(rows, used, (), sha256, notes, b"", lines, has_mark)
     return RawRows(_text_rows(data, delimiter, name), used, (), sha256, notes, data, lines, has_mark)
 
@@ -179,7 +179,7 @@ def _unpack(data: bytes, path: Path) -> bytes:
     return unpacked.getvalue()
 
 
-def _guess_delimiter(text: str) -> str:
+def _guess_delimiter(text: str, encoding: str) -> str:
     """The one that splits the most rows into the same number of cells, unless spaces line up more."""
 
     def regularity(delimiter: str) -> tuple[int, int]:
@@ -192,7 +192,7 @@ def _guess_delimiter(text: str) -> str:
 
     delimiter = max(DELIMITERS, key=regularity)
     sample = "".join(islice(io.StringIO(text[:SAMPLE_CHARACTERS], newline=""), SAMPLE_ROWS))
-    return FIXED_WIDTH if is_lined_up(sample, delimiter, regularity(delimiter)[1]) else delimiter
+    return FIXED_WIDTH if is_lined_up(sample, encoding, delimiter, regularity(delimiter)[1]) else delimiter
 
 
 def _text_rows(data: bytes, delimiter: str, name: str) -> Iterator[list[str]]:

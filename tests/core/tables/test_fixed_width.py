@@ -71,12 +71,31 @@ def test_single_spaces_part_columns_only_if_asked(load):
     assert cells(load(lines, delimiter=FIXED_WIDTH).table) == [["A01", "1980"], ["A02", "1975"]]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_widths_may_count_bytes(tmp_path, encoding):
+    rows = [["id", "surname", "born"], ["1", "山田", "1980"], ["2", "Lee", "1975"], ["3", "勅使河原", "1990"]]
+    lines = (b"".join(cell.encode(encoding).ljust(13) for cell in row) for row in rows)
+    (tmp_path / "a.txt").write_bytes(b"\n".join(lines))
+    assert cells(load_table(tmp_path / "a.txt", ReadOptions(encoding=encoding)).table) == rows[1:]
+
+
+@pytest.mark.parametrize("align", [str.ljust, str.rjust])
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("gap", [" ", "  "])
+def test_the_longest_address_stays_whole_and_apart_from_a_full_column(load, align, header, gap):
+    streets = ["", "4 Old Mill Lane", "12 High St", "9 Elm Rd", "4 Old Mill Lane", "1130 Oak Way"]
+    rows = [[f"{7 * n}", f"198{n}-01-31", street, f"4310{n}"] for n, street in enumerate(streets)]
+    printed = [["id", "born", "street", "zip"]] * header + rows
+    lines = [gap.join(map(align, row, (2, 10, 17, 5))) for row in printed]
+    assert cells(load(lines, header=header).table) == rows
+
+
 WORDS = st.lists(st.sampled_from(["Al", "Ann", "Lee,", "Müller", "Featherstone"]), max_size=3).map(" ".join)
 
 
 @given(st.lists(st.tuples(WORDS, WORDS), min_size=3, max_size=30))
 def test_any_words_come_back_in_their_columns(tmp_path_factory, names):
     rows = [[f"P{number}", first, last, "1980-01-31"] for number, (first, last) in enumerate(names)]
-    columns = dict(zip(["id", "first name", "surname", "born"], zip(*rows, strict=True), strict=True))
+    columns = dict(zip(["id", "forename", "surname", "born"], zip(*rows, strict=True), strict=True))
     loaded = load_table(save_as(tmp_path_factory.mktemp("fixed") / "a.txt", columns))
     assert (loaded.table.names, cells(loaded.table)) == (tuple(columns), rows)
