@@ -55,7 +55,7 @@ class FileSlot(QStackedWidget):
         self.skip_rows.valueChanged.connect(lambda rows: self._set(skip_rows=rows))
         self.id_column.picked.connect(lambda name: self.chosen.emit(replace(self._choice, id_column=name)))
         self._captioned: dict[QWidget, QWidget] = {}
-        controls = QGridLayout()
+        self._controls = controls = QGridLayout()
         controls.setSpacing(8)
         for caption, control, place in (
             ("ID column", self.id_column, (0, 0)),
@@ -129,6 +129,7 @@ class FileSlot(QStackedWidget):
             (self.sheet, bool(file.sheets)),
         ):
             self._captioned[control].setVisible(applies)
+        self._controls.addWidget(self._captioned[self.encoding], 0 if format.names_columns else 1, 1, 1, 2)
 
     def _set(self, **option: Any) -> None:
         """What was chosen for the earlier reading may not fit the new one, so it is guessed again."""
