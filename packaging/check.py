@@ -1,4 +1,4 @@
-"""Check, outside the checkout, that what we ship works: demo, solver and, on Linux, window and Help.
+"""Check, outside the checkout, that what we ship works: demo, solver, formats and, on Linux, window and Help.
 
 bundle   build the bundle, then unpack its archive and run that
 wheel    build the wheel and install it, on each Python
@@ -51,6 +51,7 @@ def check_program(program: Command, scratch: Path) -> None:
     run(*program, "--version", folder=scratch)
     check_demo(program, scratch)
     check_solver(program, scratch)
+    check_formats(program, scratch)
     if sys.platform == "linux":
         check_window(program, scratch)
 
@@ -76,6 +77,13 @@ def check_solver(program: Command, scratch: Path) -> None:
     require(done.returncode == 0 and "automatic method" not in said, f"the solver failed:\n{said}")
     rows = [set(line.split()) for line in (scratch / "hidden.dat").read_text().splitlines()]
     require(len(rows) == 17 and sum(row >= {"1", "2"} for row in rows) == 4, "the solver's answer is wrong")
+
+
+def check_formats(program: Command, scratch: Path) -> None:
+    """Their libraries are imported late, so nothing else would miss one. `check_solver` made the baskets."""
+    for name in ("mined.xlsx", "mined.dta", "mined.sav"):
+        run(*program, "mine", "few.dat", "--min-support", "25%", "--out", name, folder=scratch)
+        run(*program, "mine", name, "--min-support", "25%", "--out", f"{name}.csv", folder=scratch)
 
 
 @contextmanager

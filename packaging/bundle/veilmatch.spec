@@ -24,11 +24,10 @@ analysis = Analysis(
     pathex=[str(SOURCE)],
     hiddenimports=modules,
     datas=data + copy_metadata("veilmatch") + collect_data_files("nicknames"),
-    # readline is under the GPL, and only the Python API needs pandas. We never reach the others.
+    # readline is under the GPL. We never reach the others.
     excludes=[
         "readline",
         "tkinter",
-        "pandas",
         "PIL",
         "pytest",
         "hypothesis",
