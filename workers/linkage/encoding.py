@@ -21,7 +21,7 @@ from .reading import Prepared
 
 PHASE = "Encoding"
 VALUES_PER_TASK = 250_000
-ROWS_PER_STEP = 20_000  # The noise is drawn a step at a time, so stored filters depend on this number.
+ROWS_PER_STEP = 20_000
 
 
 def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor: Monitor) -> Inputs:

@@ -31,10 +31,13 @@ def value_filters(values: Texts, place: int, settings: FieldSettings, secret: by
 def add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
     """Flip each bit of whole-record filters with the settings' probability. Blank records stay blank.
 
-    The flips follow from the secret and the filters, so encoding twice cannot be used to average them out.
+    A record's flips follow from the secret and its own filter alone, so no repeat of it shows new noise.
+    Noise for each value would be a pattern that all its records share, and noise for each ID would cancel
+    between two versions of a record.
     """
-    stream = hashlib.shake_256(_derive(secret, b"noise") + filters.tobytes())
-    draws = np.frombuffer(stream.digest(2 * WORD_BITS * filters.size), "<u2").reshape(len(filters), -1)
+    key, size = _derive(secret, b"record noise"), 2 * WORD_BITS * filters.shape[1]
+    stream = b"".join(hashlib.shake_256(key + record.tobytes()).digest(size) for record in filters)
+    draws = np.frombuffer(stream, "<u2").reshape(-1, size // 2)
     flips = draws < round(settings.encoding.noise * 2**16)
     flips[:, settings.record_bits :] = False
     flips[~filters.any(axis=1)] = False
