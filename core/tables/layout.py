@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from string import ascii_uppercase, digits
 
 MOST_TITLE_ROWS = 50
+LEAST_PROOFS, ENOUGH_PROOFS = 2, 3
 _DIGIT = re.compile(r"\d")
 
 Row = Sequence[str]
@@ -32,8 +33,26 @@ def find_start(rows: Sequence[Row], hint: Hint) -> int:
 
 
 def has_header(rows: Sequence[Row], hint: Hint) -> bool:
-    """Most files have one, so it takes evidence to decide otherwise."""
-    return _header_votes(rows[0], rows[1:], hint) >= 0
+    """It takes evidence, since a person taken for the header is lost. Being rare is none: names are too."""
+    return _header_votes(rows[0], rows[1:], hint) > 0
+
+
+def is_plain_header(rows: Sequence[Row], hint: Hint) -> bool:
+    """Whether no record could look like the first row, as one with an odd cell or two might."""
+    cells = [cell for cell in rows[0] if cell]
+    votes = dict(zip(cells, _votes(rows[0], rows[1:], hint), strict=True)).values()
+    proofs, doubts = sum(vote >= 1 for vote in votes), sum(vote < 0 for vote in votes)
+    least = min(max(len(cells) // 2 + 1, LEAST_PROOFS), ENOUGH_PROOFS)
+    return _counts_columns(rows[0]) or proofs >= least + doubts
+
+
+def has_digit(text: str) -> bool:
+    return bool(_DIGIT.search(text))
+
+
+def are_numbers(values: Sequence[str]) -> bool:
+    """Whether nearly all have a digit, as IDs, dates and postcodes do."""
+    return sum(map(has_digit, values)) > 0.8 * len(values)
 
 
 def column_names(header: Row, width: int) -> list[str]:
@@ -52,14 +71,16 @@ def column_names(header: Row, width: int) -> list[str]:
 
 def _header_votes(first: Row, below: Sequence[Row], hint: Hint) -> float:
     """Above zero if `first` is unlike the rows below, as a header is; below zero if it is one of them."""
-    if _counts_columns(first):
-        return 1
+    return 1 if _counts_columns(first) else sum(_votes(first, below, hint))
+
+
+def _votes(first: Row, below: Sequence[Row], hint: Hint) -> list[float]:
     records = [row for row in below if row != first]
-    return sum(
+    return [
         _vote(cell, [row[index] for row in records if index < len(row) and row[index]], hint)
         for index, cell in enumerate(first)
         if cell
-    )
+    ]
 
 
 def _counts_columns(row: Row) -> bool:
@@ -75,20 +96,17 @@ def _counts_columns(row: Row) -> bool:
 
 def _vote(cell: str, values: Sequence[str], hint: Hint) -> float:
     if cell in values:
-        return -1
+        return -2
     if known := hint(cell):
         return 2 if known > 0 else -1
     if not values:
         return -cell[0].isdecimal()
-    has_digit = bool(_DIGIT.search(cell))
-    if sum(bool(_DIGIT.search(value)) for value in values) > 0.8 * len(values):
-        if not has_digit:
-            return 1
+    if are_numbers(values):
+        if not has_digit(cell):
+            return 1 if any(map(str.isalpha, cell)) else 0
         return -1 if not cell[0].isalpha() or any(len(value) == len(cell) for value in values) else 0
     case, count = Counter(map(_case, values)).most_common(1)[0]
-    if count > 0.9 * len(values) and _case(cell) != case:
-        return 0.5
-    return 0.5 if len(values) > 10 * len(set(values)) else 0
+    return 0.5 if count > 0.9 * len(values) and _case(cell) != case else 0
 
 
 def _case(text: str) -> tuple[bool, bool]:

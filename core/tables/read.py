@@ -12,8 +12,9 @@ from ..arrays import Bools, Rows
 from ..errors import VeilmatchError
 from ..stored import refuse_stored
 from . import limits
+from .footer import is_footer, starts_like_footer
 from .gather import SPACES, Gathered, gather_columns, reach
-from .layout import Hint, column_names, find_start, has_header
+from .layout import Hint, column_names, find_start, has_header, is_plain_header
 from .options import FIXED_WIDTH, ReadOptions
 from .problems import counted, name_rows, refuse
 from .rows import RawRows, cell_too_long, open_rows
@@ -23,10 +24,6 @@ HEAD_ROWS = 500
 MOST_FOOTER_ROWS = 10
 LEAST_BYTES_FOR_KERNEL = 3_000_000
 _WORD = re.compile(r"[^\W_]")
-_CLOSING_WORDS = re.compile(
-    r"(grand )?(totals?|totale|totaal|sum|summe|gesamt|итого|合计)([: ].*)?|\(?\d+ (rows?|records?).*|```",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +31,8 @@ class LoadedTable:
     """A table and how it was read. `options` holds what was guessed as well as what was asked for.
 
     `row_numbers` gives each record's row as a spreadsheet shows it. A table with `problems` is fit
-    only for a preview; `notes` say what was left out or filled in.
+    only for a preview; `notes` say what was left out or filled in. Unless `is_first_row_sure`, the names of
+    the columns may be someone's record. The last `doubtful_records` were kept, but may be a footer.
     """
 
     table: Table
@@ -44,6 +42,8 @@ class LoadedTable:
     row_numbers: Rows
     problems: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    is_first_row_sure: bool = True
+    doubtful_records: int = 0
 
 
 def read_table(path: Path, options: ReadOptions | None = None) -> Table:
@@ -75,6 +75,7 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
             below = f" below row {used.skip_rows}" if used.skip_rows else ""
             raise VeilmatchError(f"{where} is empty{below}. Choose one that holds the records.")
         header = has_header(head[start:], hint) if used.header is None else used.header
+        is_sure = used.header is not None or (header and is_plain_header(head[start:], hint))
         used = replace(used, header=header, skip_rows=start)
         width = len(head[start]) if header else _usual_width(head[start:])
         gathered = _gather(raw, head, start + header, min(width, limits.MAX_COLUMNS), path.name)
@@ -88,7 +89,8 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
     if any(map(any, head[:start])):
         grid.note(f"skipped the title above row {start + 1}")
     table, row_numbers = grid.tidy(gathered)
-    return LoadedTable(table, used, sheets, sha256, row_numbers, tuple(grid.problems), tuple(grid.notes))
+    said = tuple(grid.problems), tuple(grid.notes)
+    return LoadedTable(table, used, sheets, sha256, row_numbers, *said, is_sure, grid.doubtful_records)
 
 
 def _of_variables(raw: RawRows, columns: list[Column], name: str) -> LoadedTable:
@@ -126,6 +128,7 @@ class _Grid:
     def __init__(self, name: str, header: list[str], first_row: int, delimiter: str | None) -> None:
         self.problems: list[str] = []
         self.notes: list[str] = []
+        self.doubtful_records = 0
         self._name, self._header, self._first_row, self._delimiter = name, header, first_row, delimiter
 
     def note(self, text: str) -> None:
@@ -178,15 +181,26 @@ class _Grid:
         """A footer is a few sparse rows at the end, which start below a blank row or with a total."""
         rows = np.flatnonzero(is_record)[-HEAD_ROWS:]
         filled = np.sum([column.codes[rows] != 0 for column in columns], axis=0)
+        doubtful: list[int] = []
         for place in range(max(1, len(rows) - MOST_FOOTER_ROWS), len(rows)):
             usual, most = np.median(filled[:place]), filled[place:].max()
             # Where every other row is blank, a blank row sets nothing apart.
             is_apart = rows[place] > rows[place - 1] + 1 and rows[place - 1] - rows[0] < 1.5 * place
-            words = next((text for column in columns if (text := column[rows[place]])), "")
-            if (is_apart and most <= min(2, usual / 2)) or (most < usual and _CLOSING_WORDS.fullmatch(words)):
+            cells = [column[rows[place]] for column in columns]
+            is_closing = most < usual and starts_like_footer(cells)
+            above = [[column[row] for column in columns] for row in rows[:place]] if is_closing else []
+            if (is_apart and most <= min(2, usual / 2)) or (
+                is_closing and is_footer(cells, above, int(is_record[: rows[place]].sum()))
+            ):
                 self.note(f"skipped the footer in {name_rows((rows[place:] + self._first_row).tolist())}")
                 is_record[rows[place] :] = False
-                return
+                break
+            if is_closing:
+                doubtful.append(rows[place])
+        if doubtful:
+            self.doubtful_records = int(is_record[doubtful[0] :].sum())
+            kept = name_rows([int(row) + self._first_row for row in doubtful])
+            self.note(f"kept {kept} among the records. If that is a footer, delete it")
 
     def _check_widths(self, gathered: Gathered, is_record: Bools) -> None:
         width, widths = len(gathered.columns), gathered.widths
