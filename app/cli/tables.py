@@ -64,14 +64,15 @@ def file_choices(paths: Sequence[Path], reading: Reading) -> tuple[FileChoice, .
 
 def tables_of(paths: Sequence[Path], reading: Reading, design: Design, summary: Summary) -> Tables:
     """The `summary` will be told which columns went into what, since nobody sees a preview."""
-    orders = _each("--date-order", reading.date_order, len(paths))
+    asked = _each("--date-order", reading.date_order, len(paths))
+    orders = tuple(DateOrder(order) if order else None for order in asked)
 
     def choose_fields(files: Files, guess: Callable[[Files], Mapping]) -> Mapping:
         mapping = _amended(guess(_without(reading.ignore, files)), files, reading, design)
         summary.facts.append(_describe_fields(files, mapping))
-        return _completed(mapping, orders, reading.blank)
+        return _completed(mapping, files, orders, reading.blank)
 
-    return Tables(file_choices(paths, reading), design.encoding, design.settings, choose_fields)
+    return Tables(file_choices(paths, reading), design.encoding, design.settings, choose_fields, orders)
 
 
 def _amended(mapping: Mapping, files: Files, reading: Reading, design: Design) -> Mapping:
@@ -170,15 +171,18 @@ def _with_choice(mapping: Mapping, choice: str, file: InputFile) -> Mapping:
     )
 
 
-def _completed(mapping: Mapping, orders: Sequence[str | None], blanks: tuple[str, ...]) -> Mapping:
-    def completed(source: FieldSource, order: str | None, kind: Kind) -> FieldSource:
-        fallback = DateOrder(order) if order and kind is Kind.DATE else None
+def _completed(
+    mapping: Mapping, files: Files, orders: Sequence[DateOrder | None], blanks: tuple[str, ...]
+) -> Mapping:
+    def completed(source: FieldSource, side: int, kind: Kind) -> FieldSource:
+        # A column that was known for dates has already weighed the order that was asked for.
+        known = next((p.date_orders for p in files[side].profiles if (p.name,) == source.columns), ())
+        order, *rivals = known or [orders[side]]
+        fallback = order if orders[side] and kind is Kind.DATE and not rivals else None
         return replace(source, date_order=source.date_order or fallback, blanks=source.blanks + blanks)
 
     fields = (
-        replace(
-            f, sources=tuple(completed(s, order, f.kind) for s, order in zip(f.sources, orders, strict=True))
-        )
+        replace(f, sources=tuple(completed(s, side, f.kind) for side, s in enumerate(f.sources)))
         for f in mapping.fields
     )
     return replace(mapping, fields=tuple(fields))

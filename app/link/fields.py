@@ -299,7 +299,8 @@ class FieldsPage(Page):
                 "can be read either way. Which comes first?"
             )
             answers = row(question, grow=question)
-            for order in (DateOrder.DMY, DateOrder.MDY):
+            has_third = any(p.may_be_year_first for p in file.profiles if p.name == source.columns[0])
+            for order in (DateOrder.DMY, DateOrder.MDY, *[DateOrder.YMD] * has_third):
                 answer = partial(self.set_source, index, side, replace(source, date_order=order))
                 answers.addWidget(button(ORDERS[order], answer))
             card = Card("", answers)

@@ -12,7 +12,7 @@ from ...core.linkage.encoding.settings import Encoding, FieldSettings
 from ...core.linkage.exchange.encoded_file import inputs_of
 from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.exchange.secret import new_secret, read_secret
-from ...core.linkage.fields.mapping import Mapping
+from ...core.linkage.fields.mapping import DateOrder, Mapping
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.linkage import Linkage
 from ..pool.monitor import Monitor
@@ -43,6 +43,7 @@ class Tables:
     encoding: Encoding = DEFAULT_ENCODING
     partner_settings: FieldSettings | None = None
     choose_fields: Callable[[Files, Callable[[Files], Mapping]], Mapping] = lambda files, guess: guess(files)
+    date_orders: tuple[DateOrder | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Job:
 
 def prepare_tables(tables: Tables, pool: WorkerPool, monitor: Monitor) -> Prepared:
     """The tables themselves are large, and are let go."""
-    files, settings = read_files(tables.choices, pool, monitor), tables.partner_settings
+    files, settings = read_files(tables.choices, pool, monitor, tables.date_orders), tables.partner_settings
     mapping = tables.choose_fields(
         files, lambda own: guess_fields(GuessRequest(own, settings), pool, monitor)
     )

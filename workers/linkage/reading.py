@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 
 from ...core.arrays import Rows
@@ -13,6 +14,7 @@ from ...core.linkage.exchange.source import Source
 from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, FieldSource, Mapping, Part, Profile
 from ...core.linkage.fields.ages import settle_ages
 from ...core.linkage.fields.column_types import heading_hint
+from ...core.linkage.fields.dates import read_date
 from ...core.linkage.fields.editing import without_fields
 from ...core.linkage.fields.ids import find_column, guess_id, missing_id_column, record_ids
 from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
@@ -78,14 +80,13 @@ class InputFile:
 
 @dataclass(frozen=True)
 class GuessRequest:
-    """One file or two; or one file and a partner's `settings`. `date_order` settles open dates.
+    """One file or two; or one file and a partner's `settings`.
 
     `removed` has the traces of the fields that the steward took out of an earlier guess.
     """
 
     files: tuple[InputFile, ...]
     settings: FieldSettings | None = None
-    date_order: DateOrder | None = None
     removed: frozenset[str] = frozenset()
 
 
@@ -118,10 +119,18 @@ class Prepared:
         return _samples(self.settings.fields, self.values)
 
 
-def read_files(choices: Sequence[FileChoice], pool: WorkerPool, monitor: Monitor) -> tuple[InputFile, ...]:
-    """Read the files side by side. What is wrong with one is in its `problems`, and is not raised."""
+def read_files(
+    choices: Sequence[FileChoice],
+    pool: WorkerPool,
+    monitor: Monitor,
+    date_orders: Sequence[DateOrder | None] = (),
+) -> tuple[InputFile, ...]:
+    """Read the files side by side. What is wrong with one is in its `problems`, and is not raised.
+
+    A file's date order holds for each of its columns that can be read so.
+    """
     with blaming(*(choice.path for choice in choices)):
-        return tuple(pool.map(_read, [(choice,) for choice in choices], monitor, READING))
+        return tuple(pool.map(_read, list(zip_longest(choices, date_orders)), monitor, READING))
 
 
 def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> Mapping:
@@ -132,9 +141,6 @@ def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> M
         [file.id_column for file in request.files],
     )
     mapping = pool.call(_guess, profiles, id_columns, request.settings, monitor=monitor)
-    mapping = replace(
-        mapping, fields=tuple(_with_order(field, request.date_order) for field in mapping.fields)
-    )
     if any(source.part is Part.AGE for field in mapping.fields for source in field.sources):
         mapping = pool.call(
             settle_ages, mapping, [file.table for file in request.files], profiles, monitor=monitor
@@ -244,19 +250,32 @@ def _some(names: Sequence[str], most: int = COLUMNS_NAMED) -> str:
     return listed([*(f"“{name}”" for name in names[:most]), *more])
 
 
-def _with_order(field: FieldMapping, order: DateOrder | None) -> FieldMapping:
-    if field.kind is not Kind.DATE:
-        return field
-    return replace(field, sources=tuple(replace(s, date_order=s.date_order or order) for s in field.sources))
+def _defying(profiles: Sequence[Profile], order: DateOrder) -> list[str]:
+    """The columns whose dates the order would have changed, had they allowed it."""
+    return [
+        p.name
+        for p in profiles
+        if len(p.date_orders) == 1
+        and any(read_date(value, order) != read_date(value, p.date_orders[0]) for value in p.sample)
+    ]
 
 
-def _read(choice: FileChoice) -> InputFile:
+def _read(choice: FileChoice, order: DateOrder | None) -> InputFile:
     loaded, name = load_table(choice.path, choice.options, heading_hint), choice.path.name
     table, problems, notes = loaded.table, list(loaded.problems), list(loaded.notes)
-    profiles = profile_table(table, bool(loaded.options.header)) if len(table) else ()
+    profiles = (
+        profile_table(table, bool(loaded.options.header), order)
+        if len(table)
+        else ()
+    )
     id_column = guess_id(profiles) if choice.id_column is None else choice.id_column
     if len(table) and not loaded.options.header:
-        notes.append(f"{name}: read as having no header, so the first row is a record.")
+        remedy = "" if loaded.is_first_row_sure else " If not, change First row, or give --header."
+        notes.append(f"{name}: read as having no header, so the first row is a record.{remedy}")
+    if order and (names := _defying(profiles, order)):
+        notes.append(
+            f"{name}: the dates in {_some(names)} cannot be {order}, so their own order is followed."
+        )
     if len(table) and id_column == ROW_NUMBERS:
         notes.append(f"{name}: no ID column, so records are numbered from 1.")
     elif id_column != ROW_NUMBERS:

@@ -69,7 +69,7 @@ class Candidate:
 
     def source(self) -> FieldSource:
         orders = self.lead.date_orders if len(self.profiles) == 1 else (DateOrder.YMD,)
-        is_dated = self.kind is Kind.DATE and len(orders) == 1
+        is_dated = (self.kind is Kind.DATE or self.part is Part.YEAR) and len(orders) == 1
         blanks = dict.fromkeys(blank for p in (*self.profiles, *self.others) for blank in p.blanks)
         return FieldSource(
             tuple(profile.name for profile in self.profiles),
@@ -250,6 +250,12 @@ def with_notes(mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: S
         for candidate in used
         for profile in candidate.profiles
         if profile.is_rounded
+    ]
+    said += [
+        f"Dates in “{c.lead.name}” are read with the year last, but could be year first. If they are, choose "
+        "that in the column's menu, or give --date-order ymd."
+        for c in used
+        if c.lead.may_be_year_first and len(c.lead.date_orders) == 1
     ]
     return replace(mapping, notes=tuple(dict.fromkeys(said)))
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ....resources import NAMES
-from .dates import is_possible, names_month, plausible_orders, read_date
+from .dates import allows, is_possible, names_month, plausible_orders, read_date
 from .headings import is_heading
 from .kinds import Kind
 from .mapping import DateOrder
@@ -44,8 +44,10 @@ def heading_hint(cell: str) -> int:
     return -(cell.partition(" ")[0].lower() in _common_names(Meaning.FIRST_NAME))
 
 
-def date_orders(sample: Sequence[str], meaning: Meaning | None) -> tuple[DateOrder, ...]:
-    """The orders left open if these are dates, and otherwise none."""
+def date_orders(
+    sample: Sequence[str], meaning: Meaning | None, asked: DateOrder | None
+) -> tuple[DateOrder, ...]:
+    """The orders left open if these are dates, and otherwise none. One `asked` for wins if it fits."""
     is_expected = meaning in DATES
     values = sorted(set(sample))
     if not is_expected:
@@ -54,6 +56,8 @@ def date_orders(sample: Sequence[str], meaning: Meaning | None) -> tuple[DateOrd
         if not may_be_date or share(values[:: len(values) // DATES_TRIED + 1], _is_date_like) < MOST:
             return ()
     orders = plausible_orders(values)
+    if asked and (asked in orders or allows(values, asked, orders[0])):
+        orders = (asked,)
     readings = [read_date(value, orders[0]) for value in values]
     least_digits, least_share = (4, LEAST_DATES_IF_HEADED) if is_expected else (8, MOST)
     return (

@@ -149,3 +149,16 @@ def plausible_orders(values: Sequence[str]) -> tuple[DateOrder, ...]:
     only_best, only_rival = len(fits[best] - fits[rival]), len(fits[rival] - fits[best])
     is_clear = only_best > CLEAR_LEAD * only_rival and only_best >= LEAST_DECIDING * differing
     return (best,) if is_clear or differing <= NEGLIGIBLE_SHARE * len(values) else (best, rival)
+
+
+def allows(values: Sequence[str], order: DateOrder, likeliest: DateOrder) -> bool:
+    """Whether these distinct values make about as many real dates in this order as in the likeliest."""
+    if likeliest is DateOrder.SERIAL:
+        return False
+    own, best = ([read_date(value, each) for value in values] for each in (order, likeliest))
+    if order is DateOrder.YMD is not likeliest:
+        # A date that ends in a four-digit year is read day first, for want of anything better.
+        day_first = [read_date(value, DateOrder.DMY) for value in values]
+        if sum(map(str.__ne__, own, day_first)) <= len(values) / 2:
+            return False
+    return sum(map(is_possible, best)) - sum(map(is_possible, own)) <= NEGLIGIBLE_SHARE * len(values)

@@ -12,7 +12,7 @@ from .column_types import NEARLY_ALL, share
 from .dates import read_date
 from .headings import OTHER_PEOPLE, read_heading, words_of
 from .kinds import Kind
-from .mapping import LeftOut, Mapping, Part
+from .mapping import DateOrder, LeftOut, Mapping, Part
 from .meanings import BIRTHS, DATES, SHARED_NUMBERS, YEARS, Meaning
 from .payload import is_about_people, take_out_payload
 from .profile import LEAST_ROWS_TO_JUDGE, Profile
@@ -280,12 +280,16 @@ def _why_useless(x: Candidate, y: Candidate) -> str:
 
 def _settle_date_order(own: Candidate, other: Candidate) -> Candidate:
     """Where a column's own values leave the order open, the dates of the other file may not."""
-    orders = own.lead.date_orders
+    # Two files that are misread alike would only confirm each other.
+    is_tried = own.lead.may_be_year_first and not other.lead.may_be_year_first
+    orders = (*own.lead.date_orders, *[DateOrder.YMD] * is_tried)
     if len(orders) < 2 or len(other.lead.date_orders) != 1 or len(other.profiles) > 1:
         return own
     known = {read_date(value, other.lead.date_orders[0]) for value in other.lead.sample}
     met = {order: len({read_date(value, order) for value in own.lead.sample} & known) for order in orders}
-    best, rival = sorted(orders, key=met.__getitem__, reverse=True)
+    best, rival = sorted(orders, key=met.__getitem__, reverse=True)[:2]
     if met[best] < 2 * met[rival] + 2:
         return own
-    return replace(own, profiles=(replace(own.lead, date_orders=(best,)),))
+    is_open = own.lead.may_be_year_first and not is_tried
+    settled = replace(own.lead, date_orders=(best,), may_be_year_first=is_open)
+    return replace(own, profiles=(settled, *own.profiles[1:]))

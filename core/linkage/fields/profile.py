@@ -10,7 +10,7 @@ from ...tables.table import Column, Texts
 from . import placeholders
 from .column_similarity import Sketch, marks_of
 from .column_types import HALF, NEARLY_ALL, check_meaning, date_orders, is_counter, kind_of, share
-from .dates import read_date
+from .dates import allows, read_date
 from .headings import is_number_of_something, read_heading, words_of
 from .kinds import Kind
 from .mapping import DateOrder, Recodes
@@ -66,6 +66,7 @@ class Profile:
     follows_people: bool | None = None
     recodes: Recodes = ()
     keeps_heading: bool = False  # As a field's name, though its meaning says more.
+    may_be_year_first: bool = False  # As 07/03/11 may, though that is too rare to ask about.
 
     @property
     def blanks(self) -> tuple[str, ...]:
@@ -77,7 +78,7 @@ class Profile:
         return self.distinct >= NEARLY_UNIQUE * self.rows
 
 
-def profile_column(column: Column, heading: str, size: int) -> Profile:
+def profile_column(column: Column, heading: str, size: int, order: DateOrder | None) -> Profile:
     counts = np.bincount(column.codes, minlength=len(column.values))
     counts[np.diff(column.values.offsets) == 0] = 0
     found = _find_placeholders(column, counts)
@@ -99,7 +100,7 @@ def profile_column(column: Column, heading: str, size: int) -> Profile:
     is_repeating = filled >= LEAST_ROWS_TO_JUDGE and distinct <= MOST_DISTINCT_SHARE_OF_ATTRIBUTE * filled
     if meaning is Meaning.ID and is_repeating and is_number_of_something(heading):
         meaning = None
-    orders = date_orders(sample, meaning)
+    orders = date_orders(sample, meaning, order)
     meaning = check_meaning(meaning, sample, normalised, bool(orders))
     kind = Kind.DATE if orders else kind_of(meaning, normalised, words)
     if orders:
@@ -142,6 +143,9 @@ def profile_column(column: Column, heading: str, size: int) -> Profile:
         sample=tuple(sample),
         sketch=Sketch.of(normalised),
         marks=marks,
+        may_be_year_first=bool(orders)
+        and orders[0] not in (order, DateOrder.YMD)
+        and allows(sorted(set(sample)), DateOrder.YMD, orders[0]),
     )
 
 

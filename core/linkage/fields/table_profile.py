@@ -11,6 +11,7 @@ from .column_similarity import Sketch
 from .column_types import NEARLY_ALL, share_of_names
 from .headings import is_of_someone_else, read_heading, telling_headings
 from .kinds import Kind
+from .mapping import DateOrder
 from .meanings import PERSON_NAMES, Meaning
 from .normalise import normalise
 from .profile import LEAST_DISTINCT_SHARE_OF_NUMBER, LEAST_ROWS_TO_JUDGE, Placeholder, Profile, profile_column
@@ -25,10 +26,12 @@ REPEATS_JUDGED = 500
 MOST_STRANGERS = {1: 0.25, 2: 0.04}
 
 
-def profile_table(table: Table, has_header: bool = True) -> tuple[Profile, ...]:
+def profile_table(
+    table: Table, has_header: bool = True, date_order: DateOrder | None = None
+) -> tuple[Profile, ...]:
     size = min(max(SAMPLE_CELLS // max(len(table.columns), 1), LEAST_SAMPLE_VALUES), SAMPLE_VALUES)
     headings = telling_headings(table.names) if has_header else [""] * len(table.columns)
-    profiles = [profile_column(*pair, size) for pair in zip(table.columns, headings, strict=True)]
+    profiles = [profile_column(*pair, size, date_order) for pair in zip(table.columns, headings, strict=True)]
     profiles = _settle_names(_settle_date_parts(_settle_placeholders(profiles)))
     return tuple(_settle_repeats(_settle_sexes(profiles, table), table))
 

@@ -138,7 +138,8 @@ def summarise(field: FieldMapping, side: int, columns: Sequence[Column], row_num
 def open_order(label: str) -> str:
     return (
         f"the dates in {label} could be day first or month first, as 03/04/1980 can be 3 April or "
-        "4 March. Choose the order on the Fields page, or give --date-order dmy or --date-order mdy."
+        "4 March. Choose the order on the Fields page, or give --date-order dmy or --date-order mdy "
+        "(ymd if a two-digit year comes first)."
     )
 
 

@@ -26,8 +26,9 @@ class Steps:
     """The three jobs, run in turn."""
 
     def __init__(self, pool, monitor, *paths, settings=None, date_order=None, id_column=None):
-        self.files = read_files(tuple(FileChoice(p, id_column=id_column) for p in paths), pool, monitor)
-        self.mapping = guess_fields(GuessRequest(self.files, settings, date_order), pool, monitor)
+        choices = tuple(FileChoice(p, id_column=id_column) for p in paths)
+        self.files = read_files(choices, pool, monitor, [date_order] * len(paths))
+        self.mapping = guess_fields(GuessRequest(self.files, settings), pool, monitor)
         self.prepared = prepare_fields(PrepareRequest(self.files, self.mapping, settings), pool, monitor)
         self.remarks = "\n".join(self.prepared.remarks + self.prepared.notes)
         self.columns = [tuple("+".join(s.columns) for s in field.sources) for field in self.mapping.fields]
