@@ -13,7 +13,7 @@ from ...core.linkage.fields import ROW_NUMBERS
 from ...core.tables import ENCODINGS, SEPARATORS
 from ...core.tables.formats import FORMAT_NAMES, TABLE_FILES, FileFormat, format_at
 from ...core.tables.problems import counted
-from ...workers.linkage.reading import FileChoice, InputFile, read_files, same_table_note
+from ...workers.linkage.reading import FileChoice, InputFile, header_doubt, read_files, same_table_note
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import Card, button, column, holding, label, row, tooltip
@@ -104,6 +104,8 @@ class FileSlot(QStackedWidget):
         problems = (bullet + _without_name(problem, file) for problem in file.problems)
         self.messages.post("problems", "error", "\n".join(problems))
         self.messages.post("notes", "info", " ".join(_without_name(note, file) for note in file.notes))
+        doubt, confirm = header_doubt(file), ("It is the header", lambda: self._set(header=True))
+        self.messages.post("header", "warning", doubt and doubt.capitalize(), confirm)
         cells = [TableColumn(each.name, each.__getitem__) for each in columns[:PREVIEW_COLUMNS]]
         numbers = TableColumn("Row", lambda index: str(file.row_numbers[index]))
         self.preview.show_rows([numbers, *cells] if cells else [], len(file))

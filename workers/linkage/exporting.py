@@ -16,7 +16,7 @@ from ...core.tables.write import write_table
 from ..pool.damage import blaming
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
-from .reading import FileChoice, read_files
+from .reading import FileChoice, InputFile, read_files, read_to_fit
 
 WRITING = "Writing"
 _NEED_TABLES = (Export.PAIRS_WITH_VALUES, Export.TABLE)
@@ -71,7 +71,7 @@ def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: M
         )
     own, notes = None, tuple[str, ...]()
     if request.own:
-        [file] = read_files([request.own], pool, monitor)
+        file = _as_encoded(request.own, request.resolved, pool, monitor)
         refuse(file.problems)
         own, notes = file.source, file.notes
     monitor.report(WRITING)
@@ -84,6 +84,30 @@ def load_truth(path: Path, sources: Sequence[Source], pool: WorkerPool, monitor:
     monitor.report("Reading the true pairs")
     with blaming(path):
         return pool.call(read_truth, path, [source.ids for source in sources], monitor=monitor)
+
+
+def _as_encoded(choice: FileChoice, resolved: Resolved, pool: WorkerPool, monitor: Monitor) -> InputFile:
+    """A row more or less at the top would give each link by row number to the wrong person."""
+
+    def fits(file: InputFile) -> bool:
+        if resolved.id_column:
+            return resolved.id_column in file.table.names
+        # The first release took such records for a footer.
+        counts = len(file), len(file) - file.doubtful_records
+        return resolved.records in counts and (file.is_first_row_sure or not file.doubtful_records)
+
+    [file] = read_files([choice], pool, monitor)
+    if file.sha256 != resolved.table_sha256 or file.problems:
+        return file
+    if not file.doubtful_records:
+        file = read_to_fit(file, fits, pool, monitor)
+    if not (resolved.id_column or len(file) == resolved.records or fits(file)):
+        raise VeilmatchError(
+            f"{file.path.name} reads as {len(file):,} records, but {resolved.records:,} were encoded, and "
+            "they are known only by row number. Give the resolve command the --header, --no-header or "
+            "--sheet that reads it as it was encoded, or export the list of IDs instead."
+        )
+    return file
 
 
 def _write_all(linkage: Linkage, outputs: list[Output]) -> None:

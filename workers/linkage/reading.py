@@ -1,6 +1,6 @@
 """The jobs that read people's files, guess their fields and make the values that are encoded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -47,6 +47,7 @@ class InputFile:
     """A file as it was read. `choice` is what was asked for; `options` and `id_column` are what was used.
 
     A file with `problems` can be previewed but not linked. `row_numbers` are as a spreadsheet shows them.
+    The last two are those of `LoadedTable`.
     """
 
     choice: FileChoice
@@ -60,6 +61,8 @@ class InputFile:
     ids: Column
     problems: tuple[str, ...]
     notes: tuple[str, ...]
+    is_first_row_sure: bool
+    doubtful_records: int
 
     def __len__(self) -> int:
         return len(self.table)
@@ -131,6 +134,20 @@ def read_files(
     """
     with blaming(*(choice.path for choice in choices)):
         return tuple(pool.map(_read, list(zip_longest(choices, date_orders)), monitor, READING))
+
+
+def read_to_fit(
+    file: InputFile, fits: Callable[[InputFile], bool], pool: WorkerPool, monitor: Monitor
+) -> InputFile:
+    """The file with its first row taken the other way, if only that fits what was stored about it.
+
+    It may have been read with other options then, or by a release that guessed otherwise.
+    """
+    if fits(file) or file.is_first_row_sure:
+        return file
+    options = replace(file.choice.options, header=not file.options.header)
+    [other] = read_files([replace(file.choice, options=options)], pool, monitor)
+    return other if fits(other) else file
 
 
 def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> Mapping:
@@ -226,8 +243,19 @@ def same_table_note(files: Sequence[InputFile]) -> str | None:
     return "Both files are the same table, so each record is linked to itself." if is_twice else None
 
 
+def header_doubt(file: InputFile) -> str | None:
+    if file.is_first_row_sure or not file.options.header:
+        return None
+    return "the first row is taken for column names, but may be a record, so no field is named after it."
+
+
 def _remarks(files: Sequence[InputFile], mapping: Mapping) -> tuple[str, ...]:
-    read = (note for file in files for note in file.notes)
+    read = [note for file in files for note in file.notes]
+    read += [
+        f"{file.path.name}: {doubt} Say which it is under First row, or with --header or --no-header."
+        for file in files
+        if (doubt := header_doubt(file))
+    ]
     left_out = (
         f"{file.path.name}: left out {names} ({why})."
         for side, file in enumerate(files)
@@ -261,10 +289,13 @@ def _defying(profiles: Sequence[Profile], order: DateOrder) -> list[str]:
 
 
 def _read(choice: FileChoice, order: DateOrder | None) -> InputFile:
-    loaded, name = load_table(choice.path, choice.options, heading_hint), choice.path.name
+    def hint(cell: str) -> int:
+        return 1 if cell == choice.id_column else heading_hint(cell)
+
+    loaded, name = load_table(choice.path, choice.options, hint), choice.path.name
     table, problems, notes = loaded.table, list(loaded.problems), list(loaded.notes)
     profiles = (
-        profile_table(table, bool(loaded.options.header), order)
+        profile_table(table, bool(loaded.options.header), loaded.is_first_row_sure, order)
         if len(table)
         else ()
     )
@@ -296,6 +327,8 @@ def _read(choice: FileChoice, order: DateOrder | None) -> InputFile:
         ids,
         (*problems, *id_problems),
         tuple(notes),
+        loaded.is_first_row_sure,
+        loaded.doubtful_records,
     )
 
 

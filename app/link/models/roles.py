@@ -1,6 +1,7 @@
 """The model of each role."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from .... import resources
@@ -8,10 +9,11 @@ from ....core.errors import VeilmatchError
 from ....core.linkage.encoding.settings import FieldSettings
 from ....core.linkage.exchange.encoded_file import EncodedFile, inputs_of
 from ....core.linkage.exchange.results import Resolved
+from ....core.linkage.fields import Mapping
 from ....core.tables.table import Column
 from ....workers.linkage.parties import SaveEncodingRequest, open_encoded
 from ....workers.linkage.projects import LinkProject, ProjectInput, open_project
-from ....workers.linkage.reading import FileChoice
+from ....workers.linkage.reading import FileChoice, InputFile, read_to_fit
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 from .base import Model, Role, with_item
@@ -41,7 +43,16 @@ class HolderModel(TablesModel, LinkingModel):
 
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
         super().restore(project, pool, monitor)
+        if project.mapping:
+            for side, file in enumerate(self.sound_files):
+                fits = partial(_has_columns, project.mapping, side)
+                self.set_file(side, read_to_fit(file, fits, pool, monitor))
         if project.result and self.has_fields:
+            if tuple(map(len, self.sound_files)) != project.result.sizes:
+                raise VeilmatchError(
+                    "A file now reads as more or fewer records than were linked, so the links were not "
+                    "restored. Check the Files step, then run again."
+                )
             self.set_inspected(self.encode(pool, monitor))
         self._restore_result(project)
 
@@ -96,6 +107,8 @@ class CustodianModel(TablesModel):
         if project.partner_settings:
             self.set_partner_settings(project.partner_settings)
         super().restore(project, pool, monitor)
+        if self.mapping and not _has_columns(self.mapping, 0, self.sound_files[0]):
+            self.set_mapping(None)  # Its fields may be named after what is now known to be a record.
 
     def _drop_filters(self) -> None:
         self.folder = None
@@ -153,6 +166,10 @@ class RecipientModel(Model):
 MODELS: dict[Role, type[Model]] = {
     m.role: m for m in (HolderModel, CustodianModel, UnitModel, RecipientModel)
 }
+
+
+def _has_columns(mapping: Mapping, side: int, file: InputFile) -> bool:
+    return set(mapping.columns_used(side)) <= set(file.table.names)
 
 
 def reopen(path: Path, pool: WorkerPool, monitor: Monitor) -> tuple[Model, list[str]]:

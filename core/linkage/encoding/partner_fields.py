@@ -127,7 +127,8 @@ def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> N
 def _score(field: Field, meaning: Meaning | None, candidate: Candidate) -> float:
     if by_heading := heading_similarity(field.name, meaning, candidate):
         return by_heading if by_heading >= SAME_MEANING or field.kind is candidate.kind else 0
-    is_unexplained = not candidate.lead.heading and candidate.meaning is None
-    if not is_unexplained or field.kind is not candidate.kind:
+    if candidate.meaning is not None or field.kind is not candidate.kind:
         return 0
-    return 0.2 if field.name == candidate.lead.name else 0.1
+    if field.name == candidate.lead.safe_name:
+        return 0.2
+    return 0 if candidate.lead.heading else 0.1

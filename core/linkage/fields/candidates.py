@@ -173,11 +173,9 @@ def make_mapping(
     uses: Counter[str] = Counter()
     for group in kept:
         meaning = meaning_of(group)
-        headings = [
-            candidate.heading for candidate in group if candidate.heading and candidate.meaning is meaning
-        ]
+        headings = [c.heading for c in group if c.heading and c.meaning is meaning and not c.lead.stand_in]
         keeps_name = any(len(c.profiles) > 1 or c.lead.keeps_heading for c in group)
-        name = headings[0] if headings else meaning.value if meaning else group[0].lead.name
+        name = headings[0] if headings else meaning.value if meaning else group[0].lead.safe_name
         if meaning in PERSON_NAMES and read_heading(name).meaning is not meaning and not keeps_name:
             name = meaning.value  # A partner could not tell from "Name" that it is the surname.
         label = meaning.value if meaning else " ".join(words_of(name))

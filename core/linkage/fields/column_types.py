@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ....resources import NAMES
+from . import placeholders
 from .dates import allows, is_possible, names_month, plausible_orders, read_date
-from .headings import is_heading
+from .headings import is_heading, read_heading, words_of
 from .kinds import Kind
 from .mapping import DateOrder
-from .meanings import DATES, KINDS, PERSON_NAMES, Meaning
+from .meanings import BIRTHS, DATES, KINDS, PERSON_NAMES, Meaning
 from .normalise import normalise
 from .spelling import are_sexes
 
@@ -26,6 +27,16 @@ MOST_WORDS_OF_NAME = 4
 MOST_COUNTER_PREFIXES = 5
 
 _NAME_LISTS = {Meaning.FIRST_NAME: ("female", "male"), Meaning.LAST_NAME: ("surnames",)}
+# Words for these are seldom part of a value, as "town" and "road" are.
+_ONLY_IN_HEADINGS = (
+    *PERSON_NAMES,
+    *BIRTHS,
+    Meaning.NAME,
+    Meaning.DATE,
+    Meaning.SEX,
+    Meaning.POSTCODE,
+    Meaning.PHONE,
+)
 _ADDRESS = re.compile(r"\d+[a-z]? [^\W\d]{2,}( [^\W\d]+)+|([^\W\d]+ )*[^\W\d]{6,} \d{1,3}[a-z]?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _SERIAL_NUMBER = re.compile(r"(\D{0,12})(\d{1,18})\D{0,12}")
@@ -38,10 +49,28 @@ def share(values: Sequence[str], test: Callable[[str], object]) -> float:
 
 
 def heading_hint(cell: str) -> int:
-    """1 for a known heading, and -1 for what starts with a common first name."""
+    """1 for a known heading, and -1 for a placeholder or what starts with a common first name."""
     if is_heading(cell):
-        return 1
-    return -(cell.partition(" ")[0].lower() in _common_names(Meaning.FIRST_NAME))
+        return 0 if may_be_name(cell) else 1
+    folded, words = placeholders.fold(cell), words_of(cell)
+    if folded in placeholders.CERTAIN | placeholders.DOUBTFUL:
+        return -1
+    if folded.partition(" ")[0] in _common_names(Meaning.FIRST_NAME):
+        return -1
+    if not 2 <= len(words) <= MOST_WORDS_OF_NAME or _DIGIT.search(cell) or "@" in cell:
+        return 0
+    meaning = read_heading(cell).meaning
+    is_joined = "_" in cell and meaning is not None
+    return is_joined or ((meaning in _ONLY_IN_HEADINGS or "address" in words) and not may_be_name(cell))
+
+
+def may_be_name(cell: str) -> bool:
+    """Whether a cell has a word that is both a heading and a common name, as Price, Street and Day are."""
+    names = _common_names(Meaning.FIRST_NAME), _common_names(Meaning.LAST_NAME)
+    words = words_of(cell)
+    if not cell[:1].isupper() or (len(words) > 1 and is_heading(cell)):
+        return False
+    return any(is_heading(word) and any(word in each for each in names) for word in words)
 
 
 def date_orders(

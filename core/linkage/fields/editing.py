@@ -84,9 +84,9 @@ def new_field(mapping: Mapping, profiles: Sequence[Sequence[Profile]], side: int
         }
         if any(scores.values()):
             sources[1 - side] = source_of([max(scores, key=scores.__getitem__)], profile.kind)
-    key = _free_key(profile.meaning, name, [field.key for field in mapping.fields])
+    key = _free_key(profile.meaning, profile.safe_name, [field.key for field in mapping.fields])
     is_meant = profile.meaning in KINDS and not is_of_someone_else(profile.heading)
-    name = unused_name(name, [field.name for field in mapping.fields])
+    name = unused_name(profile.safe_name, [field.name for field in mapping.fields])
     return FieldMapping(name, profile.kind, key, tuple(sources), profile.meaning if is_meant else None)
 
 

@@ -45,6 +45,7 @@ class Profile:
     leave the order open. A counter is a run of numbers, as row numbers and most IDs are. Only a column of
     codes that could be an identifier in another file too has `marks`. `follows_people` says whether rows
     that share a code are one person's, and is None if nothing shows it. `recodes` turn codes into sexes.
+    A column whose name may be part of someone's record has a `stand_in` for it, such as "Column 3".
     """
 
     name: str
@@ -66,7 +67,13 @@ class Profile:
     follows_people: bool | None = None
     recodes: Recodes = ()
     keeps_heading: bool = False  # As a field's name, though its meaning says more.
+    stand_in: str = ""
     may_be_year_first: bool = False  # As 07/03/11 may, though that is too rare to ask about.
+
+    @property
+    def safe_name(self) -> str:
+        """What a field may be called, since its name is sent to others."""
+        return self.stand_in or self.name
 
     @property
     def blanks(self) -> tuple[str, ...]:

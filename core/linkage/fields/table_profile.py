@@ -5,10 +5,11 @@ from itertools import permutations
 
 import numpy as np
 
+from ...tables.layout import column_names
 from ...tables.table import Column, Table
 from . import placeholders
 from .column_similarity import Sketch
-from .column_types import NEARLY_ALL, share_of_names
+from .column_types import NEARLY_ALL, may_be_name, share_of_names
 from .headings import is_of_someone_else, read_heading, telling_headings
 from .kinds import Kind
 from .mapping import DateOrder
@@ -27,11 +28,16 @@ MOST_STRANGERS = {1: 0.25, 2: 0.04}
 
 
 def profile_table(
-    table: Table, has_header: bool = True, date_order: DateOrder | None = None
+    table: Table, has_header: bool = True, is_sure: bool = True, date_order: DateOrder | None = None
 ) -> tuple[Profile, ...]:
     size = min(max(SAMPLE_CELLS // max(len(table.columns), 1), LEAST_SAMPLE_VALUES), SAMPLE_VALUES)
     headings = telling_headings(table.names) if has_header else [""] * len(table.columns)
+    is_doubtful = has_header and not is_sure
+    headings = ["" if is_doubtful and may_be_name(heading) else heading for heading in headings]
     profiles = [profile_column(*pair, size, date_order) for pair in zip(table.columns, headings, strict=True)]
+    if is_doubtful:
+        stand_ins = column_names([], len(profiles))
+        profiles = [replace(p, stand_in=name) for p, name in zip(profiles, stand_ins, strict=True)]
     profiles = _settle_names(_settle_date_parts(_settle_placeholders(profiles)))
     return tuple(_settle_repeats(_settle_sexes(profiles, table), table))
 
