@@ -3,6 +3,7 @@
 import re
 
 from .normalise import normalise
+from .spelling import plain_number
 
 _CERTAIN = """unknown, unk, not known, not given, not stated, not recorded, not available, not applicable,
     not provided, not specified, unspecified, undefined, missing, no data, no name, n/a, n/k, #n/a, #value!,
@@ -18,10 +19,8 @@ DEFAULT_DATES = frozenset(
 LONGEST = 24
 MOST_SOUGHT = 1000  # Only among so many of a column's commonest values.
 _FILLER = re.compile(r"[0\W]{4,}|[9\W]{5,}|9999-12-31|0001-01-01")
-# Nines and zeros that are an amount, as 99.99, $9.99, 9,999 and 0.00 are, or 9 September 1999.
-_REAL = re.compile(
-    r"\W*((0|9+|9{1,3}([,.' \xa0]999)+)[.,](9{1,2}|0+)|9{1,2}[,.]999)\W*|.*[$€£¥%].*|9[-/.]9[-/.]99"
-)
+# Nines that are an amount, as 99.99 and 9,999 are, or 9 September 1999.
+_REAL = re.compile(r"\W*\d+[.,]\d+\W*|9[-/.]9[-/.]99")
 
 
 def fold(value: str) -> str:
@@ -34,5 +33,6 @@ def is_suspect(value: str) -> bool:
 
 
 def is_certain(value: str) -> bool:
-    is_filler = bool(_FILLER.fullmatch(value)) and not _REAL.fullmatch(value)
+    number = plain_number(value)  # 99999.0 is a filler, and 0.00 is zero.
+    is_filler = bool(_FILLER.fullmatch(number) and not _REAL.fullmatch(number))
     return fold(value) in CERTAIN or is_filler or not (value.isalnum() or normalise(value))

@@ -175,6 +175,25 @@ def test_rare_surnames_are_kept_and_plain_placeholders_are_blank():
     assert made(Kind.NAME, cells, blanks=("none",))[0][:4] == ["Null", "NA", "", "UNKNOWN"]
 
 
+@pytest.mark.parametrize(
+    "cell", ["99.99", "99,99", "999.99", "-99.99", "$9.99", "9,99 €", "9,999.99", "9,999", "99.99%", "0.00"]
+)
+def test_an_amount_of_nines_or_zeros_is_no_placeholder(cell):
+    found = profile("price", [cell, cell, "12.50", "7.25"])
+    assert (found.blanks, found.filled) == ((), 4)
+
+
+@pytest.mark.parametrize(
+    "cell", ["99999", "99999.0", "00000", "999-99-9999", "99.99.9999", "00/00/0000", "(999) 999-9999"]
+)
+def test_a_filler_of_nines_or_zeros_is_blank(cell):
+    assert profile("code", [cell, "12345", "67890"]).blanks == (cell,)
+
+
+def test_the_ninth_of_september_1999_is_a_date():
+    assert profile("dob", ["9/9/99", "99/99/99", "24/3/80", "31/1/75"]).blanks == ("99/99/99",)
+
+
 def test_null_is_blank_among_dates_and_where_no_name_could_be_so_common():
     dates = profile("dob", ["NULL"] * 5 + ["1980-01-31", "1990-12-25"])
     assert (dates.kind, dates.blanks, dates.filled) == (Kind.DATE, ("null",), 2)
