@@ -72,7 +72,11 @@ def tables_of(paths: Sequence[Path], reading: Reading, design: Design, summary: 
         summary.facts.append(_describe_fields(files, mapping))
         return _completed(mapping, files, orders, reading.blank)
 
-    return Tables(file_choices(paths, reading), design.encoding, design.settings, choose_fields, orders)
+    chosen = (name for choice in design.chosen for name in choice.partition("=")[2].split("+"))
+    named = (*reading.ignore, *reading.use, *reading.person, *chosen)
+    return Tables(
+        file_choices(paths, reading), design.encoding, design.settings, choose_fields, orders, named
+    )
 
 
 def _amended(mapping: Mapping, files: Files, reading: Reading, design: Design) -> Mapping:

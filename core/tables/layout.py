@@ -32,9 +32,10 @@ def find_start(rows: Sequence[Row], hint: Hint) -> int:
     return next(index for index, count in filled if count >= min(2, usual))
 
 
-def has_header(rows: Sequence[Row], hint: Hint) -> bool:
-    """It takes evidence, since a person taken for the header is lost. Being rare is none: names are too."""
-    return _header_votes(rows[0], rows[1:], hint) > 0
+def has_header(rows: Sequence[Row], hint: Hint, is_presumed: bool) -> bool:
+    """A lone row is a header too, unless it looks like a record. Being rare is no evidence: names are too."""
+    votes = _header_votes(rows[0], rows[1:], hint)
+    return votes >= 0 if is_presumed or len(rows) == 1 else votes > 0
 
 
 def is_plain_header(rows: Sequence[Row], hint: Hint) -> bool:

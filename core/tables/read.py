@@ -53,8 +53,10 @@ def read_table(path: Path, options: ReadOptions | None = None) -> Table:
     return loaded.table
 
 
-def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lambda _: 0) -> LoadedTable:
-    """Read as much as can be read. `hint` helps to tell a header from a record."""
+def load_table(
+    path: Path, options: ReadOptions | None = None, hint: Hint = lambda _: 0, presume_header: bool = True
+) -> LoadedTable:
+    """Read what can be read. `hint` helps to tell a header from a record; `presume_header` settles a tie."""
     used, sheets, sha256 = options or ReadOptions(), tuple[str, ...](), ""
     try:
         if path.is_file():
@@ -74,7 +76,7 @@ def load_table(path: Path, options: ReadOptions | None = None, hint: Hint = lamb
             where = f"The sheet “{used.sheet}” of {path.name}" if len(sheets) > 1 else path.name
             below = f" below row {used.skip_rows}" if used.skip_rows else ""
             raise VeilmatchError(f"{where} is empty{below}. Choose one that holds the records.")
-        header = has_header(head[start:], hint) if used.header is None else used.header
+        header = has_header(head[start:], hint, presume_header) if used.header is None else used.header
         is_sure = used.header is not None or (header and is_plain_header(head[start:], hint))
         used = replace(used, header=header, skip_rows=start)
         width = len(head[start]) if header else _usual_width(head[start:])

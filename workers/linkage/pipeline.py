@@ -44,6 +44,7 @@ class Tables:
     partner_settings: FieldSettings | None = None
     choose_fields: Callable[[Files, Callable[[Files], Mapping]], Mapping] = lambda files, guess: guess(files)
     date_orders: tuple[DateOrder | None, ...] = ()
+    headings: tuple[str, ...] = ()  # Columns that the user has named.
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ class Job:
 
 def prepare_tables(tables: Tables, pool: WorkerPool, monitor: Monitor) -> Prepared:
     """The tables themselves are large, and are let go."""
-    files, settings = read_files(tables.choices, pool, monitor, tables.date_orders), tables.partner_settings
+    settings = tables.partner_settings
+    headings = (*tables.headings, *(field.name for field in (settings.fields if settings else ())))
+    files = read_files(tables.choices, pool, monitor, tables.date_orders, headings)
     mapping = tables.choose_fields(
         files, lambda own: guess_fields(GuessRequest(own, settings), pool, monitor)
     )

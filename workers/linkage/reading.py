@@ -127,13 +127,16 @@ def read_files(
     pool: WorkerPool,
     monitor: Monitor,
     date_orders: Sequence[DateOrder | None] = (),
+    headings: Sequence[str] = (),
 ) -> tuple[InputFile, ...]:
     """Read the files side by side. What is wrong with one is in its `problems`, and is not raised.
 
-    A file's date order holds for each of its columns that can be read so.
+    A file's date order holds for each of its columns that can be read so. `headings` are names that the
+    user expects of columns, which show a header as the known ones do.
     """
+    tasks = [(choice, order, headings) for choice, order in zip_longest(choices, date_orders)]
     with blaming(*(choice.path for choice in choices)):
-        return tuple(pool.map(_read, list(zip_longest(choices, date_orders)), monitor, READING))
+        return tuple(pool.map(_read, tasks, monitor, READING))
 
 
 def read_to_fit(
@@ -288,11 +291,14 @@ def _defying(profiles: Sequence[Profile], order: DateOrder) -> list[str]:
     ]
 
 
-def _read(choice: FileChoice, order: DateOrder | None) -> InputFile:
-    def hint(cell: str) -> int:
-        return 1 if cell == choice.id_column else heading_hint(cell)
+def _read(choice: FileChoice, order: DateOrder | None, headings: Sequence[str]) -> InputFile:
+    expected = {heading.strip().casefold() for heading in (choice.id_column, *headings) if heading}
 
-    loaded, name = load_table(choice.path, choice.options, hint), choice.path.name
+    def hint(cell: str) -> int:
+        return 1 if cell.casefold() in expected else heading_hint(cell)
+
+    # A person taken for the header would be lost, so a tie goes the other way.
+    loaded, name = load_table(choice.path, choice.options, hint, presume_header=False), choice.path.name
     table, problems, notes = loaded.table, list(loaded.problems), list(loaded.notes)
     profiles = (
         profile_table(table, bool(loaded.options.header), loaded.is_first_row_sure, order)
