@@ -16,7 +16,8 @@ from ...core.tables.write import write_table
 from ..pool.damage import blaming
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
-from .reading import FileChoice, InputFile, read_files, read_to_fit
+from .reading import FileChoice, InputFile, read_files
+from .rereading import as_stored
 
 WRITING = "Writing"
 _NEED_TABLES = (Export.PAIRS_WITH_VALUES, Export.TABLE)
@@ -88,26 +89,20 @@ def load_truth(path: Path, sources: Sequence[Source], pool: WorkerPool, monitor:
 
 def _as_encoded(choice: FileChoice, resolved: Resolved, pool: WorkerPool, monitor: Monitor) -> InputFile:
     """A row more or less at the top would give each link by row number to the wrong person."""
-
-    def fits(file: InputFile) -> bool:
-        if resolved.id_column:
-            return resolved.id_column in file.table.names
-        # The first release took such records for a footer.
-        counts = len(file), len(file) - file.doubtful_records
-        return resolved.records in counts and (file.is_first_row_sure or not file.doubtful_records)
-
     [file] = read_files([choice], pool, monitor)
-    if file.sha256 != resolved.table_sha256 or file.problems:
+    if file.sha256 != resolved.table_sha256:
         return file
-    if not file.doubtful_records:
-        file = read_to_fit(file, fits, pool, monitor)
-    if not (resolved.id_column or len(file) == resolved.records or fits(file)):
+    if resolved.id_column:
+        return as_stored(file, [resolved.id_column], None, pool, monitor) or file
+    found = as_stored(file, [], resolved.records, pool, monitor)
+    if found is None:
+        refuse(file.problems)
         raise VeilmatchError(
             f"{file.path.name} reads as {len(file):,} records, but {resolved.records:,} were encoded, and "
             "they are known only by row number. Give the resolve command the --header, --no-header or "
             "--sheet that reads it as it was encoded, or export the list of IDs instead."
         )
-    return file
+    return found
 
 
 def _write_all(linkage: Linkage, outputs: list[Output]) -> None:

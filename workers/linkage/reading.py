@@ -1,6 +1,6 @@
 """The jobs that read people's files, guess their fields and make the values that are encoded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -137,20 +137,6 @@ def read_files(
     tasks = [(choice, order, headings) for choice, order in zip_longest(choices, date_orders)]
     with blaming(*(choice.path for choice in choices)):
         return tuple(pool.map(_read, tasks, monitor, READING))
-
-
-def read_to_fit(
-    file: InputFile, fits: Callable[[InputFile], bool], pool: WorkerPool, monitor: Monitor
-) -> InputFile:
-    """The file with its first row taken the other way, if only that fits what was stored about it.
-
-    It may have been read with other options then, or by a release that guessed otherwise.
-    """
-    if fits(file) or file.is_first_row_sure:
-        return file
-    options = replace(file.choice.options, header=not file.options.header)
-    [other] = read_files([replace(file.choice, options=options)], pool, monitor)
-    return other if fits(other) else file
 
 
 def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> Mapping:

@@ -1,7 +1,6 @@
 """The model of each role."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from .... import resources
@@ -9,11 +8,11 @@ from ....core.errors import VeilmatchError
 from ....core.linkage.encoding.settings import FieldSettings
 from ....core.linkage.exchange.encoded_file import EncodedFile, inputs_of
 from ....core.linkage.exchange.results import Resolved
-from ....core.linkage.fields import Mapping
 from ....core.tables.table import Column
 from ....workers.linkage.parties import SaveEncodingRequest, open_encoded
 from ....workers.linkage.projects import LinkProject, ProjectInput, open_project
-from ....workers.linkage.reading import FileChoice, InputFile, read_to_fit
+from ....workers.linkage.reading import FileChoice
+from ....workers.linkage.rereading import as_stored, first_records
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 from .base import Model, Role, with_item
@@ -43,10 +42,7 @@ class HolderModel(TablesModel, LinkingModel):
 
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
         super().restore(project, pool, monitor)
-        if project.mapping:
-            for side, file in enumerate(self.sound_files):
-                fits = partial(_has_columns, project.mapping, side)
-                self.set_file(side, read_to_fit(file, fits, pool, monitor))
+        _read_as_stored(self, project, pool, monitor)
         if project.result and self.has_fields:
             if tuple(map(len, self.sound_files)) != project.result.sizes:
                 raise VeilmatchError(
@@ -107,8 +103,16 @@ class CustodianModel(TablesModel):
         if project.partner_settings:
             self.set_partner_settings(project.partner_settings)
         super().restore(project, pool, monitor)
-        if self.mapping and not _has_columns(self.mapping, 0, self.sound_files[0]):
-            self.set_mapping(None)  # Its fields may be named after what is now known to be a record.
+        if self.goes_second:
+            _read_as_stored(self, project, pool, monitor)
+        file = self.files[0]
+        used = self.mapping.columns_used(0) if self.mapping else ()
+        if file and not file.options.header and not set(used) <= set(file.table.names):
+            self.set_mapping(None)  # Its fields may be named after a person.
+            raise VeilmatchError(
+                f"The saved fields were left out, because the first row of {file.path.name} now reads as a "
+                "record. Check First row on the Files step."
+            )
 
     def _drop_filters(self) -> None:
         self.folder = None
@@ -168,8 +172,12 @@ MODELS: dict[Role, type[Model]] = {
 }
 
 
-def _has_columns(mapping: Mapping, side: int, file: InputFile) -> bool:
-    return set(mapping.columns_used(side)) <= set(file.table.names)
+def _read_as_stored(model: TablesModel, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
+    for side, file in enumerate(model.sound_files):
+        columns = project.mapping.columns_used(side) if project.mapping else ()
+        records = project.result.sizes[side] if project.result else None
+        if found := as_stored(file, columns, records, pool, monitor):
+            model.set_file(side, first_records(found, records))
 
 
 def reopen(path: Path, pool: WorkerPool, monitor: Monitor) -> tuple[Model, list[str]]:
