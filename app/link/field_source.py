@@ -118,7 +118,8 @@ class SourceCell(QWidget):
             _add(parts, f"The {caption}", change, part is source.part)
         if source.part is Part.AGE:
             _add(self.menu, "The year of these ages…", self._ask_year)
-        elif self._kind is Kind.DATE:
+        is_dated = self._kind is Kind.DATE or source.part is Part.YEAR
+        if is_dated and not source.year:
             orders = self.menu.addMenu("Date order")
             for order, caption in ORDERS.items():
                 change = partial(self.edited.emit, replace(source, date_order=order))

@@ -13,6 +13,7 @@ LAST_SHORT_YEAR_OF_2000S = 29  # As in Excel.
 # An order is clear if so many times more dates fit only it: this share of those that it changes.
 CLEAR_LEAD, LEAST_DECIDING = 4, 0.05
 NEGLIGIBLE_SHARE = 0.02
+MOST_SLIPS = 0.1  # A mistyped day, as in 07/03/41, still makes a real date with the year last.
 
 _MONTH_NAMES = (
     "january januar jänner janvier enero gennaio janeiro januari январь января",
@@ -156,9 +157,9 @@ def allows(values: Sequence[str], order: DateOrder, likeliest: DateOrder) -> boo
     if likeliest is DateOrder.SERIAL:
         return False
     own, best = ([read_date(value, each) for value in values] for each in (order, likeliest))
+    lost = sum(map(is_possible, best)) - sum(map(is_possible, own))
     if order is DateOrder.YMD is not likeliest:
         # A date that ends in a four-digit year is read day first, for want of anything better.
         day_first = [read_date(value, DateOrder.DMY) for value in values]
-        if sum(map(str.__ne__, own, day_first)) <= len(values) / 2:
-            return False
-    return sum(map(is_possible, best)) - sum(map(is_possible, own)) <= NEGLIGIBLE_SHARE * len(values)
+        return sum(map(str.__ne__, own, day_first)) > len(values) / 2 and lost <= MOST_SLIPS * len(values)
+    return lost <= NEGLIGIBLE_SHARE * len(values)
