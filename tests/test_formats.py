@@ -5,6 +5,7 @@ writes a new folder of them.
 """
 
 import hashlib
+import hmac
 import json
 import re
 from dataclasses import asdict, dataclass, replace
@@ -19,23 +20,24 @@ from hypothesis import strategies as st
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.files import read_label
 from veilmatch.core.linkage.encoding.encodings import RecordFilters
-from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
 from veilmatch.core.linkage.exchange import encoded_file
 from veilmatch.core.linkage.exchange.encoded_file import read_encoded
 from veilmatch.core.linkage.exchange.formats import v1, v2
 from veilmatch.core.linkage.exchange.formats.live import live_settings
 from veilmatch.core.linkage.exchange.formats.upgrades import upgrade_settings
+from veilmatch.core.linkage.exchange.inputs import Inputs
 from veilmatch.core.linkage.exchange.results import resolve
 from veilmatch.core.linkage.exchange.secret import fingerprint, read_secret
 from veilmatch.core.linkage.exchange.settings_file import read_settings
-from veilmatch.core.linkage.fields.kinds import Kind
+from veilmatch.core.linkage.outputs.exports import linked_ids
 from veilmatch.core.linkage.outputs.linkage import Linkage
 from veilmatch.core.linkage.outputs.summary import write_summary
 from veilmatch.core.linkage.outputs.truth import Truth
 from veilmatch.core.stored import read_stored, recast
-from veilmatch.core.tables.table import Column
 from veilmatch.workers.linkage import projects, reading
-from veilmatch.workers.linkage.encoding import encode, encode_prepared
+from veilmatch.workers.linkage.encoding import encode_prepared
+from veilmatch.workers.linkage.linking import LinkRequest, link
+from veilmatch.workers.linkage.parties import open_encoded
 from veilmatch.workers.linkage.projects import open_project
 from veilmatch.workers.pool.monitor import Monitor
 
@@ -89,16 +91,33 @@ def test_a_table_is_still_encoded_bit_for_bit(folder, name, pool, monitor):
     files = reading.read_files((reading.FileChoice(folder / "a.csv"),), pool, monitor)
     mapping = reading.guess_fields(reading.GuessRequest(files, stored.settings), pool, monitor)
     prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, stored.settings), pool, monitor)
-    [fresh] = encode_prepared(prepared, read_secret(folder / "secret.txt"), pool, monitor).encoded
-    assert sorted(fresh.filters.tolist()) == sorted(stored.filters.tolist())
+    secret = read_secret(folder / "secret.txt")
+    if is_old_noise := folder == FIRST and stored.settings.encoding.noise:
+        prepared = replace(prepared, settings=replace(stored.settings, encoding=RecordFilters()))
+    [fresh] = encode_prepared(prepared, secret, pool, monitor).encoded
+    filters = with_first_noise(fresh.filters, stored.settings, secret) if is_old_noise else fresh.filters
+    assert sorted(filters.tolist()) == sorted(stored.filters.tolist())
     assert set(stored.short_forms) <= set(fresh.short_forms)
 
 
-def test_the_noise_of_a_long_file_is_that_of_the_first_release(pool, monitor):
-    """It is drawn a step of rows at a time, which the small samples cannot show."""
-    settings = FieldSettings((Field("number", Kind.CODE, "number", 128, 2),), RecordFilters(0.05), 128)
-    filters = encode([Column.of("number", map(str, range(45_000)))], settings, bytes(32), pool, monitor)
-    assert hashlib.sha256(filters.tobytes()).hexdigest().startswith("6d4ac35d7b83c392")
+def with_first_noise(filters, settings, secret):
+    """Version 1 drew it for many rows at once. Linking needs only the bits beneath it to be the same."""
+    stream = hashlib.shake_256(hmac.digest(secret, b"veilmatch noise", "sha256") + filters.tobytes())
+    draws = np.frombuffer(stream.digest(128 * filters.size), "<u2").reshape(len(filters), -1)
+    flips = draws < round(settings.encoding.noise * 2**16)
+    return filters ^ np.packbits(flips, axis=1, bitorder="little").view(np.uint64)
+
+
+def test_a_noisy_file_of_version_1_links_with_a_new_one(pool, monitor):
+    [old] = open_encoded((FIRST / "record.vmenc",), pool, monitor)
+    settings, secret = old.encoded.settings, read_secret(FIRST / "secret.txt")
+    files = reading.read_files((reading.FileChoice(FIRST / "b.csv"),), pool, monitor)
+    mapping = reading.guess_fields(reading.GuessRequest(files, settings), pool, monitor)
+    prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, settings), pool, monitor)
+    new = encode_prepared(prepared, secret, pool, monitor)
+    inputs = Inputs((old.source, *new.sources), (old.encoded, *new.encoded))
+    linkage = link(LinkRequest(inputs), pool, monitor)
+    assert sorted(linked_ids(linkage)[1].tolist()) == ["b2", "b3"]
 
 
 def test_a_project_is_written_as_its_sample_was(pool, monitor):

@@ -1,4 +1,4 @@
-"""Version 2 of the field settings, the encoded file and the project: meanings, and people.
+"""Version 2 of the field settings, the encoded file and the project: meanings, people, noise by record.
 
 The first two only add to version 1, and keep its label, so that the first release can still read them.
 """

@@ -92,12 +92,21 @@ def test_swapping_day_and_month_swaps_the_halves_of_a_date():
 
 
 def test_noise_flips_its_share_the_same_way_each_time_and_spares_blanks():
-    filters = np.ones((200, 16), np.uint64)
-    filters[0] = 0
+    filters = np.arange(200, dtype=np.uint64).repeat(16).reshape(200, 16)
     noisy, again = (add_noise(filters, FieldSettings((), RecordFilters(0.05)), SECRET) for _ in range(2))
     assert np.array_equal(noisy, again)
     assert not noisy[0].any()
     assert np.bitwise_count(noisy ^ filters).mean() / 64 == pytest.approx(0.05, abs=0.003)
+
+
+def test_records_that_differ_in_one_bit_or_in_the_secret_share_no_noise():
+    filters, settings = (
+        np.array([[1] * 64, [1] * 63 + [3]], np.uint64),
+        FieldSettings((), RecordFilters(0.1), 4096),
+    )
+    (first, near), (other, _) = (add_noise(filters, settings, key) ^ filters for key in (SECRET, b"other"))
+    for flips in (near, other):
+        assert np.bitwise_count(first & flips).sum() / 4096 == pytest.approx(0.1**2, abs=0.006)
 
 
 @pytest.mark.parametrize(
