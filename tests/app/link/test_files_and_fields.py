@@ -1,6 +1,6 @@
 import pytest
 import xlsxwriter
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from veilmatch.app.link.fields import FieldsPage
 from veilmatch.app.link.files import FilesPage
@@ -67,6 +67,11 @@ def choose(settle):
         settle()
 
     return choose
+
+
+def press(page, text):
+    QApplication.processEvents()  # A new button is shown only then.
+    next(each for each in page.findChildren(QPushButton) if each.isVisible() and text in each.text()).click()
 
 
 def test_the_preview_shows_how_each_file_was_read(open_pages):
@@ -177,11 +182,35 @@ def test_fields_can_be_joined_removed_added_and_guessed_again(open_pages, choose
 def test_an_open_date_order_is_asked_for(open_pages, settle):
     model, _, page = open_pages(A, B.replace("31.01", "02.03").replace("25.12", "04.05"))
     assert "day or the month" in page.blocker() and "problems" not in page.messages
-    next(
-        each for each in page.findChildren(QPushButton) if each.isVisible() and "Month first" in each.text()
-    ).click()
+    press(page, "Month first")
     settle()
     assert model.mapping.fields[2].sources[1].date_order is DateOrder.MDY and page.blocker() is None
+
+
+def test_year_first_is_offered_where_the_dates_allow_it(open_pages, settle):
+    _, _, page = open_pages("surname,dob\nLee,07/03/11\nWu,08/04/12\n")
+    press(page, "Year first")
+    settle()
+    assert page.rows[1].cells[0].examples.text().startswith("2007-03-11")
+
+
+def test_year_first_can_be_chosen_against_a_guess(open_pages, choose):
+    _, _, page = open_pages("surname,dob\nLee,07/03/11\nWu,18/04/25\n")
+    assert "could be year first" in page.messages.text("guesses")
+    choose(page.rows[1].cells[0].menu, "Date order", "Year first")
+    assert page.rows[1].cells[0].examples.text().startswith("2007-03-11")
+    assert "guesses" not in page.messages
+
+
+def test_a_doubtful_header_names_no_field_until_it_is_confirmed(open_pages, settle):
+    model, files, fields = open_pages("UKOO,MJI\nOtieno,Kisumu\nWanjiru,Nyeri\n")
+    assert [field.name for field in model.mapping.fields] == ["Column 2", "Column 1"]
+    press(files, "It is the header")
+    settle()
+    fields.enter()
+    settle()
+    assert [field.name for field in model.mapping.fields] == ["MJI", "UKOO"]
+    assert "header" not in files.slots[0].messages
 
 
 def test_a_partners_fields_are_fixed_and_a_missing_one_is_pointed_out(open_pages):
