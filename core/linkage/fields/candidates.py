@@ -249,13 +249,16 @@ def with_notes(mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: S
         for profile in candidate.profiles
         if profile.is_rounded
     ]
-    said += [
-        f"Dates in “{c.lead.name}” are read with the year last, but could be year first. If they are, choose "
-        "that in the column's menu, or give --date-order ymd."
-        for c in used
-        if c.lead.may_be_year_first and len(c.lead.date_orders) == 1
-    ]
+    guessed = (c.lead for c in used if c.lead.may_be_year_first and len(c.lead.date_orders) == 1)
+    said += [year_last_note(profile.name) for profile in guessed]
     return replace(mapping, notes=tuple(dict.fromkeys(said)))
+
+
+def year_last_note(column: str) -> str:
+    return (
+        f"Dates in “{column}” are read with the year last, but could be year first. If they are, choose "
+        "that in the column's menu, or give --date-order ymd."
+    )
 
 
 def unused_name(name: str, taken: Sequence[str]) -> str:

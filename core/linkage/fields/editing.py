@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 
-from .candidates import DATE_PARTS, Candidate, unused_name
+from .candidates import DATE_PARTS, Candidate, unused_name, year_last_note
 from .headings import is_of_someone_else, words_of
 from .kinds import Kind
-from .mapping import NAME_KEY, FieldMapping, FieldSource, LeftOut, Mapping, Part
+from .mapping import NAME_KEY, DateOrder, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from .meanings import KINDS, Meaning
 from .pairing import heading_similarity
 from .profile import Profile
@@ -25,6 +25,10 @@ def with_field(mapping: Mapping, index: int, field: FieldMapping | None) -> Mapp
     ]
     left_out = edited.still_unused(sorted([*mapping.left_out, *removed], key=lambda column: column.side))
     dropped = [f"“{column.column}”" for column in edited.still_unused(removed)]
+    # Two files may head their dates alike, and then share the note.
+    sources = [source for source in (field.sources if field else ()) if source.columns]
+    year_last = {source.columns[0] for source in sources if source.date_order is not DateOrder.YMD}
+    dropped += [year_last_note(s.columns[0]) for s in sources if s.columns[0] not in year_last]
     notes = tuple(note for note in mapping.notes if not any(name in note for name in dropped))
     return replace(edited, left_out=left_out, notes=notes)
 

@@ -306,3 +306,19 @@ def test_a_relatives_name_is_not_taken_for_the_persons_own(run, save, people):
     fathers = {"Father's surname": a["last_name"][::-1]}
     steps = run(save("a.csv", fathers | a), save("b.csv", headed(b, "id|given|surname|dob|street|zip")))
     assert ("last_name", "surname") in steps.columns and steps.left_out == set(fathers)
+
+
+def test_the_other_file_shows_that_a_short_year_comes_first(run, save):
+    names = {"surname": ["Lee", "Wu", "Roe"]}
+    iso = save("b.csv", names | {"dob": ["2007-03-11", "2018-04-25", "2009-05-30"]})
+    steps = run(save("a.csv", names | {"dob": ["07/03/11", "18/04/25", "09/05/30"]}), iso)
+    assert steps.values(0) == steps.values(1) and "year first" not in steps.remarks
+
+
+def test_the_date_of_an_age_is_read_in_the_order_asked_for(run, save):
+    columns = {"surname": ["Lee", "Wu"], "first name": ["Ann", "Bo"]}
+    ages = save("a.csv", columns | {"age": [30, 40], "visit date": ["07/03/11", "18/04/25"]})
+    steps = run(
+        ages, save("b.csv", columns | {"dob": ["1977-01-31", "1978-02-28"]}), date_order=DateOrder.YMD
+    )
+    assert steps.prepared.values[0][-1].tolist()[:2] == ["1977", "1978"]
