@@ -64,10 +64,12 @@ def fit_distances(sides: Sides, retrieved: Words, seed: int) -> tuple[DistanceMo
         min(np.searchsorted(so_far, PAIRS_PER_RECORD * (len(a) + len(b))), _bins(distance).max(initial=0))
     )
     pairs, distance = retrieved[_bins(distance) <= last], distance[_bins(distance) <= last]
-    bins, graph = _bins(distance), Graph(unpack(pairs), sides.sizes)
+    graph = Graph(unpack(pairs), sides.sizes)
 
     # Two records that are all but equal differ by their noise, which is about this far at the usual fill.
     noise = 2 * settings.encoding.noise / (USUAL_FILL + settings.encoding.noise)
+    # Equal ones share their noise. They are counted with those, since a peak at 0 would distort the bell.
+    bins = _bins(np.where(distance == 0, noise, distance))
     is_clean, usual = MIDPOINTS - noise < CLEAN_DISTANCE, _bell(USUAL_DISTANCE + noise, USUAL_SPREAD)
     in_a, in_b = (_within(side, Metric(settings.word_bounds, (last + 1) / BINS), seed) for side in (a, b))
     within = (in_a + in_b) * len(a) * len(b) / 2
@@ -79,7 +81,7 @@ def fit_distances(sides: Sides, retrieved: Words, seed: int) -> tuple[DistanceMo
     losers: Floats = np.bincount(bins[bins == last], minlength=BINS).astype(float)
     for _ in range(MOST_ROUNDS):
         strangers = _strangers(np.maximum(within, losers), last, within[is_clean].mean())
-        by_distance = _points(matches + PRIOR_PAIRS * usual, strangers, noise > 0) + np.log2(len(a) * len(b))
+        by_distance = _points(matches + PRIOR_PAIRS * usual, strangers) + np.log2(len(a) * len(b))
         model = DistanceModel(by_distance, prior)
         before, probability = probability, probability_from(model.score(graph, distance)[1])
         if has_settled(before, probability):
@@ -137,11 +139,8 @@ def _strangers(counts: Floats, last: int, clean_duplicates: float) -> Floats:
     return np.asarray(np.maximum.accumulate(((counts + 1e-9) * fastest)[::-1])[::-1] / fastest)
 
 
-def _points(matches: Floats, strangers: Floats, is_noisy: bool) -> Floats:
+def _points(matches: Floats, strangers: Floats) -> Floats:
     """log2 of each interval's share of the true pairs over its strangers, made to fall with distance."""
-    total = matches.sum()
-    if is_noisy:  # Equal records share their noise, so they make a peak at 0 that is no part of the bell.
-        matches = np.append(0, matches[1:])
     middle = np.average(MIDPOINTS, weights=matches)
     spread = np.sqrt(np.average((MIDPOINTS - middle) ** 2, weights=matches))
     # The true pairs' tail cannot be seen among the strangers. A fitted bell carries it in, or else
@@ -151,7 +150,7 @@ def _points(matches: Floats, strangers: Floats, is_noisy: bool) -> Floats:
     for edge in np.flatnonzero(trend >= CLEAR_MAJORITY * strangers)[-1:]:
         slope = min((trend[edge] / trend[max(edge - SLOPE_BINS, 0)]) ** (1 / SLOPE_BINS), FLATTEST_SLOPE)
         matching[edge:] = np.maximum(matching[edge:], trend[edge] * slope ** np.arange(BINS - edge))
-    points, start = np.log2((matching / total + 1e-12) / strangers), int(middle * BINS)
+    points, start = np.log2((matching / matches.sum() + 1e-12) / strangers), int(middle * BINS)
     points[start:] = np.minimum.accumulate(points[start:])
     points[:start] = points[start] + np.arange(start, 0, -1) / 2
     return np.asarray(points)
