@@ -36,7 +36,7 @@ def add_noise(filters: Words, settings: FieldSettings, secret: bytes) -> Words:
     between two versions of a record.
     """
     key, size = _derive(secret, b"record noise"), 2 * WORD_BITS * filters.shape[1]
-    stream = b"".join(hashlib.shake_256(key + record.tobytes()).digest(size) for record in filters)
+    stream = b"".join(hashlib.shake_128(key + record.tobytes()).digest(size) for record in filters)
     draws = np.frombuffer(stream, "<u2").reshape(-1, size // 2)
     flips = draws < round(settings.encoding.noise * 2**16)
     flips[:, settings.record_bits :] = False
