@@ -4,7 +4,7 @@ from collections import deque
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -102,7 +102,7 @@ class Steward:
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(path) for path in paths])
         how = Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
-        for event in (QDragEnterEvent(QPointF(5, 5), *how), QDropEvent(QPointF(5, 5), *how)):
+        for event in (QDragEnterEvent(QPoint(5, 5), *how), QDropEvent(QPointF(5, 5), *how)):
             QApplication.sendEvent(onto or self.window, event)
         QApplication.processEvents()
         self.settle()

@@ -1,6 +1,6 @@
 import pytest
 import xlsxwriter
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from veilmatch.app.link.fields import FieldsPage
 from veilmatch.app.link.files import FilesPage
@@ -60,10 +60,14 @@ def pick(settle):
 def choose(settle):
     def choose(menu, *path):
         menu.aboutToShow.emit()
-        for text in path:
-            action = next(action for action in menu.actions() if action.text().startswith(text))
-            menu = action.menu()
-        action.trigger()
+        for title in path[:-1]:  # With PySide 6.8, `QAction.menu` lets the menu be deleted.
+            actions = menu.actions()
+            menu = next(
+                inner
+                for inner in menu.findChildren(QMenu)
+                if inner.title().startswith(title) and inner.menuAction() in actions
+            )
+        next(action for action in menu.actions() if action.text().startswith(path[-1])).trigger()
         settle()
 
     return choose
