@@ -76,6 +76,8 @@ class Connection:
         self._http = requests.Session()
         self._http.trust_env = not is_this_computer(profile.url)  # A proxy would take it off this computer.
         self._http.headers.update({"X-Requested-By": "veilmatch", "Accept": "application/json"})
+        # Offered gzip, Livy answers an upload with gzip, and does not say so.
+        self._http.headers["Accept-Encoding"] = "identity"
         self._http.auth = self._authentication()
 
     def close(self) -> None:
@@ -119,14 +121,13 @@ class Connection:
         return reply.result()
 
     def send(self, method: str, path: str, **content: Any) -> dict[str, Any]:
+        """The answer's JSON. Of an upload's answer only the status counts: the driver checks its bytes."""
+        is_upload = "files" in content
         try:
             response = self._http.request(
                 method,
                 self.profile.url + path,
-                timeout=(
-                    self.patience.reply if "files" in content else self.patience.connect,
-                    self.patience.reply,
-                ),
+                timeout=(self.patience.reply if is_upload else self.patience.connect, self.patience.reply),
                 verify=self.profile.ca_file or True,
                 allow_redirects=False,  # One could lead the filters to another host, or off TLS.
                 **content,
@@ -146,7 +147,7 @@ class Connection:
         if response.status_code >= 300:
             raise Refused(self._explain(response), response.status_code)
         try:
-            answer = response.json() if response.content else {}
+            answer = response.json() if response.content and not is_upload else {}
         except ValueError:
             raise Refused(self.not_livy(self._gist(response)), 200) from None
         return answer if isinstance(answer, dict) else {}
