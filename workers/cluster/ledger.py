@@ -12,12 +12,12 @@ from ...core.errors import VeilmatchError
 from ...core.stored import Format, recast, write_stored
 from ..pool.monitor import Monitor
 from .connection import Connection, Patience, Refused, Unreachable
-from .formats import NoteV1, read_live
+from .formats import NoteV1, NoteV2, read_live
 from .profile import Profile
 from .saved import home_folder
 from .session import Ended, Session
 
-NOTES = Format("cluster-job", 1, "Delete it.")
+NOTES = Format("cluster-job", 2, "Delete it.")
 PICK_UP = "The job may still be running there: with the same secret, run it again to pick it up."
 CLEAN_UP = "Its session may still be there: the next run or test stops it."
 
@@ -105,7 +105,7 @@ def held_session(connection: Connection, fingerprint: str) -> Iterator[Session]:
         claim = next(claims)
         session = Session(connection, claim.note.session)
         session.may_exist = claim.path.exists()
-        write_stored(claim.path, NOTES, recast(claim.note, NoteV1))
+        write_stored(claim.path, NOTES, recast(claim.note, NoteV2))
         is_kept = False
         try:
             yield session
@@ -130,7 +130,7 @@ def _claims(profile: Profile, fingerprint: str) -> Generator[Claim]:
 def _unheld() -> Iterator[Claim]:
     for path in sorted(_folder().glob("*.vmjob")):
         try:
-            claim = Claim(read_live(path, NOTES, NoteV1, Note))
+            claim = Claim(read_live(path, NOTES, Note, NoteV1, NoteV2))
         except (Timeout, VeilmatchError):  # A run in progress holds it, or has just removed it.
             continue
         with closing(claim):

@@ -2,23 +2,25 @@
 
 import ipaddress
 import re
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from ...core.errors import VeilmatchError
 
-MAX_EXECUTORS = 10_000
+MAX_EXECUTORS, MAX_CORES = 10_000, 1_000
+SECRET_SETTING = re.compile(r"(?i)secret|password|token|(access|account)[.]?key")
 
 PLAIN_HTTP_WARNING = (
     "This address is plain HTTP to another machine, so anyone on the network between can read your "
     "password or token and the encoded records."
 )
 STATEMENTS_WARNING = (
-    "Unless the administrator has turned on Livy's access control, any user of the cluster can read "
-    "statements and their output."
+    "Unless Livy has both sign-in and access control turned on, any user of the cluster can read your "
+    "statements, and add their own to get at the job's data."
 )
 
 
@@ -34,6 +36,16 @@ class Authentication(StrEnum):
     KERBEROS = "kerberos"
 
 
+@dataclass(frozen=True)
+class Capacity:
+    """What a cluster offers. `slots` is how many tasks it can run at once."""
+
+    slots: int
+    has_numba: bool
+    start_seconds: float
+    bytes_per_second: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Profile:
     """Holds no password. What is blank or None is left to the cluster."""
@@ -46,10 +58,13 @@ class Profile:
     proxy_user: str = ""
     queue: str = ""
     executors: int | None = None
+    executor_cores: int | None = None
     executor_memory: str = ""
     python: str = ""
+    conf: tuple[tuple[str, str], ...] = ()  # Further settings of Spark or Livy, and their values.
     allow_plain_http: bool = False
     allow_statements: bool = False  # Filters may travel inside statements if the server takes no uploads.
+    measured: Capacity | None = field(default=None, compare=False)  # By the latest test of these settings.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "url", _checked_url(self.url))
@@ -59,6 +74,8 @@ class Profile:
             raise VeilmatchError("Signing in with a password needs a user name. Give yours.")
         if self.executors is not None and not 1 <= self.executors <= MAX_EXECUTORS:
             raise VeilmatchError(f"The number of executors must be between 1 and {MAX_EXECUTORS:,}.")
+        if self.executor_cores is not None and not 1 <= self.executor_cores <= MAX_CORES:
+            raise VeilmatchError(f"An executor's cores must be between 1 and {MAX_CORES:,}.")
 
     def check_ca_file(self) -> None:
         if self.ca_file and not Path(self.ca_file).is_file():
@@ -68,6 +85,28 @@ class Profile:
     def needs_password(self) -> bool:
         """A token counts as a password."""
         return self.authentication in (Authentication.BASIC, Authentication.TOKEN)
+
+
+def read_conf(lines: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    """Settings as they are written for spark-submit or in spark-defaults.conf, one to a line."""
+    conf = {}
+    for line in filter(None, map(str.strip, lines)):
+        if line.startswith("#"):
+            continue
+        match = re.fullmatch(r"(?:--conf +)?(\w[\w-]*(?:\.[\w/-]+)+)(?:\s*=\s*|\s+)([^=\s].*)", line)
+        if not match or "--conf" in match[2]:
+            raise VeilmatchError(
+                "Give each further setting by itself, as a name and a value, such as "
+                "spark.executor.memoryOverhead=8g."
+            )
+        name, value = match[1], re.sub(r"""^(["'])(.*)\1$""", r"\2", match[2])
+        if SECRET_SETTING.search(name) and value.lower() not in ("true", "false"):
+            raise VeilmatchError(
+                f"{name} looks like a secret. These settings are saved unencrypted, and Livy shows them to "
+                "its other users, so ask your administrator to set it on the cluster."
+            )
+        conf[name] = value
+    return tuple(conf.items())
 
 
 def is_this_computer(url: str) -> bool:

@@ -1,16 +1,16 @@
 """The user's saved clusters. Their passwords are in the system's keyring, which may stop to ask for a key."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import platformdirs
 
 from ...core.stored import Format, recast, write_stored
-from .formats import ClustersV1, read_live
-from .profile import Profile
+from .formats import ClustersV1, ClustersV2, read_live
+from .profile import Capacity, Profile
 
-PROFILES = Format("clusters", 1, "Delete it from Veilmatch's settings folder, and add your clusters again.")
+PROFILES = Format("clusters", 2, "Delete it from Veilmatch's settings folder, and add your clusters again.")
 KEYRING_SERVICE = "Veilmatch cluster"
 NO_KEYRING = (
     "This computer has no keyring that Veilmatch can use, so you will be asked for the password each time."
@@ -27,7 +27,7 @@ def home_folder() -> Path:
 
 
 def saved_profiles() -> tuple[Profile, ...]:
-    return read_live(_path(), PROFILES, ClustersV1, _Saved).profiles if _path().exists() else ()
+    return read_live(_path(), PROFILES, _Saved, ClustersV1, ClustersV2).profiles if _path().exists() else ()
 
 
 def replace_profile(old: Profile | None, new: Profile | None, password: str = "") -> bool:
@@ -35,9 +35,7 @@ def replace_profile(old: Profile | None, new: Profile | None, password: str = ""
     import keyring.errors
 
     others = [each for each in saved_profiles() if each.name not in (old and old.name, new and new.name)]
-    profiles = sorted([*others, new] if new else others, key=lambda each: each.name.casefold())
-    home_folder().mkdir(parents=True, exist_ok=True)
-    write_stored(_path(), PROFILES, recast(_Saved(tuple(profiles)), ClustersV1))
+    _write([*others, new] if new else others)
     if old and old.needs_password and _account(old) not in map(_account, others):
         with suppress(keyring.errors.KeyringError):
             keyring.delete_password(KEYRING_SERVICE, _account(old))
@@ -48,12 +46,30 @@ def replace_profile(old: Profile | None, new: Profile | None, password: str = ""
     return False
 
 
+def keep_measured(tested: Profile, measured: Capacity) -> None:
+    """Keep what a test of a saved profile found. Consent may have been given for that test alone."""
+
+    def is_tested(each: Profile) -> bool:
+        return tested == replace(
+            each, allow_plain_http=tested.allow_plain_http, allow_statements=tested.allow_statements
+        )
+
+    if any(map(is_tested, profiles := saved_profiles())):
+        _write([replace(each, measured=measured) if is_tested(each) else each for each in profiles])
+
+
 def stored_password(profile: Profile) -> str | None:
     import keyring.errors
 
     with suppress(keyring.errors.KeyringError):
         return keyring.get_password(KEYRING_SERVICE, _account(profile))
     return None
+
+
+def _write(profiles: list[Profile]) -> None:
+    ordered = tuple(sorted(profiles, key=lambda each: each.name.casefold()))
+    home_folder().mkdir(parents=True, exist_ok=True)
+    write_stored(_path(), PROFILES, recast(_Saved(ordered), ClustersV2))
 
 
 def _account(profile: Profile) -> str:

@@ -12,10 +12,11 @@ from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.stored import write_stored
 from veilmatch.workers.cluster import ledger
 from veilmatch.workers.cluster.connection import Connection, Patience
-from veilmatch.workers.cluster.profile import Authentication, Profile, is_exposed
+from veilmatch.workers.cluster.profile import Authentication, Capacity, Profile, is_exposed, read_conf
 from veilmatch.workers.cluster.saved import PROFILES, replace_profile, saved_profiles, stored_password
 from veilmatch.workers.pool.monitor import Monitor
 
+VERSION_2 = Path(__file__).parent / "version_2"
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "formats" / "1"
 URL = "https://livy.example.org:8998"
 FULL = Profile(
@@ -30,6 +31,12 @@ FULL = Profile(
     executor_memory="4g",
     python="/opt/python/bin/python",
     allow_statements=True,
+)
+FULLER = replace(
+    FULL,
+    executor_cores=4,
+    conf=(("spark.executor.memoryOverhead", "8g"),),
+    measured=Capacity(slots=32, has_numba=True, start_seconds=41.5, bytes_per_second=9e6),
 )
 
 
@@ -46,6 +53,7 @@ def test_a_pasted_address_is_tidied(typed):
         ({"url": f"{URL}?token=hunter2"}, "give it separately"),
         ({"user": ""}, "needs a user name"),
         ({"executors": 0}, "between 1 and"),
+        ({"executor_cores": 0}, "between 1 and"),
         ({"executor_memory": "4"}, "with its unit"),
     ],
 )
@@ -53,6 +61,26 @@ def test_a_wrong_setting_says_what_to_give(settings, words):
     with pytest.raises(VeilmatchError, match=words) as caught:
         replace(FULL, **settings)
     assert "hunter2" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "typed", ["a.b=x y", " a.b = x y ", "a.b\tx y", "--conf a.b='x y'", 'a.b=z\n\n# Why\r\na.b="x y"']
+)
+def test_further_settings_are_read_as_spark_users_write_them(typed):
+    assert read_conf(typed.split("\n")) == (("a.b", "x y"),)
+
+
+@pytest.mark.parametrize("typed", ["a.b", "a.b=", "a.b = ", "=x", "more memory", "--conf a.b=1 --conf c.d=2"])
+def test_a_line_that_is_not_one_setting_is_refused(typed):
+    with pytest.raises(VeilmatchError, match="a name and a value"):
+        read_conf([typed])
+
+
+def test_a_secret_is_no_setting_to_save():
+    with pytest.raises(VeilmatchError, match="looks like a secret") as caught:
+        read_conf(["spark.hadoop.fs.s3a.secret.key=hunter2"])
+    assert "hunter2" not in str(caught.value)
+    assert read_conf(["spark.yarn.security.tokens.hive.enabled=false"])
 
 
 def test_only_plain_http_to_another_machine_is_exposed():
@@ -84,24 +112,31 @@ def test_without_a_keyring_the_profile_is_saved_and_the_password_is_not(monkeypa
     assert saved_profiles() == (FULL,) and stored_password(FULL) is None
 
 
-def test_the_first_version_of_each_stored_file_still_opens(home):
+@pytest.mark.parametrize(("folder", "profile"), [(VERSION_1, FULL), (VERSION_2, FULLER)], ids=["1", "2"])
+def test_every_version_of_each_stored_file_opens(home, folder, profile):
+    shutil.copytree(folder, home)
+    assert saved_profiles() == (profile,) and saved_profiles()[0].measured == profile.measured
+    assert ledger.leftovers() == [ledger.Note("veilmatch-0123456789abcdef", profile, "f" * 64)]
+
+
+def test_clusters_of_the_first_version_outlive_the_saving_of_another(home):
     shutil.copytree(VERSION_1, home)
-    assert saved_profiles() == (FULL,)
-    assert ledger.leftovers() == [ledger.Note("veilmatch-0123456789abcdef", FULL, "f" * 64)]
+    replace_profile(None, other := replace(FULLER, name="Second"))
+    assert saved_profiles() == (FULL, other)
 
 
-def test_what_is_written_is_the_first_version_byte_for_byte(home, tmp_path, monkeypatch):
+def test_what_is_written_is_the_latest_version_byte_for_byte(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path(FULL.ca_file).touch()
     monkeypatch.setattr(ledger.secrets, "token_hex", lambda _: "0123456789abcdef")
-    replace_profile(None, FULL)
+    replace_profile(None, FULLER)
     # The session is never created, so nothing is sent.
     with (
-        closing(Connection(FULL, None, Patience(), Monitor())) as connection,
+        closing(Connection(FULLER, None, Patience(), Monitor())) as connection,
         ledger.held_session(connection, "f" * 64),
     ):
         for name in ("clusters.vmclusters", "cluster-jobs/veilmatch-0123456789abcdef.vmjob"):
-            assert (home / name).read_bytes() == (VERSION_1 / name).read_bytes()
+            assert (home / name).read_bytes() == (VERSION_2 / name).read_bytes()
 
 
 @pytest.mark.parametrize("authentication", Authentication)
