@@ -5,6 +5,7 @@ import io
 import json
 import re
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -17,6 +18,8 @@ from .session import Session
 PACKAGE = "veilmatch_job"  # Not `veilmatch`, which the cluster might have in another version.
 SHIPPED = ("core/linkage/search", "workers/cluster/remote")
 LEAST_PYTHON, LEAST_NUMPY = (3, 8), (1, 17)
+# Livy puts whatever else was printed, and all warnings, in the same text as a statement's answer.
+MARK = "veilmatch answers: "
 
 # This must run on any Python, in order to say that it is too old.
 PROBE = """
@@ -32,12 +35,11 @@ def veilmatch_versions(_):
 
 import json
 veilmatch_tasks = sc.parallelize(range(64), min(sc.defaultParallelism, 64)).glom()
-print(json.dumps({
+veilmatch_found = json.dumps({
     "spark": sc.version,
     "driver": veilmatch_versions(0),
     "executors": veilmatch_tasks.map(veilmatch_versions).collect(),
-    "slots": sc.defaultParallelism,
-}))
+})
 """
 
 INSTALL = """
@@ -62,7 +64,6 @@ class Versions:
 @dataclass(frozen=True)
 class Environment:
     spark: str
-    slots: int
     driver: Versions
     executors: tuple[Versions, ...]
 
@@ -91,9 +92,13 @@ class Environment:
 
 def probe(session: Session) -> Environment:
     """Livy starts Python lazily, so only a job on the executors shows that the cluster works."""
-    found = _ask(session, f"exec({PROBE!a})")
+    found = _ask(session, f"exec({PROBE!a}) or veilmatch_found")
     executors = tuple(Versions(**each) for each in found["executors"])
-    return Environment(found["spark"], found["slots"], Versions(**found["driver"]), executors)
+    return Environment(found["spark"], Versions(**found["driver"]), executors)
+
+
+def is_installed(session: Session) -> bool:
+    return bool(_ask(session, "str(int('veilmatch_driver' in globals()))"))
 
 
 def install(session: Session) -> None:
@@ -103,7 +108,7 @@ def install(session: Session) -> None:
 
 def call(session: Session, method: str, *arguments: object) -> Any:
     """Call a method of `remote.driver.Driver`. Arguments travel as a string of JSON, never as code."""
-    return _ask(session, f"print(veilmatch_driver.answer({json.dumps([method, *arguments])!a}))")
+    return _ask(session, f"veilmatch_driver.answer({json.dumps([method, *arguments])!a})")
 
 
 def damaged() -> VeilmatchError:
@@ -127,12 +132,12 @@ def source_zip() -> bytes:
     return buffer.getvalue()
 
 
-def _ask(session: Session, code: str) -> Any:
+def _ask(session: Session, expression: str) -> Any:
+    """`expression` gives a string of JSON."""
     for _ in range(ATTEMPTS):
-        try:
-            return json.loads(session.run(code).strip().rpartition("\n")[2])  # Warnings may come first.
-        except json.JSONDecodeError:
-            continue
+        printed = session.run(f"print({MARK!a} + ({expression}))")
+        with suppress(json.JSONDecodeError):
+            return json.JSONDecoder().raw_decode(printed.partition(MARK)[2])[0]
     raise damaged()
 
 

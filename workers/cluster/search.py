@@ -14,10 +14,10 @@ from ..pool.monitor import Monitor
 from .connection import Connection, Patience
 from .ledger import held_session, stop_leftovers
 from .profile import Profile, Strategy
-from .program import call, install, probe, source_zip
+from .program import call, install, is_installed, probe, source_zip
 from .remote.bundle import Data, describe
 from .session import Session
-from .transfer import Uploader, download
+from .transfer import Uploader, download, fetch_key
 
 STARTING, CHECKING = "Opening a session on the cluster", "Checking the cluster"
 UPLOADING, DOWNLOADING = "Sending the encoded records", "Fetching the pairs"
@@ -61,37 +61,37 @@ class ClusterSearcher:
         with closing(Connection(self.profile, self.password, self.patience, monitor)) as connection:
             phases = Phases(connection)
             pieces, description = describe(Data(a, b, plan))
-            description |= {"strategy": self.strategy, "executors": self.profile.executors}
+            description |= {"strategy": self.strategy}
             fingerprint = _fingerprint(pieces, description)
             stop_leftovers(connection, keep=fingerprint)
             with held_session(connection, fingerprint) as session:
-                self._start(session, pieces, description, phases)
+                key = self._start(session, pieces, description, phases)
                 ending = self._follow(session, phases)
-                pairs = download(session, ending["pages"], partial(phases.report, DOWNLOADING))
+                pairs = download(session, key, ending["pages"], partial(phases.report, DOWNLOADING))
         self.figures, self.is_session_left = Figures(**ending["figures"]), session.may_exist
         return Found(pairs, ending["comparisons"])
 
     def _start(
         self, session: Session, pieces: list[Bytes], description: dict[str, Any], phases: Phases
-    ) -> None:
-        """Bring the session to where its job is running, from however far an earlier run got."""
+    ) -> bytes:
+        """Get the session's job running, from however far an earlier run got, and give its key."""
         is_resuming = session.may_exist
         if is_resuming:
             phases.report(STARTING, None, "Picking up the job from earlier.")
         session.create()
         session.wait_until_ready()
         # The probe would queue behind a running job.
-        if is_resuming and session.run("print('veilmatch_driver' in globals())").endswith("True"):
-            if call(session, "status", 0)["state"] != "new":
-                return
-        else:
+        if not (is_resuming and is_installed(session)):
             phases.report(CHECKING)
             environment = probe(session)
             if problem := environment.python_problem() or environment.numpy_problem():
                 raise VeilmatchError(problem)
             install(session)
-        parts = Uploader(session, is_resuming).upload(pieces, partial(phases.report, UPLOADING))
-        call(session, "start", json.dumps({**description, "parts": parts}))
+        key = fetch_key(session)
+        if not is_resuming or call(session, "status", 0)["state"] == "new":
+            parts = Uploader(session, key, is_resuming).upload(pieces, partial(phases.report, UPLOADING))
+            call(session, "start", json.dumps({**description, "parts": parts}))
+        return key
 
     def _follow(self, session: Session, phases: Phases) -> dict[str, Any]:
         """Each question is a statement, which also resets Livy's limit on inactivity."""

@@ -14,7 +14,9 @@ from .profile import Profile
 
 READY = ("idle", "busy")
 ENDED = ("shutting_down", "error", "dead", "killed", "success")
-SESSIONS_PER_PAGE = 100
+SESSIONS_PER_PAGE = 20  # Synapse allows no more,
+WITH_NAMES = {"detailed": "true"}  # and gives names only if asked. Livy ignores this.
+NO_PYTHON = re.compile(r"Fail to start interpreter|Interpreter died|Cannot run program")
 # Once Spark has failed, Livy's driver warns of its own trouble in stopping, which would hide the cause.
 DRIVER_WARNING = re.compile(r"^.*\bWARN +\S*RSCDriver: .*(\n[\w.]+Exception\b.*)?", re.MULTILINE)
 
@@ -28,22 +30,25 @@ class Session:
         self.connection, self.name = connection, name
         self.path: str | None = None
         self.may_exist = False
+        self.view: dict[str, Any] = {}  # As Livy described it when it was made or found.
 
     def find(self) -> bool:
         """Look for the session by its name."""
         self.path, first = None, 0
         while True:
             page = self.connection.request(
-                "GET", "/sessions", params={"from": first, "size": SESSIONS_PER_PAGE}
+                "GET", "/sessions", params={"from": first, "size": SESSIONS_PER_PAGE, **WITH_NAMES}
             )
-            if not isinstance(page.get("sessions"), list):
+            sessions = page.get("sessions", page.get("items"))  # The second names are Fabric's.
+            total = page.get("total", page.get("totalCountOfMatchedItems", 0))
+            if not isinstance(sessions, list):
                 raise Refused(self.connection.not_livy("no list of sessions"))
-            for session in page["sessions"]:
+            for session in sessions:
                 if session.get("name") == self.name:
                     self._found(session)
                     return True
-            first += len(page["sessions"])
-            if not page["sessions"] or first >= page.get("total", 0):
+            first += len(sessions)
+            if not sessions or first >= total:
                 return False
 
     def create(self) -> None:
@@ -107,14 +112,24 @@ class Session:
             )
         output = statement.get("output") or {"evalue": "The statement was cancelled."}
         if output.get("status") != "ok":
-            self.state()
-            raise self.failure(f"{output.get('ename', 'Error')}: {output.get('evalue')}")
+            trace = f"{output.get('ename', 'Error')}: {output.get('evalue')}"
+            if not NO_PYTHON.search(trace):
+                self.state()
+            raise self.failure(trace)
         return str(output["data"].get("text/plain", ""))
 
     def upload(self, name: str, content: bytes) -> None:
         self._post("/upload-file", files={"file": (name, content)})
 
     def failure(self, trace: str) -> VeilmatchError:
+        if NO_PYTHON.search(trace):
+            # If it is the driver's Python, only the log says why.
+            telling = re.findall(r"Cannot run program.*", "\n".join([*self._log(), trace]))
+            cause = self.connection.quote(cause_in(telling or trace.splitlines()))
+            return VeilmatchError(
+                f"The cluster could not run Python: “{cause}”. Ask your administrator for the path of a "
+                "Python 3.8 or later with numpy, on every node, and give it as the cluster's Python path."
+            )
         return VeilmatchError(
             f"The job failed on the cluster: “{self.connection.quote(cause_in(trace.splitlines()))}”. "
             "Pass this to your administrator."
@@ -146,13 +161,13 @@ class Session:
             connection.monitor, connection.patience, connection.on_trouble = kept
 
     def _found(self, session: dict[str, Any]) -> None:
-        if not isinstance(session.get("id"), int):
+        if "id" not in session or not re.fullmatch(r"[0-9a-fA-F-]+", str(session["id"])):  # Or a GUID.
             raise Refused(self.connection.not_livy("a session without a number"))
-        self.path, self.may_exist = f"/sessions/{session['id']}", True
+        self.path, self.may_exist, self.view = f"/sessions/{session['id']}", True, session
 
     def _look(self) -> dict[str, Any] | None:
         try:
-            session = self.connection.request("GET", str(self.path))
+            session = self.connection.request("GET", str(self.path), params=WITH_NAMES)
         except Refused as error:
             if error.status != 404:
                 raise
@@ -188,11 +203,13 @@ class Session:
             yield
 
     def _cause(self, session: dict[str, Any]) -> str:
-        log = session.get("log")
-        with suppress(Refused):
-            log = self.connection.request("GET", f"{self.path}/log", params={"size": 200}).get("log")
-        lines = DRIVER_WARNING.sub("", "\n".join(log or [])).splitlines()
+        lines = DRIVER_WARNING.sub("", "\n".join(self._log() or session.get("log") or [])).splitlines()
         return self.connection.quote(cause_in(lines)) or str(session.get("state"))
+
+    def _log(self) -> list[str]:
+        with suppress(Refused):
+            return self.connection.request("GET", f"{self.path}/log", params={"size": 200}).get("log") or []
+        return []
 
 
 def cause_in(lines: list[str]) -> str:
@@ -213,15 +230,18 @@ def _settings(profile: Profile, name: str) -> dict[str, Any]:
     conf = {"livy.rsc.retained-statements": "10"}
     if profile.python:
         conf["spark.pyspark.python"] = conf["spark.yarn.appMasterEnv.PYSPARK_PYTHON"] = profile.python
+    if profile.executors and profile.executor_cores:  # Standalone Spark counts cores, not executors.
+        conf["spark.cores.max"] = str(profile.executors * profile.executor_cores)
     chosen = {
         "proxyUser": profile.proxy_user,
         "queue": profile.queue,
         "numExecutors": profile.executors,
+        "executorCores": profile.executor_cores,
         "executorMemory": profile.executor_memory,
     }
     return {
         "kind": "pyspark",
         "name": name,
-        "conf": conf,
+        "conf": conf | dict(profile.conf),
         **{key: value for key, value in chosen.items() if value},
     }

@@ -1,7 +1,6 @@
-"""Moving the bundle up and the pairs down, a checksummed piece at a time."""
+"""Moving the bundle up and the pairs down, an encrypted, checksummed piece at a time."""
 
 import base64
-import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -13,17 +12,31 @@ from .connection import ATTEMPTS, Refused
 from .profile import STATEMENTS_WARNING
 from .program import call, damaged
 from .remote.bundle import part_name
+from .remote.cipher import Handshake, decrypt, encrypt
 from .session import Session
 
 # Each size is tried when the one before is refused. The last passes nginx's default limit of 1 MB.
 UPLOAD_BYTES = (32 << 20, 4 << 20, 512 << 10)
 STATEMENT_BYTES = (3 << 20, 512 << 10)
-NO_SUCH_ROUTE = (404, 405, 501)
+NO_UPLOADS = (400, 404, 405, 501)  # Livy says 400 if it may not pass on what is in its own staging folder.
+WHITELIST = (
+    "Your administrator can allow them by adding Livy's staging folder to livy.file.local-dir-whitelist. "
+)
+
+
+def fetch_key(session: Session) -> bytes:
+    """The key that the driver drew. Statements may be read and logged, so it is never in one as it is."""
+    for _ in range(ATTEMPTS):
+        handshake = Handshake()
+        answer, wrapped = call(session, "key", handshake.offer)
+        with suppress(ValueError):
+            return decrypt(handshake.agree(answer), base64.b64decode(wrapped))
+    raise damaged()
 
 
 class Uploader:
-    def __init__(self, session: Session, is_resuming: bool = False) -> None:
-        self._session, self._is_resuming = session, is_resuming
+    def __init__(self, session: Session, key: bytes, is_resuming: bool = False) -> None:
+        self._session, self._key, self._is_resuming = session, key, is_resuming
         self._sizes = list(UPLOAD_BYTES)
         self.uses_statements = False
 
@@ -35,7 +48,7 @@ class Uploader:
             on_progress(sent / total)
             content = _slice(pieces, sent, self._sizes[0])
             try:
-                names.append(self._deliver(content))
+                names.append(self._deliver(encrypt(self._key, content)))
                 sent += len(content)
             except Refused as error:
                 self._adapt(error)
@@ -57,33 +70,32 @@ class Uploader:
     def _adapt(self, error: Refused) -> None:
         if error.status == 413 and len(self._sizes) > 1:
             del self._sizes[0]
-        elif error.status in NO_SUCH_ROUTE and not self.uses_statements:
+        elif error.status in NO_UPLOADS and not self.uses_statements:
             if not self._session.connection.profile.allow_statements:
+                remedy = WHITELIST if "Local path" in str(error) else ""
                 raise VeilmatchError(
-                    "This cluster takes no uploads, so the encoded records could only travel inside "
-                    f"statements. {STATEMENTS_WARNING} If you accept that, allow it in the cluster's "
-                    "settings, or add --allow-statements on the command line."
+                    f"This cluster takes no uploads ({error.status}). {remedy}Without them, the encoded "
+                    f"records could only travel inside statements. {STATEMENTS_WARNING} If you accept that, "
+                    "allow it in the cluster's settings, or add --allow-statements on the command line."
                 )
             self.uses_statements, self._sizes = True, list(STATEMENT_BYTES)
         else:
             raise error
 
 
-def download(session: Session, pages: int, on_progress: Callable[[float], None]) -> Words:
+def download(session: Session, key: bytes, pages: int, on_progress: Callable[[float], None]) -> Words:
     pairs = [np.empty(0, np.uint64)]
     for number in range(pages):
         on_progress(number / pages)
-        pairs.append(np.frombuffer(_page(session, number), "<u8"))
+        pairs.append(np.frombuffer(_page(session, key, number), "<u8"))
     return np.concatenate(pairs)
 
 
-def _page(session: Session, number: int) -> bytes:
+def _page(session: Session, key: bytes, number: int) -> bytes:
     for _ in range(ATTEMPTS):
-        text, checksum = call(session, "page", number)
+        text = call(session, "page", number)
         with suppress(ValueError):
-            content = base64.b64decode(text)
-            if hashlib.sha256(content).hexdigest() == checksum:
-                return content
+            return decrypt(key, base64.b64decode(text))
     raise damaged()
 
 

@@ -12,7 +12,8 @@ import pytest
 
 from veilmatch.app.cli.cluster import PASSWORD_VARIABLE
 from veilmatch.core.linkage.exchange.secret import read_secret
-from veilmatch.workers.cluster import ledger
+from veilmatch.workers.cluster import ledger, transfer
+from veilmatch.workers.cluster.remote.cipher import encrypt
 from veilmatch.workers.cluster.saved import saved_profiles
 
 from ...workers.cluster.fake_livy import ALWAYS, CREATE, STATUS, UPLOAD
@@ -40,20 +41,27 @@ def test_a_saved_cluster_is_listed_tested_used_and_removed(veilmatch, files, liv
     assert saved_profiles() == () and passwords == {}
 
 
-def test_only_filters_leave(veilmatch, files, livy):
+def test_only_filters_leave(veilmatch, files, livy, monkeypatch):
+    def record(key, content):
+        uploads.append(content)
+        return encrypt(key, content)
+
+    uploads = []
+    monkeypatch.setattr(transfer, "encrypt", record)
     veilmatch(f"{LINK} --out there --livy {livy.url}")
     sent = b"".join(f"{each.path}{each.headers}".encode() + each.body for each in livy.requests).lower()
+    sent += b"".join(uploads).lower()
     secret = read_secret(Path("key"))
     values = {cell for name in ("a.csv", "b.csv") for row in veilmatch.rows(name) for cell in row.values()}
     private = [secret, secret.hex().encode(), *(value.encode() for value in values if len(value) > 7)]
     assert len(private) > 1000 and not [each for each in private if each.lower() in sent]
 
     # IDs too short to look for have no effect on what is sent, and nor have the files' names.
-    uploads = [each.body.split(b"\r\n", 2)[1] for each in livy.requests if each.matches(UPLOAD)]
+    [first] = uploads
     header, *lines = Path("a.csv").read_text().splitlines()
     Path("other.csv").write_text("\n".join([header, *(f"x{line}" for line in lines)]))
     veilmatch(f"link other.csv b.csv --secret key --out again --livy {livy.url}")
-    assert [each.body.split(b"\r\n", 2)[1] for each in livy.requests if each.matches(UPLOAD)] == uploads * 2
+    assert uploads == [first, first]
 
 
 def test_what_is_missing_is_named_before_any_request(veilmatch, files, livy):

@@ -1,5 +1,6 @@
-"""A Livy that misbehaves on cue. It is for faults only; test_real_livy.py has the real one."""
+"""A Livy that behaves as 0.9.0 was seen to, and misbehaves on cue. test_real_livy.py has a real one."""
 
+import gzip
 import json
 import re
 import socket
@@ -14,6 +15,7 @@ from urllib.parse import parse_qs, urlsplit
 DROP = "drop"
 ALWAYS = 10**9
 CREATE, UPLOAD, STATUS = "POST /sessions ", "upload-file", r"answer\(.*status"
+MISSING_PYTHON = "/no/such/python"
 
 
 @dataclass
@@ -32,13 +34,16 @@ class FakeSession:
     id: int
     settings: dict
     state: str = "idle"
+    owner: str | None = None
+    proxy_user: str | None = None
     log: list = field(default_factory=list)
     names: dict = field(default_factory=dict)
     statements: list = field(default_factory=list)
     active: float = field(default_factory=time.monotonic)
 
     def view(self):
-        return {"id": self.id, "name": self.settings.get("name"), "state": self.state, "log": []}
+        users = {"owner": self.owner, "proxyUser": self.proxy_user}
+        return {"id": self.id, "name": self.settings.get("name"), "state": self.state, "log": [], **users}
 
 
 class FakeLivy:
@@ -46,6 +51,8 @@ class FakeLivy:
         self.spark = spark
         self.sessions, self.created, self.requests = {}, [], []
         self.first_state, self.prefix, self.inactivity_limit = "idle", "", None
+        self.has_whitelist, self.impersonates = True, False
+        self.stdout = self.stderr = ""  # What else each statement prints.
         self._script = []
         self._shell = ThreadPoolExecutor(1)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -98,7 +105,11 @@ class FakeLivy:
         if request.method != "GET" and "X-Requested-By" not in request.headers:
             return 400, "Missing Required Header for CSRF protection."
         if route[1] is None and request.method == "POST":
-            return 201, self.add_session(**json.loads(request.body)).view()
+            session = self.add_session(**json.loads(request.body))
+            session.owner = "someone" if "Authorization" in request.headers else None
+            session.proxy_user = session.settings.get("proxyUser") if self.impersonates else None
+            self.spark.configure(session.settings)
+            return 201, session.view()
         if route[1] is None:
             first, size = (int(parse_qs(address.query)[name][0]) for name in ("from", "size"))
             views = [session.view() for session in self.sessions.values()]
@@ -121,11 +132,13 @@ class FakeLivy:
                 return 200, {"log": session.log}
             case "POST", "/upload-file":
                 head, _, rest = request.body.partition(b"\r\n\r\n")
-                self.spark.keep(
-                    re.search(rb'name="file"; filename="(.*?)"', head)[1].decode(),
-                    rest.rsplit(b"\r\n--", 1)[0],
-                )
-                return 200, ""
+                name = re.search(rb'name="file"; filename="(.*?)"', head)[1].decode()
+                if not self.has_whitelist:
+                    cause = f"Local path /staging/{name} cannot be added to user sessions."
+                    return 400, {"msg": f"requirement failed: {cause}"}
+                self.spark.keep(name, rest.rsplit(b"\r\n--", 1)[0])
+                accepts_gzip = "gzip" in request.headers.get("Accept-Encoding", "")
+                return 200, gzip.compress(b"") if accepts_gzip else b""
             case "POST", "/statements":
                 session.active = time.monotonic()
                 session.statements.append(
@@ -138,13 +151,20 @@ class FakeLivy:
         return 200, {"id": number, "state": "available", "output": session.statements[number].result()}
 
     def _execute(self, session, code):
-        printed = []
-        session.names.update(sc=self.spark, print=lambda value: printed.append(str(value)))
+        if session.settings["conf"].get("spark.pyspark.python") == MISSING_PYTHON:
+            session.log += [
+                "WARN Session: Fail to start interpreter pyspark",
+                f'java.io.IOException: Cannot run program "{MISSING_PYTHON}": error=2, No such file',
+                "Caused by: java.io.IOException: error=2, No such file or directory",
+            ]
+            return {"status": "error", "ename": "InterpreterError", "evalue": "Fail to start interpreter"}
+        printed = [self.stdout]
+        session.names.update(sc=self.spark, print=lambda value: printed.append(f"{value}\n"))
         try:
             exec(compile(code, "<stdin>", "single"), session.names)
         except Exception as error:
             return {"status": "error", "ename": type(error).__name__, "evalue": str(error)}
-        return {"status": "ok", "data": {"text/plain": "\n".join(printed)}}
+        return {"status": "ok", "data": {"text/plain": "".join([*printed, self.stderr]).rstrip()}}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -156,7 +176,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self.connection.shutdown(socket.SHUT_RDWR)
                 return
             status, content, *headers = reply
-            content = (content if isinstance(content, str) else json.dumps(content)).encode()
+            if not isinstance(content, bytes):
+                content = (content if isinstance(content, str) else json.dumps(content)).encode()
             self.send_response(status)
             for header in [("Content-Length", len(content)), *headers]:
                 self.send_header(*header)

@@ -47,13 +47,17 @@ class Accumulator:
 
 
 class FakeSpark:
-    """Clear `may_run` to hold a search part-way. Set `failure` to make it fail there."""
+    """Clear `may_run` to hold a search part-way. Set `failure` to make it fail there.
 
-    version = "3.5.0"
+    Like a standalone worker, it keeps the files of a session that has ended.
+    """
+
+    version, master = "3.5.0", "spark://master:7077"
 
     def __init__(self, folder, monkeypatch):
         self.folder, self._monkeypatch = folder, monkeypatch
         self.defaultParallelism = 2
+        self.conf, self.widths = {}, []  # The widths are the tasks of each stage that reads a list.
         self.may_run = threading.Event()
         self.may_run.set()
         self.failure = None
@@ -66,7 +70,16 @@ class FakeSpark:
         # From a zip file numba would compile afresh, which the tests on real Spark cover.
         monkeypatch.setitem(sys.modules, "veilmatch_job.core.linkage.search.fast", None)
 
+    def configure(self, settings):
+        """Take a session's settings, as Livy passes them on."""
+        names = {"numExecutors": "spark.executor.instances", "executorCores": "spark.executor.cores"}
+        self.conf = settings["conf"] | {names[key]: str(settings[key]) for key in names if key in settings}
+
+    def getConf(self):
+        return self.conf
+
     def parallelize(self, records, count):
+        self.widths.append(count)
         records = list(records)
         return Dataset(
             [records[i * len(records) // count : (i + 1) * len(records) // count].copy for i in range(count)]

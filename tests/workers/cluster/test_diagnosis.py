@@ -8,6 +8,7 @@ from veilmatch.workers.cluster import ledger
 from veilmatch.workers.cluster.connection import Connection
 from veilmatch.workers.cluster.diagnosis import SUBJECTS, check_cluster
 from veilmatch.workers.cluster.profile import Profile
+from veilmatch.workers.cluster.program import MARK
 from veilmatch.workers.pool.monitor import Monitor
 
 from .fake_livy import ALWAYS, CREATE, DROP, UPLOAD
@@ -28,8 +29,8 @@ def failure(livy):
 
 
 def answer_the_probe(livy, executor=SOUND, driver=SOUND):
-    found = {"spark": "3.1.2", "slots": 6, "driver": driver, "executors": [SOUND, executor]}
-    output = {"status": "ok", "data": {"text/plain": f"A warning\n{json.dumps(found)}"}}
+    found = {"spark": "3.1.2", "driver": driver, "executors": [SOUND, executor]}
+    output = {"status": "ok", "data": {"text/plain": MARK + json.dumps(found)}}
     livy.on("veilmatch_versions", (201, {"id": 0, "state": "available", "output": output}))
 
 
@@ -37,7 +38,7 @@ def test_the_oldest_versions_pass_with_advice_on_numba(livy):
     answer_the_probe(livy)
     checks = check(livy)
     assert [each.subject for each in checks if each.passed] == list(SUBJECTS)
-    assert "3.1.2" in checks[1].text and "ask your administrator" in checks[3].text
+    assert "3.1.2" in checks[2].text and "ask your administrator" in checks[3].text
     assert livy.sessions == {}
 
 
@@ -70,7 +71,7 @@ def test_a_refusal_is_laid_at_the_right_door(livy, pattern, status, words):
 
 def test_it_says_when_statements_carried_the_data(livy):
     livy.on(UPLOAD, (404, ""), ALWAYS)
-    assert check(livy, allow_statements=True)[-1].text == "Test data arrived intact, inside a statement."
+    assert check(livy, allow_statements=True)[-1].text == "Test data arrived intact, inside statements."
 
 
 def test_it_stops_the_session_of_an_earlier_test_but_not_of_a_job(livy):

@@ -13,6 +13,7 @@ from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.linkage.search.plan import TooManyPairs
 from veilmatch.workers.cluster import ledger, transfer
 from veilmatch.workers.cluster.profile import Authentication, Profile
+from veilmatch.workers.cluster.program import MARK
 from veilmatch.workers.cluster.search import ClusterSearcher
 from veilmatch.workers.pool.monitor import Cancelled, Monitor
 
@@ -162,8 +163,8 @@ def test_a_refused_setting(run, livy):
 
 def test_a_slow_start_is_waited_for(run, livy):
     livy.first_state = "starting"
-    livy.on(r"GET /sessions/0 ", livy.behave, 10)
-    livy.before(r"GET /sessions/0 ", lambda: setattr(livy.created[0], "state", "idle"))
+    livy.on(r"GET /sessions/0\?", livy.behave, 10)
+    livy.before(r"GET /sessions/0\?", lambda: setattr(livy.created[0], "state", "idle"))
     run.succeeds()
 
 
@@ -258,12 +259,13 @@ def test_too_many_pairs_is_the_error_that_a_local_search_raises(run, livy):
     run.is_tidy()
 
 
-def corrupt_pages(livy, damage, times):
+def corrupt_pages(livy, damage, times, opening='"'):
     def reply(request):
         status, statement = livy.behave(request)
         text = statement["output"]["data"]["text/plain"] if statement["output"] else ""
-        if text.startswith('["') and next(left, None) is not None:
-            statement = {**statement, "output": {"status": "ok", "data": {"text/plain": damage(text)}}}
+        if text.startswith(MARK + opening) and next(left, None) is not None:
+            text = MARK + damage(text.removeprefix(MARK))
+            statement = {**statement, "output": {"status": "ok", "data": {"text/plain": text}}}
         return status, statement
 
     left = iter(range(times))
@@ -288,6 +290,12 @@ def test_a_corrupt_page_is_fetched_again(run, livy, damage):
 def test_a_page_that_is_always_corrupt(run, livy, damage):
     corrupt_pages(livy, DAMAGES[damage], ALWAYS)
     run.fails("damaged on its way")
+
+
+def test_a_key_that_is_damaged_on_its_way_is_never_used(run, livy):
+    corrupt_pages(livy, lambda text: text[:10] + text[10:40][::-1] + text[40:], 2, opening='["')
+    run.succeeds()
+    assert livy.count(r"answer\(.*key") == 3
 
 
 def test_many_pages_come_back_in_order(run, livy):

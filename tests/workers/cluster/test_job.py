@@ -16,7 +16,8 @@ from veilmatch.core.linkage.search import fast, plain
 from veilmatch.core.linkage.search.plan import Blocks, TooManyPairs
 from veilmatch.workers.cluster.program import source_zip
 from veilmatch.workers.cluster.remote import comparing, job, layout, tasks
-from veilmatch.workers.cluster.remote.bundle import Data, describe, part_name
+from veilmatch.workers.cluster.remote.bundle import Data, Job, describe, part_name
+from veilmatch.workers.cluster.remote.cipher import encrypt
 
 from .fixtures import invent_search, search_plainly
 
@@ -36,11 +37,14 @@ def small_tasks(monkeypatch):
 def prepare(spark, a, b, plan, strategy):
     pieces, description = describe(Data(a, b, plan))
     content = b"".join(piece.tobytes() for piece in pieces)
-    parts = {part_name(part, 0): part for part in (content[:1001], content[1001:])}
+    key = bytes(range(32))
+    parts = {
+        part_name(part, 0): part for part in (encrypt(key, content[:1001]), encrypt(key, content[1001:]))
+    }
     for name, part in parts.items():
         spark.keep(name, part)
-    description |= {"parts": list(parts), "strategy": strategy, "executors": None}
-    return job.SparkSearch(spark, json.dumps(description))
+    description |= {"parts": list(parts), "strategy": strategy}
+    return job.SparkSearch(spark, Job(json.dumps(description), key))
 
 
 @pytest.mark.parametrize("kernels", [plain, fast], ids=["numpy", "numba"])

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Iterator, NamedTuple
 
 import numpy as np
 
 from ....core.linkage.search.plan import Metric, Pass, SearchPlan
+from .cipher import decrypt
+from .nameless import shared_file
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,6 +24,13 @@ class Data(NamedTuple):
     a: NDArray[np.uint64]
     b: NDArray[np.uint64]
     plan: SearchPlan
+
+
+class Job(NamedTuple):
+    """A bundle's description in JSON, and its key. It travels in tasks: Spark writes broadcasts to files."""
+
+    description: str
+    key: bytes
 
 
 class Outline(NamedTuple):
@@ -81,10 +89,11 @@ def read_part(name: str) -> bytes | None:
 
 
 @lru_cache(maxsize=1)
-def load(job: str) -> Data:
+def load(job: Job) -> Data:
     """Memory-map the bundle of a job, so that all the tasks of an executor share one copy."""
-    description = json.loads(job)
-    whole = np.memmap(_joined(description["parts"]), np.uint8, "r")
+    description = json.loads(job.description)
+    label = hashlib.sha256(job.description.encode()).hexdigest()
+    whole = np.memmap(shared_file(label, _decrypted(description["parts"], job.key)), np.uint8, "r")
 
     def array(shape: list[int], dtype: str, offset: int) -> NDArray[Any]:
         return np.ndarray(shape, dtype, whole, offset)
@@ -100,20 +109,9 @@ def load(job: str) -> Data:
     )
 
 
-def _joined(parts: list[str]) -> Path:
-    """The first of an executor's workers to get here joins the parts, in a folder that Spark will delete."""
-    import fcntl
-
-    folder = Path(os.environ["SPARK_LOCAL_DIRS"].split(",")[0])
-    path = folder / f"{hashlib.sha256(''.join(parts).encode()).hexdigest()}.bundle"
-    with path.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not path.exists():
-            with path.with_suffix(".draft").open("wb") as draft:
-                for name in parts:
-                    content = read_part(name)
-                    if content is None:
-                        raise OSError(f"An executor's copy of {name} is missing or damaged.")
-                    draft.write(content)
-            path.with_suffix(".draft").replace(path)
-    return path
+def _decrypted(parts: list[str], key: bytes) -> Iterator[bytes]:
+    for name in parts:
+        content = read_part(name)
+        if content is None:
+            raise OSError(f"An executor's copy of {name} is missing or damaged.")
+        yield decrypt(key, content)

@@ -7,15 +7,16 @@ that comes back later simply asks again.
 from __future__ import annotations
 
 import base64
-import hashlib
 import json
+import secrets
 import threading
 from pathlib import Path
 from typing import Any
 
 from ....core.linkage.search.plan import TooManyPairs
-from .bundle import read_part
-from .job import SparkSearch
+from .bundle import Job, read_part
+from .cipher import KEY_BYTES, Handshake, encrypt
+from .job import SparkSearch, expected_slots
 
 PAGE_PAIRS = 393_216  # 4 MiB in base64.
 
@@ -23,6 +24,7 @@ PAGE_PAIRS = 393_216  # 4 MiB in base64.
 class Driver:
     def __init__(self, context: Any) -> None:
         self._context = context
+        self._key = secrets.token_bytes(KEY_BYTES)
         self._search: SparkSearch | None = None
         self._finished = threading.Event()
         self._ending: dict[str, Any] = {}
@@ -30,6 +32,14 @@ class Driver:
     def answer(self, question: str) -> str:
         name, *arguments = json.loads(question)
         return json.dumps(getattr(self, name)(*arguments))
+
+    def slots(self) -> int:
+        return expected_slots(self._context)
+
+    def key(self, offer: str) -> list[str]:
+        """The job's key, in a form that only whoever made the offer can read."""
+        handshake = Handshake()
+        return [handshake.offer, base64.b64encode(encrypt(handshake.agree(offer), self._key)).decode()]
 
     def has(self, name: str) -> bool:
         return read_part(name) is not None
@@ -46,7 +56,7 @@ class Driver:
 
     def start(self, job: str) -> None:
         if self._search is None:
-            self._search = SparkSearch(self._context, job)
+            self._search = SparkSearch(self._context, Job(job, self._key))
             threading.Thread(target=self._run, args=(self._search,), daemon=True).start()
 
     def status(self, wait: float) -> dict[str, Any]:
@@ -56,9 +66,9 @@ class Driver:
             return self._ending
         return {"state": "running", "progress": self._search.progress()}
 
-    def page(self, number: int) -> list[str]:
+    def page(self, number: int) -> str:
         content = self._pairs[number * PAGE_PAIRS :][:PAGE_PAIRS].astype("<u8").tobytes()
-        return [base64.b64encode(content).decode(), hashlib.sha256(content).hexdigest()]
+        return base64.b64encode(encrypt(self._key, content)).decode()
 
     def _run(self, search: SparkSearch) -> None:
         try:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ....core.linkage.search.plan import Found, TooManyPairs, merge
 from . import tasks
-from .bundle import Outline, outlines
+from .bundle import Job, Outline, outlines
 from .layout import ENTRIES_PER_TASK, TASKS_PER_SLOT, lay_out
 
 MEASURING, KEYING = "Measuring blocks on the cluster", "Making keys on the cluster"
@@ -21,17 +21,40 @@ PAIRING, COMPARING = "Listing pairs on the cluster", "Comparing on the cluster"
 # St2 holds a task's pairs in memory; St1 only counts them off.
 MOST_TASK_PAIRS = {"st1": 500_000_000, "st2": 16_000_000}
 
+NO_MAXIMUM = 2**31 - 1  # As Spark writes it.
+UNBOUNDED_SLOTS = 64  # What to ask for under dynamic allocation that has no maximum.
+
+
+def expected_slots(context: Any) -> int:
+    """How many tasks could run at once. `defaultParallelism` counts only the executors that have started,
+    and dynamic allocation starts more only for tasks that are waiting.
+    """
+    slots, setting = int(context.defaultParallelism), context.getConf().get
+    if context.master.startswith("local"):
+        return slots
+    task_cores = int(setting("spark.task.cpus", "1"))
+    each = max(int(setting("spark.executor.cores", "1")) // task_cores, 1)
+    asked = each * int(setting("spark.executor.instances", "0"))
+    if setting("spark.dynamicAllocation.enabled", "").strip().lower() == "true":
+        most = int(setting("spark.dynamicAllocation.maxExecutors", NO_MAXIMUM))
+        asked = each * most if most < NO_MAXIMUM else max(asked, UNBOUNDED_SLOTS)
+    return max(slots, min(asked, int(setting("spark.cores.max", NO_MAXIMUM)) // task_cores))
+
 
 class SparkSearch:
     """One run. Another thread may ask for its `progress`."""
 
-    def __init__(self, context: Any, job: str) -> None:
+    def __init__(self, context: Any, job: Job) -> None:
         self._context, self._job = context, job
-        self._description = json.loads(job)
-        self._slots = max(context.defaultParallelism, self._description["executors"] or 1)
+        self._description = json.loads(job.description)
         self._step = (MEASURING, 0, 1)  # The phase, and its tasks: those of earlier waves, and all.
         self._furthest: dict[str, float] = {}
         self.figures: dict[str, Any] = {"split_blocks": 0, "shuffle_bytes": 0, "is_compiled": True}
+
+    @property
+    def _slots(self) -> int:
+        """Asked afresh for each phase, since executors come and go."""
+        return expected_slots(self._context)
 
     def progress(self) -> tuple[str, float]:
         (phase, done, total), tracker = self._step, self._context.statusTracker()

@@ -1,4 +1,4 @@
-"""What executors do. `job` is a bundle's description in JSON; only keys and row numbers are shuffled."""
+"""What executors do. Only keys and row numbers are shuffled."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ....core.linkage.search import plain
 from ....core.linkage.search.plan import Blocks, Found, Pass, TooManyPairs, distinct, merge, unpack
-from .bundle import load
+from .bundle import Job, load
 from .comparing import Compiled, Screened, kernels
 from .layout import Census, gather, remainders, route, take_census
 
@@ -44,11 +44,11 @@ class Outcome(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def comparer(job: str) -> Compiled | Screened:
+def comparer(job: Job) -> Compiled | Screened:
     return Screened(load(job)) if kernels() is plain else Compiled(load(job))
 
 
-def census(job: str, batches: Iterable[tuple[int, range]]) -> Iterator[Census]:
+def census(job: Job, batches: Iterable[tuple[int, range]]) -> Iterator[Census]:
     kernels()  # Even with no batch, so that all the workers compile at once rather than in turn.
     a, b, plan = load(job)
     for number, groups in batches:
@@ -58,7 +58,7 @@ def census(job: str, batches: Iterable[tuple[int, range]]) -> Iterator[Census]:
             yield take_census((number, group), keys_a, keys_b, len(each.rows_a), len(each.rows_b))
 
 
-def emit_keys(job: str, layout: Any, shuffled: Any, strip: Strip) -> Iterator[Entries]:
+def emit_keys(job: Job, layout: Any, shuffled: Any, strip: Strip) -> Iterator[Entries]:
     """The map phase of both strategies (Algorithm 1). `layout` is broadcast; `shuffled` counts bytes."""
     data = load(job)
     each = data.plan.passes[strip.number]
@@ -76,7 +76,7 @@ def task_of(layout: Any, cell: int) -> int:
     return int(layout.value.task_of_cell[cell])
 
 
-def compare_in_blocks(job: str, received: Iterable[Entries]) -> list[Outcome]:
+def compare_in_blocks(job: Job, received: Iterable[Entries]) -> list[Outcome]:
     """The reduce phase of St1 (Algorithm 2)."""
     found = (Found(comparer(job).in_blocks(blocks), blocks.comparisons) for blocks in _blocks(received))
     return [_outcome(found, load(job).plan.max_pairs)]
@@ -91,7 +91,7 @@ def emit_pairs(tasks: int, shuffled: Any, received: Iterable[Entries]) -> Iterat
                 yield task, pairs[chosen].tobytes()
 
 
-def compare_once(job: str, received: Iterable[tuple[int, bytes]]) -> list[Outcome]:
+def compare_once(job: Job, received: Iterable[tuple[int, bytes]]) -> list[Outcome]:
     """The second reduce phase of St2 (Algorithm 4)."""
     pairs = distinct(_joined((content for _, content in received), np.uint64))
     chunks = np.split(pairs, range(PAIRS_AT_ONCE, len(pairs), PAIRS_AT_ONCE))
