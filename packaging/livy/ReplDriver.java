@@ -28,6 +28,9 @@ import py4j.GatewayServer;
  * server loads this class by name. It hands each statement to shell.py and keeps the answer.
  */
 public class ReplDriver extends RSCDriver {
+  private static final String NO_PYTHON =
+      "{\"status\": \"error\", \"ename\": \"InterpreterError\", \"evalue\": \"Fail to start interpreter\"}";
+
   private final ConcurrentSkipListMap<Integer, Statement> statements = new ConcurrentSkipListMap<>();
   private final AtomicInteger nextId = new AtomicInteger();
   private final ExecutorService oneAtATime = Executors.newSingleThreadExecutor();
@@ -52,7 +55,11 @@ public class ReplDriver extends RSCDriver {
         "PYSPARK_PYTHON", python,
         "PYSPARK_GATEWAY_PORT", String.valueOf(gateway.getListeningPort()),
         "PYSPARK_GATEWAY_SECRET", token));
-    shell = launcher.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    try {
+      shell = launcher.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    } catch (IOException error) {
+      error.printStackTrace(); // As in Livy, the session starts, and only its log has the cause.
+    }
     announce("idle");
     return entries;
   }
@@ -91,7 +98,7 @@ public class ReplDriver extends RSCDriver {
   private void execute(Statement statement) {
     statement.state.set(StatementState.Running);
     announce("busy");
-    statement.output = ask(statement.code);
+    statement.output = shell == null ? NO_PYTHON : ask(statement.code);
     if (statement.output == null) {
       announce("error");
       return;

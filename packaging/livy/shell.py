@@ -21,14 +21,15 @@ def connect():
 
 
 def execute(code, names):
+    printed, warned = io.StringIO(), io.StringIO()
     try:
-        with contextlib.redirect_stdout(io.StringIO()) as printed:
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(warned):
             # Like Livy 0.7 on Python 3.8, this takes one Python statement at a time.
             exec(compile(code + "\n", "<stdin>", "single"), names)
     except Exception as error:
         lines = traceback.format_exception(*sys.exc_info())
         return {"status": "error", "ename": type(error).__name__, "evalue": str(error), "traceback": lines}
-    return {"status": "ok", "data": {"text/plain": printed.getvalue().rstrip()}}
+    return {"status": "ok", "data": {"text/plain": (printed.getvalue() + warned.getvalue()).rstrip()}}
 
 
 def main():
