@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...core.errors import VeilmatchError
-from ...workers.cluster.profile import PLAIN_HTTP_WARNING, Authentication, Profile, Strategy, is_exposed
+from ...workers.cluster.profile import (
+    PLAIN_HTTP_WARNING,
+    Authentication,
+    Profile,
+    Strategy,
+    is_exposed,
+    read_conf,
+)
 from .running import INPUT_FILE, Summary, running
 
 if TYPE_CHECKING:
@@ -100,16 +107,21 @@ def cluster() -> None:
 @click.option("--proxy-user", default="", metavar="NAME", help="The account to run the job as.")
 @click.option("--queue", default="", metavar="NAME", help="The YARN queue.")
 @click.option("--executors", type=int, metavar="N", help="How many executors to ask for.")
+@click.option("--executor-cores", type=int, metavar="N", help="For each executor.")
 @click.option("--executor-memory", default="", metavar="SIZE", help="For each executor, such as 4g.")
 @click.option("--python", default="", metavar="PATH", help="The Python to use on the cluster's nodes.")
+@click.option("--conf", multiple=True, metavar="NAME=VALUE", help="A further Spark setting. May be repeated.")
 @consent_options
-def save(auth: str | None, keep: bool, ca_file: Path | None, **settings: Any) -> None:
+def save(auth: str | None, keep: bool, ca_file: Path | None, conf: tuple[str, ...], **settings: Any) -> None:
     """Save a cluster under NAME, replacing any of that name."""
     from ...workers.cluster.saved import NO_KEYRING, replace_profile, saved_profiles
 
     authentication = Authentication(auth or ("basic" if settings["user"] else "none"))
     profile = Profile(
-        authentication=authentication, ca_file=str(ca_file.resolve()) if ca_file else "", **settings
+        authentication=authentication,
+        ca_file=str(ca_file.resolve()) if ca_file else "",
+        conf=read_conf(conf),
+        **settings,
     )
     if keep and not profile.needs_password:
         raise click.UsageError("--keyring needs --user or --auth token.")

@@ -9,18 +9,21 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QSpinBox,
     QWidget,
 )
 
 from ...core.errors import VeilmatchError
 from ...workers.cluster.profile import (
+    MAX_CORES,
     MAX_EXECUTORS,
     PLAIN_HTTP_WARNING,
     STATEMENTS_WARNING,
     Authentication,
     Profile,
     is_exposed,
+    read_conf,
 )
 from ..shell.prompts import Prompts
 from ..widgets.basics import STRETCH, Card, HelpButton, button, column, evenly, holding, label, row
@@ -59,8 +62,12 @@ class ProfileDialog(QDialog):
         self.ca_file = QLineEdit(placeholderText="Optional")
         self.proxy_user = QLineEdit(placeholderText="Optional")
         self.queue, self.memory, self.python = (QLineEdit(placeholderText=DEFAULT) for _ in range(3))
-        self.executors = QSpinBox(maximum=MAX_EXECUTORS)
+        self.executors, self.cores = QSpinBox(maximum=MAX_EXECUTORS), QSpinBox(maximum=MAX_CORES)
         self.executors.setSpecialValueText(DEFAULT)
+        self.cores.setSpecialValueText(DEFAULT)
+        self.conf = QPlainTextEdit(placeholderText="Optional: name=value, one to a line")
+        self.conf.setTabChangesFocus(True)
+        self.conf.setFixedHeight(4 * self.fontMetrics().lineSpacing())
         self.plain_http = QCheckBox("Use plain HTTP anyway")
         self.statements = QCheckBox(
             "If this cluster takes no uploads, send the encoded records inside statements"
@@ -93,8 +100,10 @@ class ProfileDialog(QDialog):
             ("Proxy user", self.proxy_user, "The account that Livy runs the job as."),
             ("Queue", self.queue, "The YARN queue to wait in."),
             ("Executors", self.executors, "How many Spark processes share the work."),
+            ("Cores each", self.cores, "How many tasks each executor runs at once."),
             ("Memory each", self.memory, "For each executor, such as 4g."),
             ("Python path", self.python, "A Python 3.8 or later with numpy, on the cluster's nodes."),
+            ("Further settings", self.conf, "Spark's own, such as spark.executor.memoryOverhead=8g."),
         )
         self._exposure = holding(column(label(PLAIN_HTTP_WARNING, "warning"), self.plain_http, gap=2))
         cards = Card("Reaching it", self._reaching, STRETCH), Card("Running on it", running, STRETCH)
@@ -134,6 +143,8 @@ class ProfileDialog(QDialog):
         self.python.setText(profile.python)
         self.sign_in.setCurrentText(SIGN_INS[profile.authentication])
         self.executors.setValue(profile.executors or 0)
+        self.cores.setValue(profile.executor_cores or 0)
+        self.conf.setPlainText("\n".join(f"{name}={value}" for name, value in profile.conf))
         self.plain_http.setChecked(profile.allow_plain_http)
         self.statements.setChecked(profile.allow_statements)
 
@@ -176,8 +187,10 @@ class ProfileDialog(QDialog):
             proxy_user=self.proxy_user.text().strip(),
             queue=self.queue.text().strip(),
             executors=self.executors.value() or None,
+            executor_cores=self.cores.value() or None,
             executor_memory=self.memory.text(),
             python=self.python.text().strip(),
+            conf=read_conf(self.conf.toPlainText().splitlines()),
             allow_plain_http=self.plain_http.isChecked() and is_exposed(self.url.text()),
             allow_statements=self.statements.isChecked(),
         )

@@ -41,6 +41,19 @@ def test_a_saved_cluster_is_listed_tested_used_and_removed(veilmatch, files, liv
     assert saved_profiles() == () and passwords == {}
 
 
+def test_cores_and_further_settings_are_saved_and_reach_livy(veilmatch, livy):
+    save = f"cluster save work {livy.url} --executor-cores 4 --conf spark.a.b=8g"
+    assert "a name and a value" in veilmatch.refuses(f"{save} --conf more")
+    veilmatch(f"{save} --conf spark.c.d=-Dx=1")
+    veilmatch("cluster test work")
+    asked = livy.created[0].settings
+    assert (asked["executorCores"], asked["conf"]["spark.a.b"], asked["conf"]["spark.c.d"]) == (
+        4,
+        "8g",
+        "-Dx=1",
+    )
+
+
 def test_only_filters_leave(veilmatch, files, livy, monkeypatch):
     def record(key, content):
         uploads.append(content)

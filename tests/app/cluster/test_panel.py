@@ -1,5 +1,7 @@
 """The Run page's cluster panel and its dialog, against the scripted server."""
 
+from dataclasses import replace
+
 import keyring.backends.fail
 import pytest
 from PySide6.QtCore import Qt
@@ -66,8 +68,14 @@ def test_every_setting_is_saved_shown_again_and_removed(steward, panel, add, liv
     steward.click(panel.edit)
     assert {name: getattr(panel.dialog, name).text() for name in texts} == texts
     panel.dialog.executors.setValue(5)
+    panel.dialog.cores.setValue(4)
+    panel.dialog.conf.setPlainText("spark.a.b 8g\nspark.c.d=-Dx=1")
     steward.click(panel.dialog.save)
-    assert panel.profile.executors == 5 and list(passwords.values()) == ["hunter2"]
+    steward.click(panel.edit)
+    steward.click(panel.dialog.save)
+    conf = ("spark.a.b", "8g"), ("spark.c.d", "-Dx=1")
+    assert panel.profile == replace(expected, executors=5, executor_cores=4, conf=conf)
+    assert list(passwords.values()) == ["hunter2"]
 
     prompts.answer("Remove")
     steward.click(panel.remove)
