@@ -34,7 +34,7 @@ from veilmatch.app.shell.settings import Settings
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.app.shell.wizard import Wizard
 from veilmatch.app.window import build_window
-from veilmatch.workers.cluster.profile import Profile
+from veilmatch.workers.cluster.profile import Capacity, Profile
 from veilmatch.workers.pool.processes import WorkerPool
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -48,7 +48,9 @@ TIE = {
     "b60002,Paula,Marsh,1984-06-17,27 Alder Way,40217\n",
     "truth.csv": "a60001,b60001\n",
 }
-EXAMPLE_CLUSTER = Profile(name="Research cluster", url="https://livy.example.org:8998")
+EXAMPLE_CLUSTER = Profile(
+    name="Research cluster", url="https://livy.example.org:8998", measured=Capacity(16, True, 35, 12e6)
+)
 
 Stops = Iterator[str]  # A name for each page, yielded once the page is ready to be looked at.
 

@@ -63,6 +63,7 @@ class ClusterPanel(Card):
         self.clusters.activated.connect(self._choose)
         self.strategy = QComboBox()
         self.strategy.addItems(list(STRATEGIES.values()))
+        self.strategy.currentIndexChanged.connect(self.changed)
         self.add = button("Add…", lambda: self._open_dialog(None))
         self.edit = button("Edit…", lambda: self._open_dialog(self.profile))
         self.remove = button("Remove", self._remove)
@@ -89,6 +90,10 @@ class ClusterPanel(Card):
         index = self.clusters.currentIndex()
         return self._stock.profiles[index] if index >= 0 else None
 
+    @property
+    def chosen_strategy(self) -> Strategy:
+        return list(STRATEGIES)[self.strategy.currentIndex()]
+
     def blocker(self) -> str | None:
         if self.profile is None:
             return "Add a cluster, or choose this computer."
@@ -103,7 +108,7 @@ class ClusterPanel(Card):
         if self.profile is None or (password := self._password(self.profile)) is None:
             return None
         self._clear_outcome()
-        return ClusterSearcher(self.profile, password, list(STRATEGIES)[self.strategy.currentIndex()])
+        return ClusterSearcher(self.profile, password, self.chosen_strategy)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

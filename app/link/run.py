@@ -8,6 +8,7 @@ from ...core.linkage.exchange.source import LETTERS
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.scoring.rules import RULES, Rule, Tuned
 from ...core.linkage.tuning.choosing import Tuning
+from ...workers.cluster.prediction import Prediction, predict
 from ...workers.linkage import local_search
 from ...workers.linkage.linking import link
 from ..shell.context import Context
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from ..cluster.panel import ClusterPanel
 
 HERE, CLUSTER = "here", "cluster"
+UNTESTED = "Press Test connection for a prediction of the time on this cluster."
 
 
 class RunPage(Page):
@@ -34,6 +36,7 @@ class RunPage(Page):
         )
         self._model = model
         self._predicted: dict[str, float] = {}
+        self._tuned: Tuned | None = None
         self.cluster: ClusterPanel | None = None
         cores = f"{context.pool.size} processor cores" if context.pool.size > 1 else "one processor core"
         self.places = Choices(
@@ -48,24 +51,22 @@ class RunPage(Page):
             Figure(f"people in {letter}") for letter in LETTERS[: len(model.link_request.inputs.sources)]
         ]
         self.figures += [Figure("of all pairs compared"), Figure("to search on this computer")]
+        self.remote_time = Figure("to search on the cluster")
         self.phases = Phases(self.task)
-        self.plan = label(look="muted")
+        self.plan, self.remote_plan = label(look="muted"), label(look="muted")
         self._where = column(self.places, gap=10)
         self._settings = holding(self._where)
-        self.body.addLayout(
-            column(evenly(*self.figures), Card("", self.plan), self.phases, self._settings, STRETCH, gap=10)
-        )
+        figures = evenly(*self.figures, self.remote_time)
+        plans = Card("", self.plan, self.remote_plan)
+        self.body.addLayout(column(figures, plans, self.phases, self._settings, STRETCH, gap=10))
         self.task.busy_changed.connect(self._settings.setDisabled)
 
     def enter(self) -> None:
         model = self._model
         people = [own.person_count for own in model.link_request.inputs.encoded]
         texts = [*(f"{count:,}" for count in people), "–", "–"]
-        tuning = (
-            Tuned.of(model.survey, model.options).tuning
-            if model.survey
-            else model.result and model.result.tuning
-        )
+        self._tuned = Tuned.of(model.survey, model.options) if model.survey else None
+        tuning = self._tuned.tuning if self._tuned else model.result and model.result.tuning
         if tuning:
             self.plan.setText(_describe(tuning, RULES[model.options.rule]))
             compared = min(tuning.expected_comparisons / prod(people), 1)
@@ -73,6 +74,7 @@ class RunPage(Page):
             self._predicted = {local_search.PHASE: tuning.predicted_seconds}
         for figure, text in zip(self.figures, texts, strict=True):
             figure.value.setText(text)
+        self._draw_prediction()
         done = "This linkage has run with these settings. Next shows its results."
         self.messages.post("done", "success", done if model.result else None, ("Run again", self._run))
 
@@ -101,9 +103,23 @@ class RunPage(Page):
         if self.cluster is None:
             self.cluster = ClusterPanel(self.context)
             self.cluster.changed.connect(self.changed)
+            self.cluster.changed.connect(self._draw_prediction)
             self._where.addWidget(self.cluster)
         self.cluster.setVisible(self._is_remote)
+        self._draw_prediction()
         self.changed.emit()
+
+    def _draw_prediction(self) -> None:
+        figure, text = "–", ""
+        if self._is_remote and self._tuned and self.cluster and (profile := self.cluster.profile):
+            text = UNTESTED
+            if profile.measured:
+                prediction = predict(self._tuned, profile.measured, self.cluster.chosen_strategy)
+                figure, text = duration(prediction.total), _break_down(prediction, self._tuned.tuning)
+        self.remote_time.value.setText(figure)
+        self.remote_time.setVisible(self._is_remote)
+        self.remote_plan.setText(text)
+        self.remote_plan.setVisible(bool(text))
 
     def _run(self) -> None:
         searcher = None
@@ -118,6 +134,15 @@ class RunPage(Page):
     def _finish(self, linkage: Linkage) -> None:
         self._model.set_linkage(linkage)
         self.finished.emit()
+
+
+def _break_down(prediction: Prediction, here: Tuning) -> str:
+    starting, sending, searching = map(duration, prediction)
+    advice = " This computer should be quicker." if here.predicted_seconds < prediction.total else ""
+    return (
+        f"Going by its last test, the cluster needs about {starting} to start, {sending} for the transfers "
+        f"and {searching} to search.{advice}"
+    )
 
 
 def _describe(tuning: Tuning, rule: Rule) -> str:

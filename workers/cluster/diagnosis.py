@@ -1,25 +1,31 @@
 """ "Test connection": tries everything that a job needs, with no records."""
 
+import json
 import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ...core.errors import VeilmatchError
+from ...core.linkage.search.plan import VECTOR_WORDS, Metric, Pass, SearchPlan, pack
 from ..pool.monitor import Monitor
 from .connection import Connection, Patience
 from .ledger import held_session, stop_leftovers
-from .profile import Capacity, Profile
+from .profile import Capacity, Profile, Strategy
 from .program import call, install, probe
+from .remote.bundle import Data, describe
 from .saved import keep_measured
-from .search import CHECKING, Phases
+from .search import CHECKING, Phases, follow
 from .session import Session
-from .transfer import Uploader, fetch_key
+from .transfer import Uploader, download, fetch_key
 
-SUBJECTS = ("Livy", "Spark", "Python", "numpy", "Upload")
+SUBJECTS = ("Livy", "Spark", "Python", "numpy", "Upload", "Search")
 TEST_BYTES = 8 << 20
+TRIAL_ROWS = 200
+WRONG_PAIRS = "A small search gave the wrong pairs. Do not link on this cluster, and tell your administrator."
 NO_OWNER = "Livy does not know who you are, so anyone who can reach it can get into your session."
 NO_IMPERSONATION = (
     "Livy ignored the proxy user: ask your administrator to turn on livy.impersonation.enabled."
@@ -74,19 +80,36 @@ def _findings(session: Session, phases: Phases) -> Iterator[tuple[str, Capacity 
     if problem := found.numpy_problem():
         raise VeilmatchError(problem)
     speed = "They lack numba: ask your administrator for it, and large jobs will be faster."
-    if has_numba := all(executor.numba for executor in found.executors):
+    if all(executor.numba for executor in found.executors):
         speed = f"They also have numba {found.executors[0].numba}, for the compiled kernels."
     yield f"The executors have version {found.executors[0].numpy}. {speed}", None
 
     install(session)
-    uploader = Uploader(session, fetch_key(session))
-    uploader.upload([np.zeros(1, np.uint8)], lambda _: None)  # The first is slow, and finds the way.
+    key = fetch_key(session)
+    uploader, (pieces, description) = Uploader(session, key), describe(_trial())
+    parts = uploader.upload(pieces, lambda _: None)  # The first is slow, and finds the way.
     sending = time.perf_counter()
-    uploader.upload([np.zeros(TEST_BYTES, np.uint8)], lambda _: None)
-    rate = TEST_BYTES / (time.perf_counter() - sending)
-    capacity = Capacity(call(session, "slots"), has_numba, sending - started, rate)
+    uploader.upload([np.zeros(TEST_BYTES, np.uint8)], partial(phases.report, CHECKING))
+    sending = time.perf_counter() - sending
     way = ", inside statements" if uploader.uses_statements else ""
-    yield f"Test data arrived intact{way}.", capacity
+    yield f"Test data arrived intact{way}.", None
+
+    call(session, "start", json.dumps({**description, "strategy": Strategy.ST1, "parts": parts}))
+    ending = follow(session, phases)
+    rows = np.arange(TRIAL_ROWS, dtype=np.int32)
+    if not np.array_equal(download(session, key, ending["pages"], lambda _: None), pack(rows, rows)):
+        raise VeilmatchError(WRONG_PAIRS)
+    slots, seconds = call(session, "slots"), time.perf_counter() - started - sending
+    capacity = Capacity(slots, ending["figures"]["is_compiled"], seconds, TEST_BYTES / sending)
+    yield f"A small search found the right pairs. Tasks that can run at once: {slots:,}.", capacity
+
+
+def _trial() -> Data:
+    """Random filters against themselves, so that each is near itself alone."""
+    filters = np.random.default_rng(0).integers(0, 2**64, (TRIAL_ROWS, VECTOR_WORDS), np.uint64)
+    rows, bits = np.arange(TRIAL_ROWS, dtype=np.int32), np.arange(64 * VECTOR_WORDS, dtype=np.int32)
+    plan = SearchPlan(Metric((0, VECTOR_WORDS), 0.1), (Pass(rows, rows, bits, 4, 4, 0),), 4 * TRIAL_ROWS**2)
+    return Data(filters, filters, plan)
 
 
 def _cautions(session: Session) -> Iterator[str]:

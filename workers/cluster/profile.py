@@ -38,9 +38,9 @@ class Authentication(StrEnum):
 
 @dataclass(frozen=True)
 class Capacity:
-    """What a cluster offers. `slots` is how many tasks it can run at once."""
+    """What a test found. `start_seconds` is the time of a whole job that has next to no work."""
 
-    slots: int
+    slots: int  # How many tasks ran at once.
     has_numba: bool
     start_seconds: float
     bytes_per_second: float

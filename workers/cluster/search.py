@@ -66,7 +66,7 @@ class ClusterSearcher:
             stop_leftovers(connection, keep=fingerprint)
             with held_session(connection, fingerprint) as session:
                 key = self._start(session, pieces, description, phases)
-                ending = self._follow(session, phases)
+                ending = follow(session, phases)
                 pairs = download(session, key, ending["pages"], partial(phases.report, DOWNLOADING))
         self.figures, self.is_session_left = Figures(**ending["figures"]), session.may_exist
         return Found(pairs, ending["comparisons"])
@@ -93,15 +93,16 @@ class ClusterSearcher:
             call(session, "start", json.dumps({**description, "parts": parts}))
         return key
 
-    def _follow(self, session: Session, phases: Phases) -> dict[str, Any]:
-        """Each question is a statement, which also resets Livy's limit on inactivity."""
-        while (status := call(session, "status", self.patience.pause))["state"] == "running":
-            phases.report(*status["progress"])
-        if status["state"] == "too many":
-            raise TooManyPairs
-        if status["state"] != "done":
-            raise session.failure(status["error"])
-        return dict(status)
+
+def follow(session: Session, phases: Phases) -> dict[str, Any]:
+    """How the job ended. Each question is a statement, which also resets Livy's limit on inactivity."""
+    while (status := call(session, "status", session.connection.patience.pause))["state"] == "running":
+        phases.report(*status["progress"])
+    if status["state"] == "too many":
+        raise TooManyPairs
+    if status["state"] != "done":
+        raise session.failure(status["error"])
+    return dict(status)
 
 
 def _fingerprint(pieces: list[Bytes], description: dict[str, Any]) -> str:

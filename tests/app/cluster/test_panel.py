@@ -99,7 +99,7 @@ def test_the_dialog_stays_open_on_a_mistake(panel, add, tmp_path):
 def test_test_connection_reports_each_check(steward, panel, add, livy, prompts):
     add(Authentication.TOKEN, secret="kept")
     steward.click(panel.test)
-    assert panel.report.text().count("✓") == 5 and panel.messages.text("outcome") == "This cluster is ready."
+    assert panel.report.text().count("✓") == 6 and panel.messages.text("outcome") == "This cluster is ready."
     assert prompts.asked == [] and livy.requests[0].headers["Authorization"] == "Bearer kept"
 
     livy.on(CREATE, (403, {"msg": "<b>No</b> queue"}))

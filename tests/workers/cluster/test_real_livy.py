@@ -54,8 +54,8 @@ def test_two_executor_processes_with_numba_find_the_local_pairs():
 def test_the_check_passes_with_an_old_python_and_numpy_1(real_livy, monitor):
     checks = {each.subject: each for each in check_cluster(Profile(url=real_livy.url), None, monitor)}
     assert [subject for subject, each in checks.items() if each.passed] == list(SUBJECTS)
-    assert "Version 3.5." in checks["Spark"].text
-    assert f"version {real_livy.python_version}." in checks["Python"].text
+    assert "on Spark 3.5." in checks["Python"].text
+    assert f"version {real_livy.python_version}," in checks["Python"].text
     assert "version 1." in checks["numpy"].text and "lack numba" in checks["numpy"].text
     assert real_livy.sessions == []
 
@@ -71,7 +71,7 @@ def test_a_job_sent_in_statements_is_picked_up_after_a_lost_connection(real_livy
     monkeypatch.setattr(transfer, "STATEMENT_BYTES", (150_000,))
     searcher = ClusterSearcher(Profile(url=real_livy.url, allow_statements=True), strategy=Strategy.ST2)
     with monkeypatch.context() as briefly, pytest.raises(Unreachable, match="pick it up"):
-        briefly.setattr(ClusterSearcher, "_follow", lose_contact)
+        briefly.setattr(search, "follow", lose_contact)
         searcher(*crowded_search(), monitor)
     assert len(real_livy.sessions) == len(ledger.leftovers()) == 1
 

@@ -16,7 +16,7 @@ from typing import Any
 from ....core.linkage.search.plan import TooManyPairs
 from .bundle import Job, read_part
 from .cipher import KEY_BYTES, Handshake, encrypt
-from .job import SparkSearch, expected_slots
+from .job import SparkSearch
 
 PAGE_PAIRS = 393_216  # 4 MiB in base64.
 
@@ -34,7 +34,8 @@ class Driver:
         return json.dumps(getattr(self, name)(*arguments))
 
     def slots(self) -> int:
-        return expected_slots(self._context)
+        """Of the executors that have started: a cluster may never give all that was asked for."""
+        return int(self._context.defaultParallelism)
 
     def key(self, offer: str) -> list[str]:
         """The job's key, in a form that only whoever made the offer can read."""
