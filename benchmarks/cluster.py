@@ -19,6 +19,8 @@ from veilmatch.core.linkage.scoring.result import LinkResult
 from veilmatch.core.linkage.scoring.rules import Tuned
 from veilmatch.core.linkage.search.plan import padded_words
 from veilmatch.core.linkage.tuning.survey import Rates, Survey
+from veilmatch.workers.cluster.diagnosis import check_cluster
+from veilmatch.workers.cluster.prediction import predict
 from veilmatch.workers.cluster.profile import Profile, Strategy
 from veilmatch.workers.cluster.search import ClusterSearcher
 from veilmatch.workers.linkage.encoding import encode_prepared
@@ -28,7 +30,15 @@ from veilmatch.workers.linkage.reading import FileChoice
 from veilmatch.workers.pool.monitor import Monitor
 from veilmatch.workers.pool.processes import WorkerPool
 
-HEADER = ["Where", "Search, s", "Of that in Spark, s", "Shuffled, MB", "Comparisons", "Same links"]
+HEADER = [
+    "Where",
+    "Search, s",
+    "Predicted, s",
+    "Of that in Spark, s",
+    "Shuffled, MB",
+    "Comparisons",
+    "Same links",
+]
 SIZED_ROWS = (10_000_000, 100_000_000)
 OPTIONS = LinkOptions(threshold=0.36, k=5)  # Fixed, so that runs can be compared.
 
@@ -54,10 +64,14 @@ def measure(request: LinkRequest, here: LinkResult, searcher: ClusterSearcher, p
     there, figures = link(request, pool, Monitor(), searcher).result, searcher.figures
     columns = "rows", "score"
     is_same = all(np.array_equal(getattr(here.links, each), getattr(there.links, each)) for each in columns)
+    predicted = predict(
+        Tuned.of(request.survey, request.options), searcher.profile.measured, searcher.strategy
+    )
     repeats = here.comparisons - there.comparisons
     return [
         f"{searcher.strategy.capitalize()}, {'numba' if figures.is_compiled else 'numpy'}",
         f"{there.search_seconds:.1f}",
+        f"{predicted.total:.1f}",
         f"{figures.seconds:.1f}",
         f"{figures.shuffle_bytes / 1e6:,.0f}",
         f"{there.comparisons:,}" + (f" ({repeats:,} duplicates avoided)" if repeats else ""),
@@ -84,32 +98,46 @@ def calculate(surveyed: Survey, threshold: float, rows: int) -> list[str]:
     ]
 
 
+def compare(request: LinkRequest, profile: Profile, strategies: list[Strategy], pool: WorkerPool) -> None:
+    link(request, pool, Monitor())  # Here, kernels are compiled once per installation.
+    here = link(request, pool, Monitor()).result
+    tuning = here.tuning
+
+    def rows() -> Iterator[list[str]]:
+        seconds = f"{here.search_seconds:.1f}", f"{tuning.predicted_seconds:.1f}"
+        yield ["This computer", *seconds, "", "", f"{here.comparisons:,}", ""]
+        for strategy in strategies:
+            yield measure(request, here, ClusterSearcher(profile, strategy=strategy), pool)
+
+    print(f"ϑ = {tuning.threshold}, K = {tuning.k}, Λ = {tuning.groups}; {len(here.links):,} links.")
+    print_table(HEADER, rows())
+
+
+def tested(profile: Profile) -> Profile:
+    last = check_cluster(profile, None, Monitor())[-1]
+    if not last.passed:
+        raise SystemExit(last.text)
+    print(last.measured)
+    return replace(profile, measured=last.measured)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=300_000, help="a side (default: 300,000)")
+    parser.add_argument("--rows", type=int, nargs="+", default=[300_000], help="a side (default: 300,000)")
     parser.add_argument("--strategy", type=Strategy, choices=list(Strategy), help="default: both")
     parser.add_argument("--livy", metavar="URL", help="a server that needs no sign-in")
-    parser.add_argument("--no-numba", action="store_true", help="use the server's own Python, not this one")
+    parser.add_argument("--python", default="", metavar="PATH", help="default: the server's own")
     arguments = parser.parse_args()
-    python = "" if arguments.livy or arguments.no_numba else sys.executable
+    strategies = [arguments.strategy] if arguments.strategy else list(Strategy)
     with WorkerPool() as pool, nullcontext(arguments.livy) if arguments.livy else own_livy() as url:
-        request = prepare(people(arguments.rows), pool)
-        link(request, pool, Monitor())  # Here, kernels are compiled once per installation.
-        here = link(request, pool, Monitor()).result
-
-        def rows() -> Iterator[list[str]]:
-            yield ["This computer", f"{here.search_seconds:.1f}", "", "", f"{here.comparisons:,}", ""]
-            for strategy in [arguments.strategy] if arguments.strategy else Strategy:
-                searcher = ClusterSearcher(Profile(url=url, python=python), strategy=strategy)
-                yield measure(request, here, searcher, pool)
-
-        tuning = here.tuning
-        print(f"ϑ = {tuning.threshold}, K = {tuning.k}, Λ = {tuning.groups}; {len(here.links):,} links.")
-        print_table(HEADER, rows())
-    print("\nCalculated, not measured:")
+        profile = tested(Profile(url=url, python=arguments.python))
+        for rows in arguments.rows:
+            print(f"\n{rows:,} rows a side: ", end="")
+            compare(request := prepare(people(rows), pool), profile, strategies, pool)
+    print(f"\nCalculated from {rows:,} rows, not measured:")
     print_table(
         ["Rows a side", "K, Λ", "Billion comparisons", "Core hours", "Upload, GB", "St1, GB", "St2, GB"],
-        (calculate(request.survey, tuning.threshold, size) for size in SIZED_ROWS),
+        (calculate(request.survey, OPTIONS.threshold, size) for size in SIZED_ROWS),
     )
 
 

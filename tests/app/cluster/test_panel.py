@@ -7,10 +7,10 @@ import pytest
 from PySide6.QtCore import Qt
 
 from veilmatch.app.cluster.dialog import SIGN_INS
-from veilmatch.app.link.run import CLUSTER
+from veilmatch.app.link.run import CLUSTER, HERE, UNTESTED
 from veilmatch.app.shell.page import MARGIN
 from veilmatch.workers.cluster import ledger, saved
-from veilmatch.workers.cluster.profile import STATEMENTS_WARNING, Authentication, Profile
+from veilmatch.workers.cluster.profile import STATEMENTS_WARNING, Authentication, Capacity, Profile
 
 from ...workers.cluster.fake_livy import ALWAYS, CREATE, STATUS, UPLOAD
 
@@ -107,6 +107,31 @@ def test_test_connection_reports_each_check(steward, panel, add, livy, prompts):
     assert panel.report.text().count("✓") == 1
     assert "“<b>No</b> queue”. Ask your administrator" in panel.messages.text("outcome")
     assert livy.sessions == {}
+
+
+def test_a_test_gives_a_prediction_until_the_settings_change(steward, panel, add):
+    page = steward.page
+    add()
+    assert (page.remote_time.value.text(), page.remote_plan.text()) == ("–", UNTESTED)
+    steward.click(panel.test)
+    assert page.remote_time.value.text() != "–" and "Going by its last test" in page.remote_plan.text()
+    steward.click(panel.edit)
+    panel.dialog.executors.setValue(9)
+    steward.click(panel.dialog.save)
+    assert (page.remote_time.value.text(), page.remote_plan.text()) == ("–", UNTESTED)
+
+
+def test_the_prediction_follows_the_strategy_and_the_place(steward, panel, livy):
+    page = steward.page
+    saved.replace_profile(None, Profile(url=livy.url, measured=Capacity(1, True, 600, 1e9)))
+    steward.click(page.places.buttons[HERE])
+    assert not page.remote_time.isVisible() and not page.remote_plan.isVisible()
+    steward.click(page.places.buttons[CLUSTER])
+    assert page.remote_time.isVisible() and page.remote_time.value.text() == "10 min"
+    for_st1 = page.remote_plan.text()
+    assert "10 min to start" in for_st1 and "This computer should be quicker" in for_st1
+    panel.strategy.setCurrentIndex(1)
+    assert page.remote_plan.text() != for_st1
 
 
 def test_without_a_keyring_the_password_is_asked_for_each_time(

@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from veilmatch.workers.cluster import ledger
+from veilmatch.workers.cluster import diagnosis, ledger
 from veilmatch.workers.cluster.connection import Connection
 from veilmatch.workers.cluster.diagnosis import SUBJECTS, check_cluster
 from veilmatch.workers.cluster.profile import Profile
 from veilmatch.workers.cluster.program import MARK
+from veilmatch.workers.cluster.saved import replace_profile, saved_profiles
 from veilmatch.workers.pool.monitor import Monitor
 
 from .fake_livy import ALWAYS, CREATE, DROP, UPLOAD
@@ -69,9 +70,28 @@ def test_a_refusal_is_laid_at_the_right_door(livy, pattern, status, words):
     assert failure(livy).startswith(words)
 
 
+def test_a_search_that_fails_or_errs_is_told(livy, monkeypatch):
+    download = diagnosis.download
+    monkeypatch.setattr(diagnosis, "download", lambda *arguments: download(*arguments)[1:])
+    assert failure(livy) == f"Search: {diagnosis.WRONG_PAIRS}"
+    livy.spark.failure = OSError("No space left on device")
+    assert failure(livy).startswith("Search: The job failed on the cluster: “OSError: No space left")
+
+
+def test_what_it_measures_is_kept_with_that_cluster_alone(livy):
+    replace_profile(None, Profile(url=livy.url, name="a", executors=50))
+    replace_profile(None, Profile(url=livy.url, name="b"))
+    measured = check(livy, name="a", executors=50, allow_statements=True)[-1].measured
+    assert (measured.slots, measured.has_numba) == (2, False)  # What it got, not what it asked for.
+    assert [(each.measured, each.allow_statements) for each in saved_profiles()] == [
+        (measured, False),
+        (None, False),
+    ]
+
+
 def test_it_says_when_statements_carried_the_data(livy):
     livy.on(UPLOAD, (404, ""), ALWAYS)
-    assert check(livy, allow_statements=True)[-1].text == "Test data arrived intact, inside statements."
+    assert check(livy, allow_statements=True)[-2].text == "Test data arrived intact, inside statements."
 
 
 def test_it_stops_the_session_of_an_earlier_test_but_not_of_a_job(livy):
