@@ -116,6 +116,8 @@ class RealLivy:
 @pytest.fixture(scope="session")
 def real_livy(request):
     """One server for each test process, although each folder's conftest has its own copy of this fixture."""
+    if "://" in (url := os.environ.get("VEILMATCH_TEST_LIVY", "")):
+        return RealLivy(url, None)  # One that is running already.
     stash = request.config.stash
     if _SERVER not in stash:
         server = serving("local[2]")
