@@ -16,8 +16,7 @@ from veilmatch.workers.cluster.profile import Authentication, Capacity, Profile,
 from veilmatch.workers.cluster.saved import PROFILES, replace_profile, saved_profiles, stored_password
 from veilmatch.workers.pool.monitor import Monitor
 
-VERSION_2 = Path(__file__).parent / "version_2"
-VERSION_1 = Path(__file__).parents[2] / "fixtures" / "formats" / "1"
+VERSION_1, VERSION_2 = (Path(__file__).parents[2] / "fixtures" / "formats" / number for number in "12")
 URL = "https://livy.example.org:8998"
 FULL = Profile(
     url=URL,
