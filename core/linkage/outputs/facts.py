@@ -61,7 +61,10 @@ def search_facts(linkage: Linkage) -> Lines:
         ("Seed", str(result.options.seed)),
         ("Comparisons", f"{result.comparisons:,}"),
         ("Pairs within ϑ", f"{result.retrieved:,}"),
-        ("Search time", f"{result.search_seconds:,.1f} s (predicted {tuning.predicted_seconds:,.1f} s)"),
+        (
+            "Search time",
+            f"{result.search_seconds:,.1f} s (predicted {tuning.predicted_seconds:,.1f} s without a cluster)",
+        ),
     ]
 
 
