@@ -76,7 +76,12 @@ class FakeSpark:
         self.conf = settings["conf"] | {names[key]: str(settings[key]) for key in names if key in settings}
 
     def getConf(self):
-        return self.conf
+        def get(name, default):
+            if not isinstance(default, str):
+                raise TypeError("Java's SparkConf.get takes only text.")
+            return self.conf.get(name, default)
+
+        return SimpleNamespace(get=get)
 
     def parallelize(self, records, count):
         self.widths.append(count)

@@ -29,16 +29,20 @@ def expected_slots(context: Any) -> int:
     """How many tasks could run at once. `defaultParallelism` counts only the executors that have started,
     and dynamic allocation starts more only for tasks that are waiting.
     """
-    slots, setting = int(context.defaultParallelism), context.getConf().get
+    slots, conf = int(context.defaultParallelism), context.getConf()
+
+    def number(name: str, default: int) -> int:
+        return int(conf.get(name, str(default)))  # Java takes only text for a default.
+
     if context.master.startswith("local"):
         return slots
-    task_cores = int(setting("spark.task.cpus", "1"))
-    each = max(int(setting("spark.executor.cores", "1")) // task_cores, 1)
-    asked = each * int(setting("spark.executor.instances", "0"))
-    if setting("spark.dynamicAllocation.enabled", "").strip().lower() == "true":
-        most = int(setting("spark.dynamicAllocation.maxExecutors", NO_MAXIMUM))
+    task_cores = number("spark.task.cpus", 1)
+    each = max(number("spark.executor.cores", 1) // task_cores, 1)
+    asked = each * number("spark.executor.instances", 0)
+    if conf.get("spark.dynamicAllocation.enabled", "").strip().lower() == "true":
+        most = number("spark.dynamicAllocation.maxExecutors", NO_MAXIMUM)
         asked = each * most if most < NO_MAXIMUM else max(asked, UNBOUNDED_SLOTS)
-    return max(slots, min(asked, int(setting("spark.cores.max", NO_MAXIMUM)) // task_cores))
+    return max(slots, min(asked, number("spark.cores.max", NO_MAXIMUM) // task_cores))
 
 
 class SparkSearch:
