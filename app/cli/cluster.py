@@ -166,6 +166,8 @@ def test(target: str, allow_plain_http: bool, allow_statements: bool) -> None:
         if not check.passed:
             raise VeilmatchError(f"{check.subject}: {check.text}")
         click.echo(f"{check.subject:8}{check.text}")
+        if check.caution:
+            click.echo(f"Note: {check.caution}", err=True)
 
 
 @cluster.command()

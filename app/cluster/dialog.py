@@ -67,7 +67,8 @@ class ProfileDialog(QDialog):
         self.cores.setSpecialValueText(DEFAULT)
         self.conf = QPlainTextEdit(placeholderText="Optional: name=value, one to a line")
         self.conf.setTabChangesFocus(True)
-        self.conf.setFixedHeight(4 * self.fontMetrics().lineSpacing())
+        self.conf.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.conf.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.plain_http = QCheckBox("Use plain HTTP anyway")
         self.statements = QCheckBox(
             "If this cluster takes no uploads, send the encoded records inside statements"

@@ -151,7 +151,7 @@ class ClusterPanel(Card):
             control.setEnabled(is_free and profile is not None)
         exposure = PLAIN_HTTP_WARNING if profile and is_exposed(profile.url) else None
         self.messages.post("exposed", "warning", exposure)
-        inside = "The row numbers of similar pairs come back as the output of Livy statements"
+        inside = "The row numbers of similar pairs come back, encrypted, as the output of Livy statements"
         if profile and profile.allow_statements:
             inside += ", and the encoded records may travel inside them"
         self.notice.setText(f"{inside}. {STATEMENTS_WARNING}")
@@ -215,10 +215,12 @@ class ClusterPanel(Card):
     def _show_checks(self, checks: "list[Check]") -> None:
         self.report.setText("\n".join(f"✓ {each.subject}: {each.text}" for each in checks if each.passed))
         self.report.setVisible(checks[0].passed)
-        if checks[-1].passed:
-            self.messages.post("outcome", "success", "This cluster is ready.")
-        else:
+        if not checks[-1].passed:
             self.messages.post("outcome", "error", f"{checks[-1].subject}: {checks[-1].text}")
+        elif cautions := [each.caution for each in checks if each.caution]:
+            self.messages.post("outcome", "warning", " ".join(["This cluster works.", *cautions]))
+        else:
+            self.messages.post("outcome", "success", "This cluster is ready.")
         self._refresh()
 
     def _stop(self, left: Profile) -> None:

@@ -37,6 +37,7 @@ class Check:
     subject: str
     passed: bool
     text: str
+    caution: str = ""  # What is unsafe, although it works.
     measured: Capacity | None = None  # Of the last check, if it passed.
 
 
@@ -53,8 +54,7 @@ def check_cluster(
             phases = Phases(connection)
             stop_leftovers(connection, only="")
             with held_session(connection, "") as session:
-                for subject, finding in zip(SUBJECTS, _findings(session, phases), strict=True):
-                    checks.append(Check(subject, True, *finding))
+                checks.extend(_checks(session, phases))  # Those before a failure stay.
     except VeilmatchError as error:
         checks.append(Check(SUBJECTS[len(checks)], False, str(error)))
     if measured := checks[-1].measured:
@@ -62,27 +62,29 @@ def check_cluster(
     return checks
 
 
-def _findings(session: Session, phases: Phases) -> Iterator[tuple[str, Capacity | None]]:
+def _checks(session: Session, phases: Phases) -> Iterator[Check]:
     started = time.perf_counter()
     session.find()
-    yield "The server answers, and lets you in.", None
+    yield Check("Livy", True, "The server answers, and lets you in.")
 
     session.create()
     session.wait_until_ready()
-    yield " ".join(["A session started.", *_cautions(session)]), None
+    yield Check("Spark", True, "A session started.", " ".join(_cautions(session)))
 
     phases.report(CHECKING)
     found = probe(session)
     if problem := found.python_problem():
         raise VeilmatchError(problem)
-    yield f"The executors have version {found.executors[0].python}, on Spark {found.spark}.", None
+    yield Check(
+        "Python", True, f"The executors have version {found.executors[0].python}, on Spark {found.spark}."
+    )
 
     if problem := found.numpy_problem():
         raise VeilmatchError(problem)
     speed = "They lack numba: ask your administrator for it, and large jobs will be faster."
     if all(executor.numba for executor in found.executors):
         speed = f"They also have numba {found.executors[0].numba}, for the compiled kernels."
-    yield f"The executors have version {found.executors[0].numpy}. {speed}", None
+    yield Check("numpy", True, f"The executors have version {found.executors[0].numpy}. {speed}")
 
     install(session)
     key = fetch_key(session)
@@ -92,7 +94,7 @@ def _findings(session: Session, phases: Phases) -> Iterator[tuple[str, Capacity 
     uploader.upload([np.zeros(TEST_BYTES, np.uint8)], partial(phases.report, CHECKING))
     sending = time.perf_counter() - sending
     way = ", inside statements" if uploader.uses_statements else ""
-    yield f"Test data arrived intact{way}.", None
+    yield Check("Upload", True, f"Test data arrived intact{way}.")
 
     call(session, "start", json.dumps({**description, "strategy": Strategy.ST1, "parts": parts}))
     ending = follow(session, phases)
@@ -101,7 +103,8 @@ def _findings(session: Session, phases: Phases) -> Iterator[tuple[str, Capacity 
         raise VeilmatchError(WRONG_PAIRS)
     slots, seconds = call(session, "slots"), time.perf_counter() - started - sending
     capacity = Capacity(slots, ending["figures"]["is_compiled"], seconds, TEST_BYTES / sending)
-    yield f"A small search found the right pairs. Tasks that can run at once: {slots:,}.", capacity
+    text = f"A small search found the right pairs. Tasks that can run at once: {slots:,}."
+    yield Check("Search", True, text, measured=capacity)
 
 
 def _trial() -> Data:

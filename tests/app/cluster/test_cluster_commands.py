@@ -45,7 +45,7 @@ def test_cores_and_further_settings_are_saved_and_reach_livy(veilmatch, livy):
     save = f"cluster save work {livy.url} --executor-cores 4 --conf spark.a.b=8g"
     assert "a name and a value" in veilmatch.refuses(f"{save} --conf more")
     veilmatch(f"{save} --conf spark.c.d=-Dx=1")
-    veilmatch("cluster test work")
+    assert "Livy does not know who you are" in veilmatch("cluster test work").stderr
     asked = livy.created[0].settings
     assert (asked["executorCores"], asked["conf"]["spark.a.b"], asked["conf"]["spark.c.d"]) == (
         4,

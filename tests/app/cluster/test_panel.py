@@ -10,6 +10,7 @@ from veilmatch.app.cluster.dialog import SIGN_INS
 from veilmatch.app.link.run import CLUSTER, HERE, UNTESTED
 from veilmatch.app.shell.page import MARGIN
 from veilmatch.workers.cluster import ledger, saved
+from veilmatch.workers.cluster.diagnosis import NO_OWNER
 from veilmatch.workers.cluster.profile import STATEMENTS_WARNING, Authentication, Capacity, Profile
 
 from ...workers.cluster.fake_livy import ALWAYS, CREATE, STATUS, UPLOAD
@@ -114,6 +115,7 @@ def test_a_test_gives_a_prediction_until_the_settings_change(steward, panel, add
     add()
     assert (page.remote_time.value.text(), page.remote_plan.text()) == ("–", UNTESTED)
     steward.click(panel.test)
+    assert panel.messages.text("outcome") == f"This cluster works. {NO_OWNER}"
     assert page.remote_time.value.text() != "–" and "Going by its last test" in page.remote_plan.text()
     steward.click(panel.edit)
     panel.dialog.executors.setValue(9)

@@ -71,7 +71,7 @@ def test_the_check_tells_when_livy_knows_no_user_or_ignores_the_proxy_user(livy,
     livy.impersonates = is_set_up
     sign_in = Authentication.TOKEN if is_set_up else Authentication.NONE
     profile = Profile(url=livy.url, authentication=sign_in, proxy_user="linkage")
-    text = check_cluster(profile, "token", Monitor(), HURRIED)[1].text
+    text = check_cluster(profile, "token", Monitor(), HURRIED)[1].caution
     assert [NO_OWNER in text, NO_IMPERSONATION in text] == [not is_set_up] * 2
 
 
