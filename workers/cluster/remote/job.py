@@ -34,7 +34,7 @@ def expected_slots(context: Any) -> int:
     def number(name: str, default: int) -> int:
         return int(conf.get(name, str(default)))  # Java takes only text for a default.
 
-    if context.master.startswith("local"):
+    if context.master.partition("[")[0] == "local":
         return slots
     task_cores = number("spark.task.cpus", 1)
     each = max(number("spark.executor.cores", 1) // task_cores, 1)
