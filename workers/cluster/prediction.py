@@ -8,11 +8,11 @@ from ...core.linkage.tuning.choosing import TYPICAL, extra_passes
 from ...core.linkage.tuning.cost import gap_load, main_load, search_cost, swapped_load
 from .profile import Capacity, Strategy
 
-# Seconds on one typical core, beyond the compiled kernels' own.
-SHUFFLE = 250e-9  # Taking one record's key in one group through Spark.
-LISTING = 200e-9  # St2 listing one pair, shuffling it and comparing it by itself.
-PLAIN_HASH = 50e-9  # Without numba: one min-hash,
-PLAIN_WORD = 6e-9  # and comparing one word of a pair.
+# Seconds on one typical core, beyond the compiled kernels' own. docs/cluster.md says how they were timed.
+SHUFFLE = 220e-9  # Taking one record's key in one group through Spark.
+LISTING = 350e-9  # St2 listing one pair, shuffling it and comparing it by itself.
+PLAIN_HASH = 95e-9  # Without numba: one min-hash,
+PLAIN_WORD = 4.5e-9  # and comparing one word of a pair.
 
 
 class Prediction(NamedTuple):
