@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import keyring
 import numpy as np
@@ -63,7 +64,8 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def spark(tmp_path, monkeypatch):
     if sys.platform == "win32":
-        pytest.skip("the executors' code locks files as Linux and macOS do")
+        # Executors run on Linux. Here they are one process, which needs no lock, and the client is tested.
+        monkeypatch.setitem(sys.modules, "fcntl", SimpleNamespace(LOCK_EX=0, flock=lambda *_: None))
     yield FakeSpark(tmp_path / "spark", monkeypatch)
     for name in [name for name in sys.modules if name.startswith("veilmatch_job") and sys.modules[name]]:
         del sys.modules[name]
