@@ -44,7 +44,9 @@ def is_plain_header(rows: Sequence[Row], hint: Hint) -> bool:
     votes = dict(zip(cells, _votes(rows[0], rows[1:], hint), strict=True)).values()
     proofs, doubts = sum(vote >= 1 for vote in votes), sum(vote < 0 for vote in votes)
     least = min(max(len(cells) // 2 + 1, LEAST_PROOFS), ENOUGH_PROOFS)
-    return _counts_columns(rows[0]) or proofs >= least + doubts
+    # Beside a cell that looks like a value, words above numbers may be a record's “refused” or “awaited”.
+    known = sum(hint(cell) > 0 for cell in set(cells))
+    return _counts_columns(rows[0]) or (proofs >= least + doubts and known >= doubts)
 
 
 def has_digit(text: str) -> bool:

@@ -90,6 +90,10 @@ def load_table(
         grid.note(f"read as {counted(width, 'column')} of fixed width")
     if any(map(any, head[:start])):
         grid.note(f"skipped the title above row {start + 1}")
+    if header and _is_second_header(head[start], head[start + 1 :], hint):
+        grid.note(
+            f"row {start + 2} looks like a second header, but is read as a record. If it is one, delete it"
+        )
     table, row_numbers = grid.tidy(gathered)
     said = tuple(grid.problems), tuple(grid.notes)
     return LoadedTable(table, used, sheets, sha256, row_numbers, *said, is_sure, grid.doubtful_records)
@@ -103,6 +107,11 @@ def _of_variables(raw: RawRows, columns: list[Column], name: str) -> LoadedTable
     problems = () if len(rows) else (f"{name} has no records. Choose the file that holds the records.",)
     notes = tuple(f"{name}: {note}." for note in raw.notes)
     return LoadedTable(table, raw.options, (), raw.sha256, (rows + 1).astype(np.int32), problems, notes)
+
+
+def _is_second_header(header: list[str], below: list[list[str]], hint: Hint) -> bool:
+    """Survey tools put labels under the names, and some offices a second language."""
+    return len(below) > 1 and below[0] != header and is_plain_header(below, hint)
 
 
 def _usual_width(rows: Sequence[Sequence[str]]) -> int:
@@ -197,7 +206,8 @@ class _Grid:
                 self.note(f"skipped the footer in {name_rows((rows[place:] + self._first_row).tolist())}")
                 is_record[rows[place] :] = False
                 break
-            if is_closing:
+            is_odd = place == len(rows) - 1 and most <= usual / 2 and most < filled[:place].min()
+            if is_closing or is_odd:
                 doubtful.append(rows[place])
         if doubtful:
             self.doubtful_records = int(is_record[doubtful[0] :].sum())

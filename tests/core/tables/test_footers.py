@@ -51,3 +51,13 @@ def test_the_surname_sum_is_kept_above_a_footer_and_after_a_blank_id(load):
 def test_the_total_of_more_rows_than_are_looked_at_is_a_footer(load):
     rows = "".join(f"Lee,Ann,{paid}\n" for paid in range(2000))
     assert len(load(f"surname,first name,paid\n{rows}Sum,,{sum(range(2000))}").table) == 2000
+
+
+@pytest.mark.parametrize("last", ["TRAILER,30,20240501,,,", "Printed on 01/05/2024,Page 1 of 1,,,,"])
+def test_a_last_row_far_emptier_than_any_other_is_pointed_out(tmp_path, last):
+    path = tmp_path / "people.csv"
+    records = [f"{n},Given{n},Family{n},1980-01-{n:02},F,York" for n in range(1, 31)]
+    path.write_text("\n".join(["id,given,family,born,sex,town", *records, last]))
+    assert load_table(path).notes == (
+        "people.csv: kept row 32 among the records. If that is a footer, delete it.",
+    )
