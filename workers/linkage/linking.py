@@ -14,6 +14,7 @@ from ...core.linkage.encoding.encoded import Encoded, Records
 from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.linkage import Linkage
+from ...core.linkage.scoring.checks import one_sided_fields
 from ...core.linkage.scoring.result import LinkResult
 from ...core.linkage.scoring.rules import RULES, Tuned
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
@@ -114,6 +115,7 @@ def link(
     # Where the settings are too narrow, the other notices would blame the data.
     notices = [tuned.warning] if tuned.warning else list(decided.notices)
     notices += [NOTHING_FOUND] * (not notices and not len(decided.links))
+    notices[:0] = one_sided_fields(encoded, [source.path.name for source in request.inputs.sources])
     notices += [MIXED_RELEASES] * (len({own.settings.cleaning for own in encoded}) > 1)
     decided, people = decided._replace(notices=tuple(notices)), tuple(own.person_of_row for own in encoded)
     result = LinkResult(options, tuned.tuning, found.comparisons, len(pairs), seconds, people, *decided)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -78,6 +79,13 @@ class Encoded:
         counts = field_bits(self.filters, self.settings)
         filled = np.maximum(np.count_nonzero(counts, axis=0), 1)
         return np.asarray(counts.sum(axis=0) / filled / [each.bits for each in self.settings.filters])
+
+    def rows_filled(self) -> list[int]:
+        """For each filter, the number of the table's rows in which it is not blank."""
+        return [
+            int(self.filters[: len(self), start:end].any(axis=1).sum())
+            for start, end in pairwise(self.settings.word_bounds)
+        ]
 
     def filters_of(self, records: Records) -> Words:
         return self.filters if len(records.places) == len(self.filters) else self.filters[records.places]

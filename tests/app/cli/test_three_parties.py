@@ -211,3 +211,30 @@ def test_linking_into_a_used_folder_leaves_no_earlier_result(veilmatch, people):
     said = veilmatch("link a.csv b.csv --out unit/out")
     assert "Removed an earlier run's for_a.csv, for_b.csv and for_d.csv." in said.stdout
     assert [path.name for path in Path("unit/out").glob("for_*")] == ["for_c.csv"]
+
+
+def test_the_linkage_unit_is_warned_of_a_field_that_one_custodian_left_blank(veilmatch, people):
+    play(veilmatch, bob_options="--field last_name=")
+    said = veilmatch("link unit/alice.vmenc unit/bob.vmenc --out again").stderr
+    warning = "“last_name” is blank in all records of bob.vmenc"
+    assert warning in said and warning in Path("again/report.html").read_text(encoding="utf-8")
+    assert warning in json.loads(Path("again/report.json").read_bytes())["notices"][0]
+
+
+@pytest.mark.parametrize(
+    ("filled", "warning"),
+    [
+        ((300, 6), "“last_name” is blank in nearly all records of b.csv"),
+        ((6, 300), "“last_name” is blank in nearly all records of a.csv"),
+        ((300, 100), None),
+        ((12, 2), None),
+    ],
+)
+def test_a_field_is_warned_of_only_if_just_one_file_all_but_lacks_it(veilmatch, people, filled, warning):
+    for name, count in zip(("a.csv", "b.csv"), filled, strict=True):
+        rows = veilmatch.rows(name)
+        rows[count:] = [row | {"last_name": ""} for row in rows[count:]]
+        write_csv(Path(name), list(rows[0]), [list(row.values()) for row in rows])
+    said = veilmatch("link a.csv b.csv --out out")
+    assert "Field last_name" in said.stdout
+    assert warning in said.stderr if warning else "is blank in" not in said.stderr
