@@ -21,7 +21,14 @@ from ...core.linkage.fields.meanings import Meaning
 from ...core.linkage.fields.values import Summary
 from ...core.tables.problems import listed
 from ...workers.linkage.previews import Recoding, offer_recoding, summarise_sources
-from ...workers.linkage.reading import GuessRequest, InputFile, guess_fields, mapping_problems
+from ...workers.linkage.reading import (
+    GuessRequest,
+    InputFile,
+    guess_fields,
+    mapping_problems,
+    nameless_notes,
+    spare_columns_hint,
+)
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import (
@@ -276,9 +283,14 @@ class FieldsPage(Page):
         fields = (replace(field, kind=Kind.TEXT) for field in self._mapping.fields)
         problems = mapping_problems(self._files, Mapping(tuple(fields)))
         self.messages.post("problems", "error", "\n".join(problems).replace("on the Fields page", "below"))
-        unfilled = [f"“{field.name}”" for field in self._mapping.fields if not field.sources[0].columns]
-        warning = f"No column fills {listed(unfilled)}, which will be blank. Choose one if you can."
+        unfilled = [field for field in self._mapping.fields if not field.sources[0].columns]
+        names = listed([f"“{field.name}”" for field in unfilled])
+        warning = f"No column fills {names}, which will be blank. Choose one if you can."
+        warning += spare_columns_hint(self._files[0], self._mapping, unfilled)
         self.messages.post("unfilled", "warning", warning if unfilled and not problems else None)
+        is_proposing = len(self._files) == 1 and self.model.partner_settings is None
+        nameless = " ".join(nameless_notes(self._mapping)).replace("on the Fields page", "below")
+        self.messages.post("nameless", "warning", nameless if is_proposing else None)
         self.messages.post("guesses", "info", " ".join(self._mapping.notes))
         counts = [
             f"{self._files[side].path.name}: {note}."

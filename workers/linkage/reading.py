@@ -1,5 +1,6 @@
 """The jobs that read people's files, guess their fields and make the values that are encoded."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -177,6 +178,9 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         notes += [f"{file.path.name}: {note}." for result in made for note in result.notes]
         by_file.append(made)
     refuse(problems)
+    if len(files) == 1:
+        notes += _unfilled_notes(files[0], request.mapping)
+        notes += [] if request.settings else nameless_notes(request.mapping)
     values, variant_of = zip(*map(with_variants, by_file), strict=True)
     settings = request.settings or pool.call(encoding.design, _samples(fields, values), monitor=monitor)
     numbers = tuple(
@@ -236,6 +240,34 @@ def header_doubt(file: InputFile) -> str | None:
     if file.is_first_row_sure or not file.options.header:
         return None
     return "the first row is taken for column names, but may be a record, so no field is named after it."
+
+
+def nameless_notes(mapping: Mapping) -> list[str]:
+    """For the custodian who chooses the fields, whose partner sees no values."""
+    names = [f.name for f in mapping.fields if not f.meaning and re.fullmatch(r"Column \d+", f.name)]
+    note = (
+        f"The other custodian cannot tell which column to give for {_some(names)}. Choose a meaning or type "
+        "a name on the Fields page, or give the table a header with headings such as “surname”."
+    )
+    return [note] if names else []
+
+
+def spare_columns_hint(file: InputFile, mapping: Mapping, fields: Sequence[FieldMapping]) -> str:
+    """A sentence to append, on the custodian's columns that might fill these fields; or nothing."""
+    taken = {file.id_column, mapping.person_column(0), *mapping.columns_used(0)}
+    kinds = {field.kind for field in fields}
+    spare = [p.name for p in file.profiles if p.kind in kinds and p.filled and p.name not in taken]
+    return f" Unused, and of the right kind: {_some(spare)}." if spare else ""
+
+
+def _unfilled_notes(file: InputFile, mapping: Mapping) -> list[str]:
+    return [
+        f"{file.path.name}: no column supplies the field “{field.name}”, so it is blank in every record. "
+        f'If you have one, choose it on the Fields page, or give --field "{field.name}=COLUMN".'
+        + spare_columns_hint(file, mapping, [field])
+        for field in mapping.fields
+        if not field.sources[0].columns
+    ]
 
 
 def _remarks(files: Sequence[InputFile], mapping: Mapping) -> tuple[str, ...]:

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from ..fields import reshaping
 from ..fields.candidates import Candidate, combine, gather, own_name_parts, with_meaning, with_notes
+from ..fields.column_types import check_meaning, kind_of
 from ..fields.headings import read_heading, words_of
 from ..fields.kinds import Kind
 from ..fields.mapping import FieldMapping, FieldSource, LeftOut, Mapping, Part
 from ..fields.meanings import BIRTHS, DATES, YEARS, Meaning
+from ..fields.normalise import normalise
 from ..fields.pairing import SAME_HEADING, SAME_MEANING, best_first, heading_similarity
 from ..fields.payload import is_about_people, take_out_payload
 from ..fields.profile import Profile
@@ -45,6 +47,10 @@ def map_onto(settings: FieldSettings, profiles: Sequence[Profile], id_column: st
 
     scores = {(field, c): _score(field, wanted[field], c) for field in wanted for c in candidates}
     chosen = best_first(scores)
+    if settings.cleaning:  # Otherwise the payload is still among the candidates.
+        taken = {profile.name for c in chosen.values() for profile in (*c.profiles, *c.others)}
+        spare = [c for c in candidates if c.lead.name not in taken and c.lead.name not in reasons]
+        chosen |= _by_elimination([f for f in wanted if f not in chosen and not wanted[f]], spare)
     for field, candidate in chosen.items():
         # Any date fits a field of dates, but that of a visit is no date of birth.
         is_some_date = candidate.heading and Meaning.DATE in (wanted[field], candidate.meaning)
@@ -74,6 +80,27 @@ def named_meaning(name: str, kind: Kind, key: str) -> Meaning | None:
     by_name, by_key = read_heading(name).meaning, _MEANINGS.get(key.rpartition(" ")[0])
     is_vague = by_name in (None, Meaning.NAME) or kind is Kind.DATE
     return (by_key or by_name) if is_vague else by_name
+
+
+def _by_elimination(fields: Sequence[Field], spare: Sequence[Candidate]) -> dict[Field, Candidate]:
+    """A field of unknown meaning takes the one column left whose values could be its own."""
+    pairs = {}
+    for kind in (Kind.NAME, Kind.TEXT, Kind.CODE):  # Any few values pass for a category.
+        open_fields = [field for field in fields if field.kind is kind]
+        fitting = [c for c in spare if open_fields and c.kind is kind and _shows_only_its_kind(c)]
+        if len(open_fields) == len(fitting) == 1:
+            pairs[open_fields[0]] = fitting[0]
+    return pairs
+
+
+def _shows_only_its_kind(candidate: Candidate) -> bool:
+    """Whether the column, without its heading, would have made a field of this kind and no meaning."""
+    if not candidate.heading or candidate.looks_like_id:
+        return False
+    profile = candidate.lead
+    normalised = list(map(normalise, profile.sample))
+    meaning = check_meaning(None, profile.sample, normalised, is_date=False)
+    return meaning is None and kind_of(None, normalised, profile.words) is candidate.kind
 
 
 def _reshape_people(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> list[str]:

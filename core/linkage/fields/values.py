@@ -52,7 +52,7 @@ def field_values(field: FieldMapping, side: int, columns: Sequence[Column], row_
     own, others = columns[: len(source.columns)], columns[len(source.columns) :]
     if not own:
         blank = Column(name, np.zeros(len(row_numbers), np.int32), Texts.of([""]))
-        return FieldValues(blank, (f"no column supplies the field “{name}”, so it is blank in every record",))
+        return FieldValues(blank, ())
     if source.part is Part.AGE:
         # Someone whose birthday is still to come was born a year earlier.
         latest, earlier = (replace(_birth_years(own, source, less), name=name) for less in (0, 1))

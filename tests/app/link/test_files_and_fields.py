@@ -209,12 +209,15 @@ def test_year_first_can_be_chosen_against_a_guess(open_pages, choose):
 def test_a_doubtful_header_names_no_field_until_it_is_confirmed(open_pages, settle):
     model, files, fields = open_pages("UKOO,MJI\nOtieno,Kisumu\nWanjiru,Nyeri\n")
     assert [field.name for field in model.mapping.fields] == ["Column 2", "Column 1"]
+    assert "“Column 2” and “Column 1”" in fields.messages.text("nameless")
+    fields.rename(0, "town")
+    assert "give for “Column 1”." in fields.messages.text("nameless")
     press(files, "It is the header")
     settle()
     fields.enter()
     settle()
     assert [field.name for field in model.mapping.fields] == ["MJI", "UKOO"]
-    assert "header" not in files.slots[0].messages
+    assert "header" not in files.slots[0].messages and "nameless" not in fields.messages
 
 
 def test_a_partners_fields_are_fixed_and_a_missing_one_is_pointed_out(open_pages):

@@ -250,6 +250,41 @@ def test_a_partner_with_no_header_or_too_few_columns_is_told(run, save, people):
     assert set(short.prepared.values[0][-1].tolist()) == {""}
 
 
+def with_rare_surnames(columns):
+    """No list has them, so only a heading can say what they are."""
+    draw = random.Random(1)
+    surnames = ["".join(draw.choices("bdgklmnrstaeiou", k=8)).title() for _ in range(ROWS)]
+    return columns | {"last_name": surnames}
+
+
+def test_a_field_with_no_meaning_takes_the_partners_one_spare_column(run, save, people):
+    columns = with_rare_surnames(people[0])
+    columns = {name: columns[name] for name in ("id", "first_name", "last_name")}
+    maker = run(save("maker.csv", columns, header=False))
+    assert "cannot tell which column to give for “Column 3”. Choose a meaning" in maker.remarks
+    assert "cannot tell" not in run(save("headed.csv", columns)).remarks
+
+    columns["town"] = ["York", "Leeds", "Hull"] * (ROWS // 3)  # Without its heading, a category.
+    partner = run(save("partner.csv", columns), settings=maker.prepared.settings)
+    assert partner.values(0) == maker.values(0) and "cannot tell" not in partner.remarks
+    assert "“last_name” is a guess for the field “Column 3”" in partner.remarks
+
+    columns["town"] = columns["last_name"][::-1]
+    unsure = run(save("unsure.csv", columns), settings=maker.prepared.settings)
+    assert unsure.columns[-1] == ("",)
+    assert (
+        '--field "Column 3=COLUMN". Unused, and of the right kind: “last_name” and “town”.' in unsure.remarks
+    )
+
+
+def test_payload_is_never_the_spare_column_that_fills_a_field(run, save, people):
+    columns = with_rare_surnames(people[0])
+    columns = {name: columns[name] for name in ("id", "first_name", "last_name")}
+    settings = run(save("maker.csv", columns, header=False)).prepared.settings
+    partner = run(save("partner.csv", headed(columns, "id|first_name|diagnosis")), settings=settings)
+    assert partner.columns == [("first_name",), ("",)]
+
+
 def test_the_date_order_is_asked_for_only_if_neither_file_settles_it(run, save):
     names = {"surname": ["Lee", "Wu", "Roe"]}
     open_file = save("a.csv", names | {"dob": ["01/02/1980", "03/04/1990", "05/06/1970"]})
