@@ -11,7 +11,8 @@ from ...core.linkage.exchange.source import Source
 from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.outputs.truth import Truth, read_truth
-from ...core.tables.problems import refuse
+from ...core.tables.formats import format_at
+from ...core.tables.problems import listed, refuse
 from ...core.tables.write import write_table
 from ..pool.damage import blaming
 from ..pool.monitor import Monitor
@@ -63,8 +64,16 @@ def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[
     return paths
 
 
+def export_with_notes(
+    request: ExportRequest, pool: WorkerPool, monitor: Monitor
+) -> tuple[tuple[Path, ...], list[str]]:
+    """`export`, and the notes on any tables that it copied."""
+    copied = [request.linkage.sources[o.side] for o in request.outputs if o.export is Export.TABLE]
+    return export(request, pool, monitor), _copy_notes(copied)
+
+
 def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: Monitor) -> tuple[str, ...]:
-    """Returns the notes on how the custodian's table was read."""
+    """Returns the notes on how the custodian's table was read and copied."""
     protect_inputs([request.path], [*request.resolved.paths, request.own.path if request.own else None])
     if request.path.is_file() and file_sha256(request.path) == request.resolved.table_sha256:
         raise VeilmatchError(
@@ -74,7 +83,7 @@ def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: M
     if request.own:
         file = _as_encoded(request.own, request.resolved, pool, monitor)
         refuse(file.problems)
-        own, notes = file.source, file.notes
+        own, notes = file.source, (*file.notes, *_copy_notes([file.source]))
     monitor.report(WRITING)
     with staged(request.path) as [draft]:
         pool.call(_write_resolved, replace(request, path=draft), own, monitor=monitor)
@@ -85,6 +94,15 @@ def load_truth(path: Path, sources: Sequence[Source], pool: WorkerPool, monitor:
     monitor.report("Reading the true pairs")
     with blaming(path):
         return pool.call(read_truth, path, [source.ids for source in sources], monitor=monitor)
+
+
+def _copy_notes(sources: Sequence[Source]) -> list[str]:
+    typed = [source.path.name for source in sources if format_at(source.path).names_columns]
+    note = (
+        f"{listed(typed)}: in the copy, numbers and dates are text, and declared missing values such as "
+        "“Refused” are blank. To keep them, export the plain list of IDs and merge it onto the original."
+    )
+    return [note] if typed else []
 
 
 def _as_encoded(choice: FileChoice, resolved: Resolved, pool: WorkerPool, monitor: Monitor) -> InputFile:

@@ -13,7 +13,7 @@ from ....core.errors import VeilmatchError
 from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.scoring.result import Selection
 from ....core.tables.problems import listed
-from ....workers.linkage.exporting import export
+from ....workers.linkage.exporting import export_with_notes
 from ...shell.context import Context
 from ...shell.page import Page
 from ...widgets.amounts import duration
@@ -120,7 +120,8 @@ class ResultsPage(Page):
         try:
             if request := self.view.export.content.ask(self._current_exports()):
                 self.messages.clear("exported")
-                self.save(export, request, partial(self._report_export, self.model.selection))
+                self.messages.clear("copied")
+                self.save(export_with_notes, request, partial(self._report_export, self.model.selection))
         except VeilmatchError as error:
             self.messages.post("task", "error", str(error))
 
@@ -157,10 +158,12 @@ class ResultsPage(Page):
     def _current_exports(self) -> tuple[Path, ...]:
         return self._written if self._exported == self.model.selection else ()
 
-    def _report_export(self, selection: Selection, paths: tuple[Path, ...]) -> None:
+    def _report_export(self, selection: Selection, done: tuple[tuple[Path, ...], list[str]]) -> None:
+        paths, notes = done
         self._written = (*self._written, *paths) if self._exported == selection else paths
         self._exported = selection
         folder = paths[0].parent
         text = f"Wrote {listed([path.name for path in paths])} to {folder}."
         self.messages.post("exported", "success", text, self.opening(folder))
+        self.messages.post("copied", "info", " ".join(notes))
         self._follow()

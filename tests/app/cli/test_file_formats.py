@@ -77,6 +77,18 @@ def test_a_workbooks_ids_reach_stata_and_spss_as_shown(veilmatch, people, out, r
     assert stored["id"] == [f"{number:06}" for number in range(300)] and any(stored["link_id"])
 
 
+def test_a_copy_of_a_typed_table_comes_with_a_note_on_what_it_loses(veilmatch, people):
+    encode_both(veilmatch)
+    resolve = "resolve unit/for_b.csv --ids b.ids --out out.sav"
+    for name in ("b.sav", "b.dta", "b.parquet"):
+        save_as(Path(name), columns_of(people.b))
+        assert (
+            f"{name}: in the copy, numbers and dates are text"
+            in veilmatch(f"{resolve} --table {name}").stderr
+        )
+    assert "in the copy" not in veilmatch(f"{resolve} --table b.csv").stderr + veilmatch(resolve).stderr
+
+
 def test_a_stray_byte_is_remarked_on_wherever_a_table_is_read(veilmatch, people):
     for name in ("b.csv", "truth.csv"):
         Path(name).write_bytes(Path(name).read_bytes().rstrip() + b"\xa0\n")

@@ -15,6 +15,8 @@ from veilmatch.core.tables import read_table
 from veilmatch.workers.linkage.linking import link
 from veilmatch.workers.linkage.parties import SaveEncodingRequest, open_encoded, save_encoding
 
+from ....table_files import save_as
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -221,6 +223,19 @@ def test_export_asks_before_replacing_and_offers_workbooks(tab, view, export, tm
     view.export.content.format.setCurrentText("Excel workbook")
     export(tab, tmp_path)
     assert (tmp_path / "linked_b.xlsx").read_bytes().startswith(b"PK")
+
+
+def test_a_copy_of_an_spss_table_comes_with_a_note(linked, show_step, export, tmp_path):
+    people = invent_people(300)
+    people.write(tmp_path)
+    columns = {column.name: column.tolist() for column in read_table(tmp_path / "b.csv").columns}
+    save_as(tmp_path / "b.sav", columns).replace(tmp_path / "b.csv")  # A format is known by its bytes.
+    tab = show_step(linked(tmp_path), "Results")
+    export(tab, tmp_path / "lists")
+    assert "exported" in tab.page.messages and "copied" not in tab.page.messages
+    tab.page.view.export.content.boxes["Both files with person IDs"].setChecked(True)
+    export(tab, tmp_path / "copies")
+    assert tab.page.messages.text("copied").startswith("b.csv: in the copy, numbers and dates are text")
 
 
 @pytest.mark.parametrize(("program", "name"), [("Stata", "matches.dta"), ("SPSS", "matches.sav")])
