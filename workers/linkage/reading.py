@@ -291,7 +291,15 @@ def left_out_reasons(mapping: Mapping, side: int) -> dict[str, str]:
     for column in mapping.left_out:
         if column.side == side and column.column != mapping.person_column(side):
             by_reason.setdefault(column.reason, []).append(column.column)
-    return {why: _some(names, LEFT_OUT_NAMED) for why, names in by_reason.items()}
+    return {
+        _of_several(why) if len(names) > 1 else why: _some(names, LEFT_OUT_NAMED)
+        for why, names in by_reason.items()
+    }
+
+
+def _of_several(reason: str) -> str:
+    """Reasons are worded for one column."""
+    return f"each {reason[3:]}" if reason.startswith("it ") else re.sub(r"\bit\b", "them", reason)
 
 
 def _some(names: Sequence[str], most: int = COLUMNS_NAMED) -> str:

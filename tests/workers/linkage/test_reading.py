@@ -285,6 +285,14 @@ def test_payload_is_never_the_spare_column_that_fills_a_field(run, save, people)
     assert partner.columns == [("first_name",), ("",)]
 
 
+def test_the_reason_for_leaving_columns_out_agrees_with_their_number(run, save, people):
+    one = people[0] | {"spare": [""] * ROWS}
+    assert "“spare” (it is empty)" in run(save("one.csv", one)).remarks
+    assert "“extra” (each is empty)" in run(save("two.csv", one | {"extra": [""] * ROWS})).remarks
+    both = run(save("a.csv", people[0]), save("b.csv", without(without(people[1], "postcode"), "last_name")))
+    assert "(the other file has no column like them)" in both.remarks
+
+
 def test_the_date_order_is_asked_for_only_if_neither_file_settles_it(run, save):
     names = {"surname": ["Lee", "Wu", "Roe"]}
     open_file = save("a.csv", names | {"dob": ["01/02/1980", "03/04/1990", "05/06/1970"]})
