@@ -14,7 +14,7 @@ from ...core.linkage.encoding.encoded import Encoded, Records
 from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.linkage import Linkage
-from ...core.linkage.scoring.checks import one_sided_fields
+from ...core.linkage.scoring.one_sided import one_sided_fields
 from ...core.linkage.scoring.result import LinkResult
 from ...core.linkage.scoring.rules import RULES, Tuned
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded

@@ -1,13 +1,11 @@
 """Warnings about a result. Those that count exact agreements do not trust the model at all."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats, Rows, Words
 from ...tables.problems import counted, listed
-from ..encoding.encoded import Encoded
 from ..encoding.numbering import number_distinct
 from ..fields.meanings import BIRTHS, PERSON_NAMES, Meaning
 from ..search.plan import distinct, pack
@@ -22,7 +20,6 @@ LEAST_LINKS_TO_JUDGE, LEAST_AGREEING = 10, 0.1
 MOST_FALSE, MOST_MISSED = 0.1, 0.15
 LESS_THAN_ONE = 0.7
 NEXT_TO_NOBODY = 1 / 2000  # Of the smaller file.
-NEARLY_NONE, TIMES_AS_FILLED = 0.05, 5  # A field that is rare in both files, such as a suffix, is no fault.
 
 NOBODY = (
     "These files seem to share nobody, or next to nobody. If you expected links, check that the "
@@ -140,26 +137,6 @@ def disagreeing_fields(links: Links, count: int, names: list[str]) -> list[str]:
         "again."
         for field in np.flatnonzero(is_off)
     ]
-
-
-def one_sided_fields(encoded: Sequence[Encoded], file_names: Sequence[str]) -> list[str]:
-    """A warning for each file that lacks fields which the other has."""
-    filled = np.array([own.rows_filled() for own in encoded])
-    shares = filled / [[len(own)] for own in encoded]
-    is_lacking = (shares <= NEARLY_NONE) & (
-        shares.max(axis=0) > np.maximum(NEARLY_NONE, TIMES_AS_FILLED * shares)
-    )
-    notices = []
-    for own, name, counts, lacks in zip(encoded, file_names, filled, is_lacking, strict=True):
-        if fields := tuple(own.settings.filter_names[field] for field in np.flatnonzero(lacks)):
-            verb, them = ("is", "it") if len(fields) == 1 else ("are", "them")
-            notices.append(
-                f"{_quoted(fields)} {verb} blank in {'nearly ' * bool(counts[lacks].any())}all records of "
-                f"{name}, but not of the other file. Without {them}, more links may be false or missed than "
-                f"is estimated. If the table has the values, its custodian should choose the right column "
-                "on the Fields page, or with --field, and encode again."
-            )
-    return notices
 
 
 def quality_notices(
