@@ -100,6 +100,7 @@ def install_python(scratch: Path) -> None:
         shutil.rmtree(made / folder, ignore_errors=True)
     shutil.copytree(made, PYTHON)
     shutil.copy(PYTHON / "LICENSE_PYTHON.txt", PYTHON / "LICENSE.txt")
+    shutil.copy(PYTHON / "ucrtbase.dll", DRIVE / "windows" / "system32")  # Wine: its own lacks crealf.
     (PYTHON / "DLLs" / "_wmi.pyd").unlink()  # Wine: it hangs.
     copying = PYTHON / "Lib" / "shutil.py"  # Wine: it has no CopyFile2.
     copying.write_bytes(copying.read_bytes().replace(b'hasattr(_winapi, "CopyFile2")', b"False"))

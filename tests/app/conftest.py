@@ -4,7 +4,7 @@ from collections import deque
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QLibraryInfo, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -102,7 +102,9 @@ class Steward:
         files = QMimeData()
         files.setUrls([QUrl.fromLocalFile(path) for path in paths])
         how = Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier(0)
-        for event in (QDragEnterEvent(QPoint(5, 5), *how), QDropEvent(QPointF(5, 5), *how)):
+        # PySide 6.8 takes only a QPoint here, which later ones deprecate.
+        place = QPoint(5, 5) if QLibraryInfo.version().minorVersion() < 12 else QPointF(5, 5)
+        for event in (QDragEnterEvent(place, *how), QDropEvent(QPointF(5, 5), *how)):
             QApplication.sendEvent(onto or self.window, event)
         QApplication.processEvents()
         self.settle()
