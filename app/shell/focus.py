@@ -19,19 +19,23 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
         return
     children = [each for each in widget.children() if isinstance(each, QWidget) and not each.isWindow()]
     by_position = sorted(children, key=lambda child: (child.y(), child.x()))
-    for child in dict.fromkeys([*_laid_out(widget.layout()), *by_position]):
+    for child in dict.fromkeys([*_laid_out(widget.layout(), children), *by_position]):
         if child.isVisible() and child.isEnabled():
             yield from tab_stops(child)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
+def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
+    """Not by `itemAt`: PySide keeps its answers after Qt has deleted them, and later crashes."""
     if layout is None:
         return
-    indices = list(range(layout.count()))
+    inner = [each for each in layout.children() if isinstance(each, QLayout)]
+    parts: dict[int, QWidget | QLayout] = {layout.indexOf(each): each for each in widgets}
+    parts |= {layout.indexOf(each): each for each in inner}
+    indices = sorted(parts.keys() - {-1})
     if isinstance(layout, QGridLayout):
         indices.sort(key=layout.getItemPosition)  # type: ignore[arg-type]
-    for item in filter(None, map(layout.itemAt, indices)):
-        if widget := item.widget():
-            yield widget
+    for part in map(parts.__getitem__, indices):
+        if isinstance(part, QWidget):
+            yield part
         else:
-            yield from _laid_out(item.layout())
+            yield from _laid_out(part, widgets)

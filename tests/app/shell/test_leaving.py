@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidgetItem
+from shiboken6 import Shiboken
 
+from veilmatch.app.shell.focus import follow_layout
 from veilmatch.core import files
 
 
@@ -77,3 +80,15 @@ def test_a_new_project_can_begin_while_any_page_is_busy(steward, prompts, monkey
         trigger(steward, "New project")
         steward.settle()
         assert steward.tab.current == steward.tab.steps()[0].name and steward.tab.revision() is None
+
+
+def test_the_tab_order_keeps_no_hold_on_what_a_new_project_deletes(steward):
+    """PySide would take a later object at a deleted item's address for that item, and crash."""
+
+    def items():
+        return [each for each in Shiboken.getAllValidWrappers() if isinstance(each, QWidgetItem)]
+
+    before = len(items())
+    steward.click(steward.page.sample)
+    follow_layout(steward.window)
+    assert len(items()) <= before
