@@ -89,11 +89,12 @@ class Connection:
 
     def retrying(self, attempt: Callable[[], Answer]) -> Answer:
         """Wait out a lost connection, and give a server error a few more tries."""
-        deadline, failures, pause = time.monotonic() + self.patience.reconnect, 0, self.patience.pause
+        deadline, failures, pause = 0.0, 0, self.patience.pause
         while True:
             try:
                 return attempt()
             except Unreachable:
+                deadline = deadline or time.monotonic() + self.patience.reconnect  # An attempt may be long.
                 if not self._has_answered or time.monotonic() > deadline:
                     raise
                 self.on_trouble("The connection was lost. Trying again.")

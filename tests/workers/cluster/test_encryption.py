@@ -67,6 +67,7 @@ def forms(secret):
     return [secret, secret.hex().encode(), repr(secret)[2:-1].encode(), *shifted]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the executors' file has no name only on POSIX")
 @pytest.mark.parametrize("has_uploads", [True, False])
 def test_what_stays_or_can_be_logged_is_useless(livy, home, has_uploads):
     def files(folder):

@@ -208,6 +208,11 @@ def test_a_stranger_who_gets_our_number_after_a_restart_is_left_alone(run, livy)
     assert livy.sessions[0].statements == []
 
 
+def test_a_long_upload_that_breaks_is_tried_again(run, livy):
+    livy.on(UPLOAD, lambda _: (time.sleep(2 * HURRIED.reconnect), DROP)[1])
+    run.succeeds()
+
+
 def test_our_session_is_found_among_many(run, livy):
     for number in range(250):
         livy.add_session(name=f"notebook {number}")
