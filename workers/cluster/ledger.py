@@ -39,17 +39,22 @@ class Note:
 class Claim:
     """A note that this run holds. The system frees its lock if the program dies."""
 
-    def __init__(self, note: Note) -> None:
-        self.note = note
-        self.path = _folder() / f"{note.session}.vmjob"
+    def __init__(self, session: str, new: Note | None = None) -> None:
+        self.path = _folder() / f"{session}.vmjob"
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self._lock = FileLock(self.path.with_suffix(".lock"), timeout=0)
         self._lock.acquire()
+        try:  # Read under the lock: a run may be removing it, which Windows refuses while it is open.
+            self.note = new or read_live(self.path, NOTES, Note, NoteV1, NoteV2)
+        except VeilmatchError:
+            self.close()
+            raise
 
     def close(self) -> None:
         self._lock.release()
         if not self.path.exists():
-            self.path.with_suffix(".lock").unlink(missing_ok=True)
+            with suppress(OSError):  # On Windows, while another tries the lock.
+                self.path.with_suffix(".lock").unlink()
 
     def forget(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -123,14 +128,15 @@ def _claims(profile: Profile, fingerprint: str) -> Generator[Claim]:
     for claim in _unheld():
         if fingerprint and claim.note.fingerprint == fingerprint and claim.note.is_on(profile):
             yield claim
-    with closing(Claim(Note(f"veilmatch-{secrets.token_hex(8)}", profile, fingerprint))) as claim:
+    session = f"veilmatch-{secrets.token_hex(8)}"
+    with closing(Claim(session, Note(session, profile, fingerprint))) as claim:
         yield claim
 
 
 def _unheld() -> Iterator[Claim]:
     for path in sorted(_folder().glob("*.vmjob")):
         try:
-            claim = Claim(read_live(path, NOTES, Note, NoteV1, NoteV2))
+            claim = Claim(path.stem)
         except (Timeout, VeilmatchError):  # A run in progress holds it, or has just removed it.
             continue
         with closing(claim):

@@ -397,6 +397,14 @@ def test_a_job_that_died_while_we_were_away_is_started_afresh(run, livy):
     assert len(livy.created) == 2
 
 
+def test_the_note_of_a_run_in_progress_is_not_opened(run, livy, monkeypatch):
+    opened = []
+    monkeypatch.setattr(ledger, "read_live", lambda path, *_: opened.append(path))
+    livy.before(STATUS, ledger.leftovers)
+    run.succeeds()
+    assert opened == []
+
+
 def test_a_run_in_progress_is_not_taken_for_a_leftover(run, livy):
     seen = []
     livy.before(STATUS, lambda: seen.append(ledger.leftovers()))
