@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from . import limits
 from .cells import Distinct, as_text, single_as_text
 from .formats import FileFormat
-from .problems import damaged, library_errors, some
+from .problems import VARIABLES_NAMED, damaged, library_errors, name_columns
 from .variables import Variables
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def read_parquet(data: bytes, name: str) -> Variables:
                 left_out.append(heading)
             else:
                 columns.append(found.pop(place).column(heading, show))
-    note = f"left out {some(left_out)}, which cannot be written as text in one cell"
+    note = f"left out {name_columns(left_out, VARIABLES_NAMED)}, which cannot be written as text in one cell"
     return Variables(columns, None, (note,) if left_out else ())
 
 

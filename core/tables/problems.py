@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import VeilmatchError
 
-ROWS_NAMED = 8
+ROWS_NAMED, COLUMNS_NAMED, VARIABLES_NAMED = 8, 12, 8
 STDERR = 2
 
 
@@ -23,9 +23,9 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def some(names: Sequence[str]) -> str:
-    more = [f"{len(names) - ROWS_NAMED:,} more"] if len(names) > ROWS_NAMED else []
-    return listed([*(f"“{name}”" for name in names[:ROWS_NAMED]), *more])
+def name_columns(names: Sequence[str], most: int = COLUMNS_NAMED) -> str:
+    more = [f"{len(names) - most:,} more"] if len(names) > most else []
+    return listed([*(f"“{name}”" for name in names[:most]), *more])
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -12,7 +12,7 @@ from .cells import Distinct, as_text, single_as_text
 from .formats import FileFormat
 from .layout import Hint
 from .options import CHOOSE_ENCODING, encoding_name
-from .problems import damaged, library_errors, some
+from .problems import VARIABLES_NAMED, damaged, library_errors, name_columns
 from .table import Column
 from .variable_formats import number_shower
 from .variable_names import heading_of
@@ -61,9 +61,10 @@ def read_statistics(
             with_labels.append(heading)
         else:
             columns.append(values.column(heading, partial(_labelled, labels, show) if labels else show))
-    notes = [f"headed {some(titled)} by the variable's label"] if titled else []
+    notes = [f"headed {name_columns(titled, VARIABLES_NAMED)} by the variable's label"] if titled else []
     if with_labels:
-        notes.append(f"kept the codes of {some(with_labels)}, and put the value labels beside them")
+        named = name_columns(with_labels, VARIABLES_NAMED)
+        notes.append(f"kept the codes of {named}, and put the value labels beside them")
     return Variables(columns, encoding or _own_encoding(data, format, overview), tuple(notes))
 
 

@@ -25,13 +25,13 @@ from ...core.linkage.fields.table_profile import profile_table
 from ...core.linkage.fields.values import FieldValues, field_values, open_order
 from ...core.linkage.fields.variants import with_variants
 from ...core.tables import Column, ReadOptions, Table, load_table
-from ...core.tables.problems import listed, refuse
+from ...core.tables.problems import name_columns, refuse
 from ..pool.damage import blaming
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 
 READING, GUESSING, PREPARING = "Reading", "Pairing columns", "Preparing fields"
-COLUMNS_NAMED, LEFT_OUT_NAMED = 12, 60
+LEFT_OUT_NAMED = 60
 
 
 @dataclass(frozen=True)
@@ -194,11 +194,11 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
 def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
     """What stands between this mapping and encoding. It is quick, whatever the files' size."""
     if not any(source.columns for field in mapping.fields for source in field.sources):
-        columns = "; ".join(f"{file.path.name} has {_some(file.table.names)}" for file in files)
+        columns = "; ".join(f"{file.path.name} has {name_columns(file.table.names)}" for file in files)
         if len(files) == 2:
             cause, remedy = "The files have no columns in common", "give matching columns the same heading"
         elif mapping.fields:
-            cause = f"No column fits the fields {_some([field.name for field in mapping.fields])}"
+            cause = f"No column fits the fields {name_columns([field.name for field in mapping.fields])}"
             remedy = "head the columns with the fields' names"
         else:
             cause, remedy = "No column describes the records", "check the separator and the header"
@@ -214,7 +214,7 @@ def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
         for file, source in zip(files, field.sources, strict=True):
             if missing := [name for name in source.all_columns if name not in file.table.names]:
                 problems.append(
-                    f"{file.path.name} has no column {_some(missing)} for the field “{field.name}”. "
+                    f"{file.path.name} has no column {name_columns(missing)} for the field “{field.name}”. "
                     "Choose its columns again."
                 )
             elif not source.columns and len(files) == 2:
@@ -222,7 +222,7 @@ def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
                     f"Choose a column of {file.path.name} for “{field.name}”, or remove the field."
                 )
             elif needs_date_order(file, field.kind, source):
-                problems.append(f"{file.path.name}: {open_order(_some(source.columns))}")
+                problems.append(f"{file.path.name}: {open_order(name_columns(source.columns))}")
     return problems
 
 
@@ -246,8 +246,8 @@ def nameless_notes(mapping: Mapping) -> list[str]:
     """For the custodian who chooses the fields, whose partner sees no values."""
     names = [f.name for f in mapping.fields if not f.meaning and re.fullmatch(r"Column \d+", f.name)]
     note = (
-        f"The other custodian cannot tell which column to give for {_some(names)}. Choose a meaning or type "
-        "a name on the Fields page, or give the table a header with headings such as “surname”."
+        f"The other custodian cannot tell which column to give for {name_columns(names)}. Choose a meaning "
+        "or type a name on the Fields page, or give the table a header with headings such as “surname”."
     )
     return [note] if names else []
 
@@ -257,7 +257,7 @@ def spare_columns_hint(file: InputFile, mapping: Mapping, fields: Sequence[Field
     taken = {file.id_column, mapping.person_column(0), *mapping.columns_used(0)}
     kinds = {field.kind for field in fields}
     spare = [p.name for p in file.profiles if p.kind in kinds and p.filled and p.name not in taken]
-    return f" Unused, and of the right kind: {_some(spare)}." if spare else ""
+    return f" Unused, and of the right kind: {name_columns(spare)}." if spare else ""
 
 
 def _unfilled_notes(file: InputFile, mapping: Mapping) -> list[str]:
@@ -292,7 +292,7 @@ def left_out_reasons(mapping: Mapping, side: int) -> dict[str, str]:
         if column.side == side and column.column != mapping.person_column(side):
             by_reason.setdefault(column.reason, []).append(column.column)
     return {
-        _of_several(why) if len(names) > 1 else why: _some(names, LEFT_OUT_NAMED)
+        _of_several(why) if len(names) > 1 else why: name_columns(names, LEFT_OUT_NAMED)
         for why, names in by_reason.items()
     }
 
@@ -300,11 +300,6 @@ def left_out_reasons(mapping: Mapping, side: int) -> dict[str, str]:
 def _of_several(reason: str) -> str:
     """Reasons are worded for one column."""
     return f"each {reason[3:]}" if reason.startswith("it ") else re.sub(r"\bit\b", "them", reason)
-
-
-def _some(names: Sequence[str], most: int = COLUMNS_NAMED) -> str:
-    more = [f"{len(names) - most:,} more"] if len(names) > most else []
-    return listed([*(f"“{name}”" for name in names[:most]), *more])
 
 
 def _defying(profiles: Sequence[Profile], order: DateOrder) -> list[str]:
@@ -337,7 +332,7 @@ def _read(choice: FileChoice, order: DateOrder | None, headings: Sequence[str]) 
         notes.append(f"{name}: read as having no header, so the first row is a record.{remedy}")
     if order and (names := _defying(profiles, order)):
         notes.append(
-            f"{name}: the dates in {_some(names)} cannot be {order}, so their own order is followed."
+            f"{name}: the dates in {name_columns(names)} cannot be {order}, so their own order is followed."
         )
     if len(table) and id_column == ROW_NUMBERS:
         notes.append(f"{name}: no ID column, so records are numbered from 1.")

@@ -7,9 +7,10 @@ from itertools import compress
 
 from ...errors import VeilmatchError
 from ...tables.layout import Row, column_names
+from ...tables.problems import name_columns
 from . import guess
 from .headings import BLANKS, TICKS, TOTALS, id_score, ticked
-from .reader import Found, Reader, name_columns
+from .reader import Found, Reader
 from .source import Layout, Shape
 
 

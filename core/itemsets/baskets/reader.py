@@ -11,11 +11,9 @@ import numpy as np
 
 from ...arrays import Rows
 from ...errors import VeilmatchError
-from ...tables.problems import listed
+from ...tables.problems import name_columns
 from .names import loose_key
 from .source import NO_COLUMN, BasketOptions, Layout
-
-COLUMNS_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +86,3 @@ class Reader:
         raise VeilmatchError(
             f"{self.path.name} has no column named “{column}”. It has {name_columns(self.columns)}."
         )
-
-
-def name_columns(columns: Sequence[str]) -> str:
-    more = [f"{len(columns) - COLUMNS_NAMED:,} more"] if len(columns) > COLUMNS_NAMED else []
-    return listed([f"“{name}”" for name in columns[:COLUMNS_NAMED]] + more)

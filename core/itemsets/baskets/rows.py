@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from ...errors import VeilmatchError
 from ...tables.layout import Row, column_names
+from ...tables.problems import name_columns
 from . import guess
 from .headings import id_score, is_heading
-from .reader import Found, Reader, name_columns
+from .reader import Found, Reader
 from .source import Layout, Shape
 
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")

@@ -19,7 +19,7 @@ import numpy as np
 from ...arrays import Integers
 from ...errors import VeilmatchError
 from ...files import atomic_write
-from ...tables.problems import counted
+from ...tables.problems import counted, name_columns
 from ...tables.write import (
     check_ending,
     is_for_statistics,
@@ -30,7 +30,6 @@ from ...tables.write import (
 )
 from ..baskets.itemsets import Baskets
 from ..baskets.names import item_key, natural_key
-from ..baskets.reader import name_columns
 from ..baskets.source import BasketFile, Layout, Shape
 from ..hiding.interface import Answer
 from .ids import invent_ids
