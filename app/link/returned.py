@@ -175,8 +175,7 @@ class OwnLinksPage(Page):
             self._export(replace(request, own=own))
 
     def _ask_where(self, name: str) -> ExportResolvedRequest | None:
-        self.messages.clear("saved")
-        self.messages.clear("read")
+        self.messages.clear("saved", "read")
         suffix, kinds = FILES.get(self.formats.value, (".csv", CSV_KINDS))
         path = self.context.prompts.save_file("Export", name + suffix, kinds)
         is_safe = self.formats.value != EXACT_CSV

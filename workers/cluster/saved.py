@@ -68,7 +68,6 @@ def stored_password(profile: Profile) -> str | None:
 
 def _write(profiles: list[Profile]) -> None:
     ordered = tuple(sorted(profiles, key=lambda each: each.name.casefold()))
-    home_folder().mkdir(parents=True, exist_ok=True)
     write_stored(_path(), PROFILES, recast(_Saved(ordered), ClustersV2))
 
 

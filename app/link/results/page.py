@@ -119,8 +119,7 @@ class ResultsPage(Page):
             return
         try:
             if request := self.view.export.content.ask(self._current_exports()):
-                self.messages.clear("exported")
-                self.messages.clear("copied")
+                self.messages.clear("exported", "copied")
                 self.save(export_with_notes, request, partial(self._report_export, self.model.selection))
         except VeilmatchError as error:
             self.messages.post("task", "error", str(error))
