@@ -109,6 +109,8 @@ def _describe_fields(files: Files, mapping: Mapping) -> list[tuple[str, str]]:
 def _each(option: str, values: tuple[str, ...], tables: int) -> Sequence[str | None]:
     if len(values) > tables:
         raise click.UsageError(f"{option} can be given once for each table, and no more.")
+    if 1 < len(values) < tables:
+        raise click.UsageError(f"Give {option} once for all {tables} tables, or once for each.")
     return values * (tables // len(values)) if values else [None] * tables
 
 
@@ -130,10 +132,10 @@ def _with_column(mapping: Mapping, wanted: str, files: Files) -> Mapping:
             if name in mapping.columns_used(side):
                 return mapping
             field = new_field(mapping, [each.profiles for each in files], side, name)
-            if not all(source.columns for source in field.sources):
+            if len(files) > 1 and sum(bool(source.columns) for source in field.sources) < 2:
+                lack = f"{files[1 - side].path.name} has no" if len(files) == 2 else "No other table has an"
                 raise VeilmatchError(
-                    f"{files[1 - side].path.name} has no unused column like “{name}”. Give one the "
-                    "same heading, or leave out --use."
+                    f"{lack} unused column like “{name}”. Give one the same heading, or leave out --use."
                 )
             return with_field(mapping, len(mapping.fields), field)
     raise VeilmatchError(f"No column is named “{wanted}”. Check what follows --use.")
@@ -147,7 +149,7 @@ def _with_last_four(mapping: Mapping) -> Mapping:
 
 
 def _with_person(mapping: Mapping, wanted: str, side: int, files: Files, is_for_all: bool) -> Mapping:
-    """Apply `--person COLUMN`. Given once for two tables, it may be a column of just one."""
+    """Apply `--person COLUMN`. Given once for all tables, it may be a column of just some."""
     found = [find_column(file.table.names, wanted) if wanted else "" for file in files]
     if found[side] is None and is_for_all and any(found):
         return mapping

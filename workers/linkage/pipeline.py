@@ -57,15 +57,15 @@ class Job:
     truth: Path | None = None
 
 
-def prepare_tables(tables: Tables, pool: WorkerPool, monitor: Monitor) -> Prepared:
-    """The tables themselves are large, and are let go."""
+def prepare_tables(tables: Tables, pool: WorkerPool, monitor: Monitor, alone: bool = False) -> Prepared:
+    """The tables themselves are large, and are let go. One table is `alone` if it is linked with itself."""
     settings = tables.partner_settings
     headings = (*tables.headings, *(field.name for field in (settings.fields if settings else ())))
     files = read_files(tables.choices, pool, monitor, tables.date_orders, headings)
     mapping = tables.choose_fields(
-        files, lambda own: guess_fields(GuessRequest(own, settings), pool, monitor)
+        files, lambda own: guess_fields(GuessRequest(own, settings, alone=alone), pool, monitor)
     )
-    prepared = prepare_fields(PrepareRequest(files, mapping, settings, tables.encoding), pool, monitor)
+    prepared = prepare_fields(PrepareRequest(files, mapping, settings, tables.encoding, alone), pool, monitor)
     return replace(prepared, sources=tuple(replace(source, table=None) for source in prepared.sources))
 
 
@@ -83,6 +83,6 @@ def _inputs(job: Job, pool: WorkerPool, monitor: Monitor) -> Inputs:
         warm_up(pool, monitor)
         return inputs
     secret = read_secret(job.secret) if job.secret else new_secret()
-    prepared = prepare_tables(job.files, pool, monitor)
+    prepared = prepare_tables(job.files, pool, monitor, alone=len(job.files.choices) == 1)
     warm_up(pool, monitor)
     return encode_prepared(prepared, secret, pool, monitor)

@@ -18,7 +18,7 @@ CHECKING = "Checking values"
 
 @dataclass(frozen=True, repr=False)
 class Recoding:
-    """One file's values with their rows, the other file's values, and which seem to correspond."""
+    """One file's values with their rows, another file's values, and which seem to correspond."""
 
     values: list[tuple[str, int]]
     targets: list[str]
@@ -53,8 +53,14 @@ def _recoding(mapping: Mapping, field: FieldMapping, side: int, tables: Sequence
         common_values(source, [table[name] for name in source.columns]) if source.columns else []
         for source, table in zip(field.sources, tables, strict=True)
     ]
-    if len(tables) == 1 or not values[1 - side]:
+    others = [other for other, found in enumerate(values) if found and other != side]
+    if not others:
         return Recoding(values[side], [], ())
-    theirs = dict(field.sources[1 - side].recodes)
-    targets = sorted({theirs.get(fold(text), text) for text, _ in values[1 - side]} - {""})
-    return Recoding(values[side], targets, suggest_recodes(mapping, field, side, tables))
+    other = max(others, key=lambda each: len(tables[each]))  # It has the most namesakes.
+    theirs = dict(field.sources[other].recodes)
+    targets = sorted({theirs.get(fold(text), text) for text, _ in values[other]} - {""})
+    pair = (side, other)
+    suggested = suggest_recodes(
+        mapping.of_sides(pair), field.of_sides(pair), 0, [tables[each] for each in pair]
+    )
+    return Recoding(values[side], targets, suggested)

@@ -19,7 +19,7 @@ from ...core.linkage.fields.dates import read_date
 from ...core.linkage.fields.editing import without_fields
 from ...core.linkage.fields.ids import find_column, guess_id, missing_id_column, record_ids
 from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
-from ...core.linkage.fields.pairing import guess_one, guess_two
+from ...core.linkage.fields.pairing import guess_one, guess_several
 from ...core.linkage.fields.person_numbers import guess_person_column, person_numbers
 from ...core.linkage.fields.table_profile import profile_table
 from ...core.linkage.fields.values import FieldValues, field_values, open_order
@@ -84,24 +84,27 @@ class InputFile:
 
 @dataclass(frozen=True)
 class GuessRequest:
-    """One file or two; or one file and a partner's `settings`.
+    """Any number of files, and perhaps the `settings` that a partner or an earlier linkage chose.
 
-    `removed` has the traces of the fields that the steward took out of an earlier guess.
+    `removed` has the traces of the fields that the steward took out of an earlier guess. One file is
+    `alone` if it is to be linked with itself, and not with a partner's.
     """
 
     files: tuple[InputFile, ...]
     settings: FieldSettings | None = None
     removed: frozenset[str] = frozenset()
+    alone: bool = False
 
 
 @dataclass(frozen=True)
 class PrepareRequest:
-    """A partner's `settings` bring their own `encoding`."""
+    """A partner's `settings` bring their own `encoding`. `alone` is as in `GuessRequest`."""
 
     files: tuple[InputFile, ...]
     mapping: Mapping
     settings: FieldSettings | None = None
     encoding: Encoding = DEFAULT_ENCODING
+    alone: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +150,7 @@ def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> M
         [file.profiles for file in request.files],
         [file.id_column for file in request.files],
     )
-    mapping = pool.call(_guess, profiles, id_columns, request.settings, monitor=monitor)
+    mapping = pool.call(_guess, profiles, id_columns, request.settings, request.alone, monitor=monitor)
     if any(source.part is Part.AGE for field in mapping.fields for source in field.sources):
         mapping = pool.call(
             settle_ages, mapping, [file.table for file in request.files], profiles, monitor=monitor
@@ -161,7 +164,7 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
     problems = [problem for file in files for problem in file.problems]
     if not all(map(len, files)):
         refuse(problems)
-    if faults := mapping_problems(files, request.mapping):
+    if faults := mapping_problems(files, request.mapping, request.settings):
         refuse(problems + faults)
     encoding = (request.settings or request).encoding
     tasks = [
@@ -178,9 +181,12 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         notes += [f"{file.path.name}: {note}." for result in made for note in result.notes]
         by_file.append(made)
     refuse(problems)
-    if len(files) == 1:
-        notes += _unfilled_notes(files[0], request.mapping)
-        notes += [] if request.settings else nameless_notes(request.mapping)
+    if len(files) == 1 or request.settings:
+        notes += [
+            note for side in range(len(files)) for note in _unfilled_notes(files, request.mapping, side)
+        ]
+    if len(files) == 1 and not (request.settings or request.alone):
+        notes += nameless_notes(request.mapping)
     values, variant_of = zip(*map(with_variants, by_file), strict=True)
     settings = request.settings or pool.call(encoding.design, _samples(fields, values), monitor=monitor)
     numbers = tuple(
@@ -191,11 +197,13 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
     return Prepared(settings, values, variant_of, numbers, sources, remarks, tuple(notes))
 
 
-def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
+def mapping_problems(
+    files: Sequence[InputFile], mapping: Mapping, settings: FieldSettings | None = None
+) -> list[str]:
     """What stands between this mapping and encoding. It is quick, whatever the files' size."""
-    if not any(source.columns for field in mapping.fields for source in field.sources):
-        columns = "; ".join(f"{file.path.name} has {name_columns(file.table.names)}" for file in files)
-        if len(files) == 2:
+    if unused := [file for side, file in enumerate(files) if not mapping.columns_used(side)]:
+        columns = "; ".join(f"{file.path.name} has {name_columns(file.table.names)}" for file in unused)
+        if len(files) > 1 and not settings and len(unused) == len(files):
             cause, remedy = "The files have no columns in common", "give matching columns the same heading"
         elif mapping.fields:
             cause = f"No column fits the fields {name_columns([field.name for field in mapping.fields])}"
@@ -217,7 +225,7 @@ def mapping_problems(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
                     f"{file.path.name} has no column {name_columns(missing)} for the field “{field.name}”. "
                     "Choose its columns again."
                 )
-            elif not source.columns and len(files) == 2:
+            elif not source.columns and len(files) == 2 and not settings:
                 problems.append(
                     f"Choose a column of {file.path.name} for “{field.name}”, or remove the field."
                 )
@@ -232,8 +240,13 @@ def needs_date_order(file: InputFile, kind: Kind, source: FieldSource) -> bool:
 
 
 def same_table_note(files: Sequence[InputFile]) -> str | None:
-    is_twice = len({(file.sha256, file.options.sheet) for file in files}) < len(files)
-    return "Both files are the same table, so each record is linked to itself." if is_twice else None
+    seen: dict[tuple[str, str | None], InputFile] = {}
+    for file in files:
+        if first := seen.get((file.sha256, file.options.sheet)):
+            which = "Both files" if len(files) == 2 else f"{first.path.name} and {file.path.name}"
+            return f"{which} are the same table, so each record is linked to itself."
+        seen[file.sha256, file.options.sheet] = file
+    return None
 
 
 def header_doubt(file: InputFile) -> str | None:
@@ -252,21 +265,25 @@ def nameless_notes(mapping: Mapping) -> list[str]:
     return [note] if names else []
 
 
-def spare_columns_hint(file: InputFile, mapping: Mapping, fields: Sequence[FieldMapping]) -> str:
+def spare_columns_hint(
+    file: InputFile, mapping: Mapping, fields: Sequence[FieldMapping], side: int = 0
+) -> str:
     """A sentence to append, on the custodian's columns that might fill these fields; or nothing."""
-    taken = {file.id_column, mapping.person_column(0), *mapping.columns_used(0)}
+    taken = {file.id_column, mapping.person_column(side), *mapping.columns_used(side)}
     kinds = {field.kind for field in fields}
     spare = [p.name for p in file.profiles if p.kind in kinds and p.filled and p.name not in taken]
     return f" Unused, and of the right kind: {name_columns(spare)}." if spare else ""
 
 
-def _unfilled_notes(file: InputFile, mapping: Mapping) -> list[str]:
+def _unfilled_notes(files: Sequence[InputFile], mapping: Mapping, side: int) -> list[str]:
+    file = files[side]
+    choice = 'choose it on the Fields page, or give --field "{}=COLUMN"'
+    remedy = choice if len(files) == 1 else "head it “{}”"
     return [
         f"{file.path.name}: no column supplies the field “{field.name}”, so it is blank in every record. "
-        f'If you have one, choose it on the Fields page, or give --field "{field.name}=COLUMN".'
-        + spare_columns_hint(file, mapping, [field])
+        f"If you have one, {remedy.format(field.name)}." + spare_columns_hint(file, mapping, [field], side)
         for field in mapping.fields
-        if not field.sources[0].columns
+        if not field.sources[side].columns
     ]
 
 
@@ -360,14 +377,17 @@ def _read(choice: FileChoice, order: DateOrder | None, headings: Sequence[str]) 
 
 
 def _guess(
-    profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str], settings: FieldSettings | None
+    profiles: Sequence[Sequence[Profile]],
+    id_columns: Sequence[str],
+    settings: FieldSettings | None,
+    alone: bool,
 ) -> Mapping:
     if settings:
-        mapping = map_onto(settings, profiles[0], id_columns[0])
+        mapping = Mapping.beside([map_onto(settings, *own) for own in zip(profiles, id_columns, strict=True)])
+    elif len(profiles) == 1:
+        mapping = guess_one(profiles[0], id_columns[0], alone)
     else:
-        mapping = (
-            guess_two(profiles, id_columns) if len(profiles) == 2 else guess_one(profiles[0], id_columns[0])
-        )
+        mapping = guess_several(profiles, id_columns)
     # A number that is compared groups the rows as evidence, which forgives a slip in it.
     taken = ([id_column, *mapping.columns_used(side)] for side, id_column in enumerate(id_columns))
     return replace(mapping, person_columns=tuple(map(guess_person_column, profiles, taken)))

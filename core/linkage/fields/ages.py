@@ -14,7 +14,7 @@ LEAST_NAMESAKES = 5
 
 
 def settle_ages(mapping: Mapping, tables: Sequence[Table], profiles: Sequence[Sequence[Profile]]) -> Mapping:
-    """An age is as at a date in its own row, or in one year. With two files, their namesakes show which."""
+    """An age is as at a date in its own row, or in one year. Namesakes in another file show which."""
     fields, notes = list(mapping.fields), list(mapping.notes)
     for index, field in enumerate(mapping.fields):
         for side, source in enumerate(field.sources):
@@ -26,8 +26,16 @@ def settle_ages(mapping: Mapping, tables: Sequence[Table], profiles: Sequence[Se
                 if p.meaning is Meaning.DATE
             ]
             chosen = [*dated, source][0]
-            if len(tables) == 2:
-                chosen = _best_fit(mapping, index, side, [*dated, source], tables) or chosen
+            # Real years tell more than other ages do, and a long file has more namesakes.
+            others = [other for other, own in enumerate(field.sources) if other != side and own.columns]
+            if others:
+                other = max(others, key=lambda s: (field.sources[s].part is not Part.AGE, len(tables[s])))
+                pair = sorted((side, other))
+                both = [tables[each] for each in pair]
+                chosen = (
+                    _best_fit(mapping.of_sides(pair), index, pair.index(side), [*dated, source], both)
+                    or chosen
+                )
             fields[index] = fields[index].with_source(side, chosen)
             when = f"in {chosen.year}" if chosen.year else f"on “{chosen.columns[1]}”"
             notes.append(f"“{source.columns[0]}” is taken as the age {when}, which gives a year of birth.")

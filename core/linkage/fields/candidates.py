@@ -82,6 +82,9 @@ class Candidate:
         )
 
 
+Group = dict[int, Candidate]  # A field in the making: its candidate in each file that has one.
+
+
 def gather(profiles: Sequence[Profile], id_column: str, side: int) -> tuple[list[Candidate], list[LeftOut]]:
     """A file's candidates, with day, month and year as one date, and the columns that cannot be fields."""
     reasons = {profile.name: _why_unfit(profile) for profile in profiles if profile.name != id_column}
@@ -155,9 +158,13 @@ def own_name_parts(candidates: Sequence[Candidate], with_middle: bool) -> list[C
 
 
 def make_mapping(
-    groups: Sequence[Sequence[Candidate]], left_out: Sequence[LeftOut], notes: Sequence[str]
+    groups: Sequence[Group],
+    files: int,
+    left_out: Sequence[LeftOut],
+    notes: Sequence[str],
+    alone: bool = False,
 ) -> Mapping:
-    """One field for each group, which has a candidate from each file."""
+    """One field for each group. A file that is `alone` is linked with no other."""
 
     def meaning_of(group: Sequence[Candidate]) -> Meaning | None:
         return min((c.meaning for c in group if c.meaning), key=_ORDER.__getitem__, default=None)
@@ -167,11 +174,11 @@ def make_mapping(
         place = _ORDER[meaning] if meaning else len(_ORDER)
         return place, len(group[0].qualifier), words_of(group[0].lead.name)
 
-    ranked = sorted(groups, key=rank)
-    kept = ranked[:MAX_FIELDS]
+    ranked = sorted(groups, key=lambda group: rank(list(group.values())))
+    kept = [list(group.values()) for group in ranked[:MAX_FIELDS]]
     fields: list[FieldMapping] = []
     uses: Counter[str] = Counter()
-    for group in kept:
+    for group, by_side in zip(kept, ranked, strict=False):
         meaning = meaning_of(group)
         headings = [c.heading for c in group if c.heading and c.meaning is meaning and not c.lead.stand_in]
         keeps_name = any(len(c.profiles) > 1 or c.lead.keeps_heading for c in group)
@@ -182,7 +189,7 @@ def make_mapping(
         uses[label] += 1
         is_swappable = meaning in (Meaning.FIRST_NAME, Meaning.LAST_NAME) and uses[label] == 1
         key = NAME_KEY if is_swappable else f"{label} {uses[label]}"
-        sources = tuple(candidate.source() for candidate in group)
+        sources = tuple(by_side[side].source() if side in by_side else FieldSource() for side in range(files))
         name = unused_name(name, [field.name for field in fields])
         fields.append(
             FieldMapping(name, _kind(group), key, sources, _field_meaning(group, meaning, uses[label]))
@@ -192,11 +199,12 @@ def make_mapping(
     surplus = [
         LeftOut(side, profile.name, f"no more than {MAX_FIELDS} fields can be used")
         for group in ranked[MAX_FIELDS:]
-        for side, candidate in enumerate(group)
+        for side, candidate in group.items()
         for profile in candidate.profiles
     ]
     mapping = Mapping(tuple(fields))
-    return with_notes(replace(mapping, left_out=mapping.still_unused([*left_out, *surplus])), kept, notes)
+    mapping = replace(mapping, left_out=mapping.still_unused([*left_out, *surplus]))
+    return with_notes(mapping, kept, notes, "" if alone else "the files" if files > 2 else "both files")
 
 
 def _field_meaning(group: Sequence[Candidate], meaning: Meaning | None, use: int) -> Meaning | None:
@@ -227,14 +235,16 @@ def _swapped_by_values(
     return best if best and shared[best] >= LEAST_SHARED_WORDS_OF_SWAPPED else ()
 
 
-def with_notes(mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str]) -> Mapping:
-    """Add what should be said of the columns in use."""
+def with_notes(
+    mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str], sharers: str = "both files"
+) -> Mapping:
+    """Add what should be said of the columns in use. `sharers` is empty if there is no other file."""
     used = [candidate for group in groups for candidate in group]
     said = list(notes)
     identifiers = (c for c in used if c.lead.meaning in SHARED_NUMBERS or len(c.lead.marks))
-    if names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers)):
+    if sharers and (names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers))):
         said.append(
-            f"Used as an identifier that both files share: {listed(names)}. "
+            f"Used as an identifier that {sharers} share: {listed(names)}. "
             "Leave it out if each file has its own numbering."
         )
     said += [

@@ -75,19 +75,19 @@ def _free_key(meaning: Meaning | None, name: str, keys: Sequence[str]) -> str:
 
 
 def new_field(mapping: Mapping, profiles: Sequence[Sequence[Profile]], side: int, name: str) -> FieldMapping:
-    """A field of one column, with the other file's unused column of a like heading if there is one."""
+    """A field of one column, with each other file's unused column of a like heading if there is one."""
     profile = next(profile for profile in profiles[side] if profile.name == name)
     sources = [FieldSource()] * len(profiles)
     sources[side] = source_of([profile], profile.kind)
-    if len(profiles) == 2:
-        unused = {column.column for column in mapping.left_out if column.side != side}
+    for each in set(range(len(profiles))) - {side}:
+        unused = {column.column for column in mapping.left_out if column.side == each}
         scores = {
             other: heading_similarity(profile.heading, profile.meaning, Candidate.of(other))
-            for other in profiles[1 - side]
+            for other in profiles[each]
             if other.name in unused
         }
         if any(scores.values()):
-            sources[1 - side] = source_of([max(scores, key=scores.__getitem__)], profile.kind)
+            sources[each] = source_of([max(scores, key=scores.__getitem__)], profile.kind)
     key = _free_key(profile.meaning, profile.safe_name, [field.key for field in mapping.fields])
     is_meant = profile.meaning in KINDS and not is_of_someone_else(profile.heading)
     name = unused_name(profile.safe_name, [field.name for field in mapping.fields])

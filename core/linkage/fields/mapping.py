@@ -1,6 +1,6 @@
 """Which columns of each file make up each field."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
@@ -66,6 +66,9 @@ class FieldMapping:
     sources: tuple[FieldSource, ...]
     meaning: Meaning | None = None
 
+    def of_sides(self, sides: Sequence[int]) -> "FieldMapping":
+        return replace(self, sources=tuple(self.sources[side] for side in sides))
+
     def with_source(self, side: int, source: FieldSource) -> "FieldMapping":
         return replace(self, sources=(*self.sources[:side], source, *self.sources[side + 1 :]))
 
@@ -90,6 +93,28 @@ class Mapping:
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
     person_columns: tuple[str, ...] = ()
+
+    @classmethod
+    def beside(cls, mappings: Sequence["Mapping"]) -> "Mapping":
+        """One mapping for several files, from one for each onto the same fields."""
+        fields = (
+            replace(same[0], sources=tuple(field.sources[0] for field in same))
+            for same in zip(*(mapping.fields for mapping in mappings), strict=True)
+        )
+        left_out = (replace(c, side=side) for side, mapping in enumerate(mappings) for c in mapping.left_out)
+        notes = dict.fromkeys(note for mapping in mappings for note in mapping.notes)
+        return cls(tuple(fields), tuple(left_out), tuple(notes))
+
+    def of_sides(self, sides: Sequence[int]) -> "Mapping":
+        """For these of its files, in this order."""
+        return replace(
+            self,
+            fields=tuple(field.of_sides(sides) for field in self.fields),
+            left_out=tuple(
+                replace(c, side=new) for new, old in enumerate(sides) for c in self.left_out if c.side == old
+            ),
+            person_columns=tuple(self.person_columns[side] for side in sides if self.person_columns),
+        )
 
     def person_column(self, side: int) -> str:
         return self.person_columns[side] if self.person_columns else ""

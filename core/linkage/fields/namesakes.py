@@ -20,7 +20,7 @@ LEAST_VOTES = 2
 def namesake_values(mapping: Mapping, field: FieldMapping, tables: Sequence[Table]) -> list[tuple[str, str]]:
     """The values of `field` in each pair of namesakes that has both."""
     wanted = (Meaning.FIRST_NAME, Meaning.LAST_NAME, Meaning.FULL_NAME)
-    names = [each for each in mapping.fields if each.meaning in wanted]
+    names = [f for f in mapping.fields if f.meaning in wanted and all(source.columns for source in f.sources)]
     by_name: list[dict[tuple[str, ...], str]] = []
     for side, table in enumerate(tables):
         cells = zip(*(_cells(each, side, table) for each in (field, *names)), strict=True)

@@ -1,12 +1,14 @@
-"""Guessing the fields of one file, or of two whose columns must be paired."""
+"""Guessing the fields of one file, or of several whose columns must be paired."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import reduce
+from itertools import combinations, permutations, product
 from typing import TypeVar
 
 from . import reshaping
-from .candidates import Candidate, combine, gather, make_mapping, own_name_parts, with_meaning
+from .candidates import Candidate, Group, combine, gather, make_mapping, own_name_parts, with_meaning
 from .column_similarity import possible_marks, shared_marks
 from .column_types import NEARLY_ALL, share
 from .dates import read_date
@@ -36,60 +38,103 @@ _TITLES = {Meaning.NAME, Meaning.TITLE}
 _PLACES = (Meaning.TOWN, Meaning.REGION, Meaning.POSTCODE)
 
 Wanted = TypeVar("Wanted")
+Pair = tuple[Candidate, Candidate]
 
 
-def guess_one(profiles: Sequence[Profile], id_column: str) -> Mapping:
-    """The fields that a custodian proposes to a partner whose file is not at hand."""
+def guess_one(profiles: Sequence[Profile], id_column: str, alone: bool = False) -> Mapping:
+    """The fields to propose to a partner whose file is not at hand, or to link a file `alone` with itself."""
     candidates, left_out = gather(profiles, id_column, 0)
-    if is_about_people(candidates):
+    if are_people := is_about_people(candidates):
         left_out += take_out_payload(candidates, 0)
+        if reshaping.can_split_name(candidates):
+            reshaping.split_name(candidates)
         reshaping.attach_other_values(candidates)
         reshaping.join_surnames(candidates)
         reshaping.offer_suffix(candidates)
         reshaping.age_as_birth(candidates, Meaning.BIRTH_YEAR)
         if any(map(reshaping.is_last_four, candidates)):
             reshaping.cut_numbers(candidates)
-    left_out += [
-        LeftOut(0, c.lead.name, "it looks like an ID; add it if the other file has the same numbers")
-        for c in candidates
-        if c.looks_like_id
-    ]
-    return make_mapping([[c] for c in candidates if not c.looks_like_id], left_out, [])
+    ids = [c for c in candidates if c.looks_like_id and not (alone and _may_show_duplicates(c))]
+    reason = "it looks like an ID" + ("" if alone else "; add it if the other file has the same numbers")
+    left_out += [LeftOut(0, c.lead.name, reason) for c in ids]
+    groups = [{0: c} for c in candidates if c not in ids]
+    return make_mapping(
+        [_as_numbers(group) if are_people else group for group in groups], 1, left_out, [], alone
+    )
 
 
-def guess_two(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
-    (a, left_a), (b, left_b) = (gather(profiles[side], id_columns[side], side) for side in (0, 1))
-    sides, left_out = (a, b), left_a + left_b
-    are_people = all(map(is_about_people, sides))
+def guess_several(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
+    """A field for whatever at least two of the files have. It is blank in the others."""
+    order = list(range(len(profiles)))
+    if len(order) > 2:  # Ties go to the earlier file, and the order in which many are given must not matter.
+        order.sort(key=lambda side: [(p.name, p.rows, p.sample) for p in profiles[side]])
+    mapping = _guess_in_order([profiles[side] for side in order], [id_columns[side] for side in order])
+    return mapping.of_sides([order.index(side) for side in range(len(order))])
+
+
+def _guess_in_order(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
+    gathered = [gather(own, id_columns[side], side) for side, own in enumerate(profiles)]
+    sides = [candidates for candidates, _ in gathered]
+    left_out = [column for _, unfit in gathered for column in unfit]
+    are_people = 2 * sum(map(is_about_people, sides)) > len(sides)
     if are_people:
         is_headed = [any(profile.heading for profile in side) for side in profiles]
         for side, candidates in enumerate(sides):
             left_out += take_out_payload(candidates, side, any(is_headed) and not is_headed[side])
-        _meet_people(a, b)
-    for one, other in ((a, b), (b, a)):
+        _meet_people(sides)
+    for one, other in permutations(sides, 2):
         _meet_full_name(one, other)
-        _meet_year(one, other)
-    _meet_addresses(a, b)
-    pairs, notes, reasons = [], [], {}
-    for x, y in _best_pairs(a, b).items():
-        if reason := _why_useless(x, y):
-            reasons[x] = reasons[y] = reason
-            continue
-        if are_people and _are_numbers(x, y):
-            pairs.append([replace(c, meaning=Meaning.NATIONAL_NUMBER) for c in (x, y)])
-        else:
-            pairs.append([_settle_date_order(x, y), _settle_date_order(y, x)])
-        a.remove(x)
-        b.remove(y)
-        if _is_doubtful(x, y):
-            notes.append(f"“{x.heading}” and “{y.heading}” look alike, so they were paired. Check this.")
+    _meet_years(sides)
+    _meet_addresses([side for side in sides if with_meaning(side, Meaning.ADDRESS)])
+    groups, notes, reasons = _gather_fields(sides)
+    used = {candidate for group in groups for candidate in group.values()}
+    unmatched = (
+        "the other file has no column like it" if len(sides) == 2 else "no other file has a column like it"
+    )
     left_out += [
-        LeftOut(side, profile.name, reasons.get(candidate, "the other file has no column like it"))
+        LeftOut(side, profile.name, reasons.get(candidate, unmatched))
         for side, candidates in enumerate(sides)
         for candidate in candidates
+        if candidate not in used
         for profile in (*candidate.profiles, *candidate.others)
     ]
-    return make_mapping(pairs, sorted(left_out, key=lambda column: column.side), notes)
+    groups = [_with_date_orders(_as_numbers(group) if are_people else group) for group in groups]
+    return make_mapping(groups, len(sides), left_out, notes)
+
+
+def _gather_fields(sides: Sequence[Side]) -> tuple[list[Group], list[str], dict[Candidate, str]]:
+    """Each field's candidates, the pairings in doubt, and why candidates that are alike are of no use."""
+    scores = {pair: score for a, b in combinations(sides, 2) for pair, score in _scores(a, b).items()}
+    alike = _join(sides, sorted(scores, key=scores.__getitem__, reverse=True), scores)
+    useful, reasons = [], {}
+    for x, y in scores:
+        if alike[x] is alike[y] and (reason := _why_useless(x, y)):
+            reasons[x] = reasons[y] = reason if len(sides) == 2 else reason.replace("two files", "files")
+        elif alike[x] is alike[y]:
+            useful.append((x, y))
+    joined = _join(sides, useful, scores)
+    groups = [group for c, group in joined.items() if len(group) > 1 and c is group[min(group)]]
+    # A column is in doubt only if no file has one that is plainly the same.
+    sure = {c for pair in useful if not _is_doubtful(*pair) for c in pair}
+    notes = []
+    for x, y in sorted(useful, key=scores.__getitem__, reverse=True):
+        if not sure >= {x, y}:
+            notes.append(f"“{x.heading}” and “{y.heading}” look alike, so they were paired. Check this.")
+            sure |= {x, y}
+    return [dict(sorted(group.items())) for group in groups], notes, reasons
+
+
+def _join(sides: Sequence[Side], pairs: Iterable[Pair], scores: dict[Pair, float]) -> dict[Candidate, Group]:
+    """Each candidate's group, after the groups of each pair in turn were joined if they could be."""
+    groups = {c: {side: c} for side, candidates in enumerate(sides) for c in candidates}
+    for x, y in pairs:
+        across = list(product(groups[x].values(), groups[y].values()))
+        # One vague column must not bridge two fields.
+        is_alike = 2 * sum(pair in scores or pair[::-1] in scores for pair in across) >= len(across)
+        if is_alike and groups[x].keys().isdisjoint(groups[y]):
+            whole = groups[x] | groups[y]
+            groups |= dict.fromkeys(whole.values(), whole)
+    return groups
 
 
 def best_first(scores: dict[tuple[Wanted, Candidate], float]) -> dict[Wanted, Candidate]:
@@ -129,30 +174,47 @@ def _is_doubtful(x: Candidate, y: Candidate) -> bool:
     return bool(x.heading and y.heading) and by_heading < (SAME_HEADING if is_vague else SAME_MEANING)
 
 
-def _meet_people(a: Side, b: Side) -> None:
-    can_split = reshaping.can_split_name(a) and reshaping.can_split_name(b)
-    is_cut = any(map(reshaping.is_last_four, (*a, *b)))
-    for side, other in ((a, b), (b, a)):
-        if can_split and len(own_name_parts(side, with_middle=False)) < 2:
-            reshaping.split_name(side, next(c for c in with_meaning(side, Meaning.FULL_NAME) if c.is_own))
+def _others(sides: Sequence[Side], side: Side) -> list[Side]:
+    return [other for other in sides if other is not side]
+
+
+def _meet_people(sides: Sequence[Side]) -> None:
+    can_split = sum(map(reshaping.can_split_name, sides)) >= 2
+    is_cut = [any(map(reshaping.is_last_four, side)) for side in sides]
+    is_whole = [
+        bool(with_meaning(s, Meaning.NATIONAL_NUMBER)) and not cut
+        for s, cut in zip(sides, is_cut, strict=True)
+    ]
+    for side, has_whole in zip(sides, is_whole, strict=True):
+        if can_split:
+            reshaping.split_name(side)
         reshaping.attach_other_values(side)
         reshaping.offer_suffix(side)
-        if is_cut:
-            reshaping.cut_numbers(side)
-        if with_meaning(other, *BIRTHS):
+        if any(is_cut):
+            reshaping.cut_numbers(side, keeps_whole=has_whole and sum(is_whole) >= 2)
+        if any(with_meaning(other, *BIRTHS) for other in _others(sides, side)):
             reshaping.age_as_birth(side, Meaning.BIRTH_YEAR)
-    for side, other in ((a, b), (b, a)):
+    for side, other in permutations(sides, 2):
         theirs = reshaping.surnames(other)
         if len(theirs) == 1 and theirs[0].part is Part.WHOLE and theirs[0].lead.words > LEAST_WORDS_OF_TWO:
             reshaping.join_surnames(side)
 
 
-def _are_numbers(x: Candidate, y: Candidate) -> bool:
-    """Whether codes of unknown meaning are one person's each, unlike a household's telephone."""
-    return all(
+def _may_show_duplicates(code: Candidate) -> bool:
+    """Whether rows share it. The keeper's own number for a person groups rows without being compared."""
+    is_person_number = code.lead.meaning is Meaning.ID and code.lead.follows_people
+    return code.lead.distinct < code.lead.filled and not is_person_number
+
+
+def _as_numbers(group: Group) -> Group:
+    """Codes of unknown meaning are national numbers if they are one person's each, unlike a telephone."""
+    are_numbers = all(
         c.meaning is Meaning.NATIONAL_NUMBER or (c.looks_like_id and c.lead.follows_people is not False)
-        for c in (x, y)
+        for c in group.values()
     )
+    return {
+        side: replace(c, meaning=Meaning.NATIONAL_NUMBER) if are_numbers else c for side, c in group.items()
+    }
 
 
 def _meet_full_name(parted: Side, whole: Side) -> None:
@@ -169,46 +231,58 @@ def _meet_full_name(parted: Side, whole: Side) -> None:
         whole[whole.index(name)] = replace(name, meaning=parts[0].meaning, part=part)
 
 
-def _meet_year(dated: Side, other: Side) -> None:
-    """A file that has only the year meets the year of the other's date."""
-    years, dates = with_meaning(other, *YEARS), with_meaning(dated, *DATES)
-    if years and dates and not with_meaning(dated, *YEARS) and not with_meaning(other, *DATES):
-        dated[dated.index(dates[0])] = replace(dates[0], meaning=years[0].meaning, part=Part.YEAR)
-        other[other.index(years[0])] = replace(years[0], kind=Kind.DATE)
-
-
-def _meet_addresses(a: Side, b: Side) -> None:
-    """Where the files cut an address up differently, each side's pieces become one field."""
-    pieces = [with_meaning(side, Meaning.HOUSE_NUMBER, Meaning.ADDRESS) for side in (a, b)]
-    if not all(with_meaning(side, Meaning.ADDRESS) for side in (a, b)):
+def _meet_years(sides: Sequence[Side]) -> None:
+    """A file that has only the year meets the year of the others' dates, which they keep for each other."""
+    dated = [side for side in sides if with_meaning(side, *DATES) and not with_meaning(side, *YEARS)]
+    undated = [side for side in sides if with_meaning(side, *YEARS) and not with_meaning(side, *DATES)]
+    if not (dated and undated):
         return
+    years = [with_meaning(side, *YEARS)[0] for side in undated]
+    for side, year in zip(undated, years, strict=True):
+        side[side.index(year)] = replace(year, kind=Kind.DATE)
+    for side in dated:
+        date = with_meaning(side, *DATES)[0]
+        at = side.index(date)
+        side[at : at + 1] = [date] * (len(dated) > 1) + [
+            replace(date, meaning=years[0].meaning, part=Part.YEAR)
+        ]
+
+
+def _meet_addresses(sides: Sequence[Side]) -> None:
+    """Where the files cut an address up differently, each side's pieces become one field."""
+    kept = [
+        list(dict.fromkeys(c for other in _others(sides, side) for c in _address_pieces(side, other)))
+        for side in sides
+    ]
+    if len(set(map(len, kept))) > 1:
+        for side, parts in zip(sides, kept, strict=True):
+            combine(side, parts, Meaning.ADDRESS, Kind.TEXT)
+
+
+def _address_pieces(side: Side, other_side: Side) -> list[Candidate]:
+    """The columns that hold what the other file's address does."""
+    own, others = (with_meaning(each, Meaning.HOUSE_NUMBER, Meaning.ADDRESS) for each in (side, other_side))
 
     def is_inside(piece: Candidate, others: Side) -> bool:
         return sum(piece.lead.sketch.found_in(other.lead.sketch) for other in others) > LEAST_INSIDE
 
-    kept = []
-    for own, others, side, other_side in zip(pieces, pieces[::-1], (a, b), (b, a), strict=True):
-        lacking = [place for place in _PLACES if not with_meaning(other_side, place)]
-        places = [c for c in with_meaning(side, *lacking) if is_inside(c, others) and not is_inside(c, own)]
-        # A piece that the other file simply lacks would only add differences.
-        kept.append([c for c in own if len(own) <= len(others) or is_inside(c, others)] or own)
-        kept[-1] += places
-    if len(kept[0]) != len(kept[1]):
-        for side, parts in zip((a, b), kept, strict=True):
-            combine(side, parts, Meaning.ADDRESS, Kind.TEXT)
+    lacking = [place for place in _PLACES if not with_meaning(other_side, place)]
+    places = [c for c in with_meaning(side, *lacking) if is_inside(c, others) and not is_inside(c, own)]
+    # A piece that the other file simply lacks would only add differences.
+    return ([c for c in own if len(own) <= len(others) or is_inside(c, others)] or own) + places
 
 
-def _best_pairs(a: Side, b: Side) -> dict[Candidate, Candidate]:
+def _scores(a: Side, b: Side) -> dict[Pair, float]:
+    """For the candidates that could be paired."""
     if len(a) * len(b) > MOST_COLUMNS_COMPARED:
         by_label = {_label(y): y for y in b}
-        return {x: y for x in a if (y := by_label.pop(_label(x), None))}
-    scores = {
+        return {(x, y): SAME_HEADING for x in a if (y := by_label.pop(_label(x), None))}
+    return {
         (x, y): score + SAME_PLACE * ((len(a) == len(b) and i == j) or x.lead.name == y.lead.name)
         for i, x in enumerate(a)
         for j, y in enumerate(b)
         if (score := _score(x, y))
     }
-    return best_first(scores)
 
 
 def _label(candidate: Candidate) -> object:
@@ -276,6 +350,13 @@ def _why_useless(x: Candidate, y: Candidate) -> str:
     if is_judged and Kind.CATEGORY in (x.kind, y.kind) and x.shared_words(y) < LEAST_SHARED_CODES:
         return "the two files use different codes for it; add it as a field and recode one to use it"
     return ""
+
+
+def _with_date_orders(group: Group) -> Group:
+    return {
+        side: reduce(_settle_date_order, (other for other in group.values() if other is not own), own)
+        for side, own in group.items()
+    }
 
 
 def _settle_date_order(own: Candidate, other: Candidate) -> Candidate:

@@ -61,7 +61,10 @@ def can_split_name(side: Sequence[Candidate]) -> bool:
     return is_in_order and share(given, lambda name: len(name.split()) == 1) >= LEAST_SHARE_IN_TWO_PARTS
 
 
-def split_name(side: Side, whole: Candidate) -> None:
+def split_name(side: Side) -> None:
+    whole = next((c for c in with_meaning(side, Meaning.FULL_NAME, Meaning.NAME) if c.is_own), None)
+    if not whole or len(own_name_parts(side, with_middle=False)) == 2:
+        return
     side[side.index(whole)] = replace(whole, meaning=Meaning.FIRST_NAME, part=Part.GIVEN)
     side.append(replace(whole, meaning=Meaning.LAST_NAME, part=Part.FAMILY))
 
@@ -81,9 +84,10 @@ def is_last_four(candidate: Candidate) -> bool:
     return is_number and share(candidate.lead.sample, is_cut_short) >= LEAST_SHARE_CUT_SHORT
 
 
-def cut_numbers(side: Side) -> None:
+def cut_numbers(side: Side, keeps_whole: bool = False) -> None:
     for number in with_meaning(side, Meaning.NATIONAL_NUMBER)[:1]:
-        side[side.index(number)] = replace(number, meaning=Meaning.LAST_FOUR)
+        at = side.index(number)
+        side[at : at + 1] = [number] * keeps_whole + [replace(number, meaning=Meaning.LAST_FOUR)]
 
 
 def age_as_birth(side: Side, meaning: Meaning) -> None:

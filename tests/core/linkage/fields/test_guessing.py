@@ -11,7 +11,7 @@ from veilmatch.core.linkage.fields.column_types import heading_hint
 from veilmatch.core.linkage.fields.ids import guess_id
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.mapping import NAME_KEY
-from veilmatch.core.linkage.fields.pairing import guess_two
+from veilmatch.core.linkage.fields.pairing import guess_several
 from veilmatch.core.linkage.fields.table_profile import profile_table
 from veilmatch.core.tables import Column, Table, load_table, write_csv
 
@@ -34,7 +34,7 @@ def phrases(draw, vocabulary, length, count=ROWS):
 def guess(*sides):
     tables = [Table(tuple(Column.of(name, map(str, c)) for name, c in side.items())) for side in sides]
     profiles = list(map(profile_table, tables))
-    return guess_two(profiles, list(map(guess_id, profiles)))
+    return guess_several(profiles, list(map(guess_id, profiles)))
 
 
 def pairs(mapping):
@@ -54,7 +54,7 @@ def test_headings_that_only_count_the_columns_leave_the_pairing_to_the_values(dr
         assert loaded.options.header and len(loaded.table) == rows
         profiles.append(profile_table(loaded.table))
     assert list(map(guess_id, profiles)) == [names[0]] * 2
-    found = pairs(guess_two(profiles, [names[0]] * 2))
+    found = pairs(guess_several(profiles, [names[0]] * 2))
     assert found == {(names[1], names[2]), (names[2], names[3]), (names[3], names[1])}
 
 

@@ -13,7 +13,7 @@ from veilmatch.core.linkage.fields.ages import settle_ages
 from veilmatch.core.linkage.fields.cleaning import cleaned
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.meanings import Meaning
-from veilmatch.core.linkage.fields.pairing import guess_one, guess_two
+from veilmatch.core.linkage.fields.pairing import guess_one, guess_several
 from veilmatch.core.linkage.fields.person_numbers import NO_NUMBER, guess_person_column, person_numbers
 from veilmatch.core.linkage.fields.table_profile import profile_table
 from veilmatch.core.linkage.fields.values import field_values
@@ -144,7 +144,7 @@ def test_namesakes_show_when_the_ages_were_taken(is_dated):
     ages = [year - birth - draw.randrange(2) for year, birth in zip(years, born, strict=True)]
     tables = table(), table("first_name", "last_name", age=ages, visit_date=visits)
     profiles = list(map(profile_table, tables))
-    field = settle_ages(guess_two(profiles, ["", ""]), tables, profiles).fields[2]
+    field = settle_ages(guess_several(profiles, ["", ""]), tables, profiles).fields[2]
     source = field.sources[1]
     assert (field.meaning, source.part, source.year) == (
         Meaning.BIRTH_YEAR,
