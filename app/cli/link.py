@@ -12,9 +12,8 @@ from .options import Reading, encoding_options, reading_options
 from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 
 
-@click.command(short_help="Link two tables, or two encoded files.")
-@click.argument("a", type=INPUT_FILE)
-@click.argument("b", type=INPUT_FILE)
+@click.command(short_help="Find the people in tables, or in encoded files.")
+@click.argument("files", type=INPUT_FILE, nargs=-1, required=True, metavar="FILE...")
 @click.option("--out", type=OUTPUT_FOLDER, required=True, metavar="DIR", help="The folder to write to.")
 @click.option("--threshold", type=float, metavar="ϑ", help="The largest difference allowed.")
 @click.option("--delta", type=float, metavar="δ", help="The chance of missing a pair at ϑ. [default: 0.1]")
@@ -22,6 +21,7 @@ from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 @click.option("--groups", type=int, metavar="Λ", help="Blocking groups.")
 @click.option("--matching", type=click.Choice([m.value for m in Matching]), help="[default: one-to-one]")
 @click.option("--balance", type=click.Choice([b.value for b in Balance]), help="Which errors to avoid most.")
+@click.option("--once", multiple=True, metavar="NAME", help="A file that has each person once. Repeatable.")
 @encoding_options
 @click.option("--secret", type=INPUT_FILE, metavar="KEY", help="A secret file. [default: a random secret]")
 @click.option("--seed", type=int, metavar="N", help="Drives sampling and permutations. [default: 0]")
@@ -30,8 +30,7 @@ from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 @place_options
 @reading_options
 def link(
-    a: Path,
-    b: Path,
+    files: tuple[Path, ...],
     out: Path,
     preset: str | None,
     whole_record: bool,
@@ -40,18 +39,20 @@ def link(
     balance: str | None,
     secret: Path | None,
     truth: Path | None,
+    once: tuple[str, ...],
     workers: int | None,
     reading: Reading,
     place: Place,
     **numbers: float | None,
 ) -> None:
-    """Link A and B: two tables, two .vmenc files or two clkhash files.
+    """Link one FILE or more: all tables, all .vmenc files or all clkhash files. One means its duplicates.
 
-    Writes people.csv, matches.csv, report.json and report.html; for encoded files, also for_a.csv and
-    for_b.csv to send back to the custodians. Whatever is not given is chosen from the data.
+    Writes people.csv, report.json and report.html; for two files, matches.csv; and for encoded files,
+    for_a.csv, for_b.csv and so on, to send back to the custodians. Whatever is not given is chosen from
+    the data.
 
-    --id, --person, --sheet, --encoding, --delimiter and --date-order apply to both tables, or to A and then B
-    if given twice.
+    --id, --person, --sheet, --encoding, --delimiter and --date-order apply to every table, or to each in turn
+    if given as often as there are tables.
     """
     if preset and balance:
         raise click.UsageError("--preset paper links every pair within ϑ, so leave out --balance.")
@@ -65,7 +66,9 @@ def link(
         from .linking import LinkRun, run_link
         from .tables import Design
 
-        run = LinkRun((a, b), out, options, reading, Design.of(preset, whole_record, noise), secret, truth)
+        run = LinkRun(
+            files, out, options, reading, Design.of(preset, whole_record, noise), secret, truth, once
+        )
         searcher = place.searcher()
         summary = run_link(run, pool, monitor, searcher)
     place.add_to(summary, searcher)

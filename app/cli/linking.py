@@ -1,4 +1,4 @@
-"""The steps of `veilmatch link`, from two files to a folder of results."""
+"""The steps of `veilmatch link`, from the files to a folder of results."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,7 @@ import click
 from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
 from ...core.linkage.exchange.encoded_file import is_encoded_file
+from ...core.linkage.exchange.source import check_count
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.exports import Export, outputs_in
 from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_facts
@@ -41,11 +42,14 @@ class LinkRun:
     design: Design = Design()  # noqa: RUF009
     secret: Path | None = None
     truth: Path | None = None
+    once: tuple[str, ...] = ()
 
 
 def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Summary:
+    check_count(len(run.paths))
     are_encoded = _are_encoded(run)
-    outputs = outputs_in(run.out, OUTPUTS | RESULTS if are_encoded else OUTPUTS, len(run.paths))
+    names = {each: name for each, name in OUTPUTS.items() if each is not Export.PAIRS or len(run.paths) == 2}
+    outputs = outputs_in(run.out, names | RESULTS if are_encoded else names, len(run.paths))
     paths, inputs = [output.path for output in outputs], [*run.paths, run.secret, run.truth]
     protect_inputs(paths, inputs)
     check_writable(*paths)
@@ -54,7 +58,7 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
 
     summary = Summary()
     files = run.paths if are_encoded else tables_of(run.paths, run.reading, run.design, summary)
-    linkage = link_files(Job(files, run.options, run.secret, run.truth), pool, monitor, searcher)
+    linkage = link_files(Job(files, run.options, run.secret, run.truth, run.once), pool, monitor, searcher)
     export(ExportRequest(linkage, outputs, obsolete=obsolete), pool, monitor)
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
     summary.facts += [accuracy_facts(linkage.evaluation)] if linkage.evaluation else []
@@ -78,7 +82,7 @@ def _are_encoded(run: LinkRun) -> bool:
         refuse_stored(table)
         raise VeilmatchError(
             f"{encoded.name} is an encoded file, but {table.name} is not. "
-            "Give two tables, or two encoded files. Unpack any that came zipped."
+            "Give only tables, or only encoded files. Unpack any that came zipped."
         )
     if any(is_encoded) and run.secret:
         raise click.UsageError("Encoded files are linked without the secret, so leave out --secret.")

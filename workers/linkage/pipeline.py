@@ -12,6 +12,7 @@ from ...core.linkage.encoding.settings import Encoding, FieldSettings
 from ...core.linkage.exchange.encoded_file import inputs_of
 from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.exchange.secret import new_secret, read_secret
+from ...core.linkage.exchange.source import sides_named
 from ...core.linkage.fields.mapping import DateOrder, Mapping
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.linkage import Linkage
@@ -55,6 +56,7 @@ class Job:
     options: LinkOptions = LinkOptions()  # noqa: RUF009
     secret: Path | None = None
     truth: Path | None = None
+    once: tuple[str, ...] = ()  # The names of the sources that have each person once.
 
 
 def prepare_tables(tables: Tables, pool: WorkerPool, monitor: Monitor, alone: bool = False) -> Prepared:
@@ -71,6 +73,7 @@ def prepare_tables(tables: Tables, pool: WorkerPool, monitor: Monitor, alone: bo
 
 def link_files(job: Job, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Linkage:
     inputs = _inputs(job, pool, monitor)
+    inputs = inputs.with_once(sides_named(job.once, inputs.sources))
     truth = load_truth(job.truth, inputs.sources, pool, monitor) if job.truth else None
     linkage = link(LinkRequest(inputs, job.options), pool, monitor, searcher)
     return replace(linkage, truth=truth, notes=linkage.notes + (truth.notes if truth else ()))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
-from ...core.arrays import Rows
+from ...core.arrays import Integers, Rows
 from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, places_of, protect_inputs, staged
 from ...core.linkage.encoding.encodings import DEFAULT_ENCODING
@@ -54,6 +55,7 @@ class LinkProject:
     selection: Selection | None = None
     truth: Path | None = None
     removed: frozenset[str] = frozenset()  # The traces of the fields that the steward took out.
+    once: frozenset[int] = frozenset()  # The inputs that have each person once.
 
 
 @dataclass(frozen=True)
@@ -145,18 +147,23 @@ def _is_consistent(project: LinkProject) -> bool:
         return True
     links, rows = result.links, result.row_links
     decided = selection.accepted | selection.rejected if selection else frozenset()
+    ruled = [row for ruling in selection.rulings for group in ruling for row in group] if selection else []
     columns = (
         [*each.rows, *(a for a in vars(each).values() if a is not each.rows)] for each in (links, rows)
     )
     return (
         all(len({array.shape[:1] for array in arrays}) == 1 for arrays in columns)
-        and [people.ndim for people in result.people] == [1] * len(links.rows)
-        and all(all(map(_are_below, each.rows, result.sizes)) for each in (links, rows))
+        and {people.ndim for people in result.people} == {1}
+        and links.sides.shape == (len(links), 2)
+        and _are_below(links.sides, len(result.sizes))
+        and all(map(_are_below, links.rows, np.take(result.sizes, links.sides.T)))
+        and (not result.is_pairwise or all(map(_are_below, rows.rows, result.sizes)))
+        and all(0 <= row < sum(result.sizes) for row in ruled)
         and all(map(_are_below, result.people, result.sizes))
         and _are_below(rows.link, len(links))
         and all(0 <= index < len(links) for index in decided)
     )
 
 
-def _are_below(numbers: Rows, limit: int) -> bool:
+def _are_below(numbers: Rows, limit: int | Integers) -> bool:
     return bool(((numbers >= 0) & (numbers < limit)).all())

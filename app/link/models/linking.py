@@ -100,5 +100,5 @@ class LinkingModel(Model):
 
 def _same_pairs(indices: frozenset[int], earlier: LinkResult, later: LinkResult) -> frozenset[int]:
     """The later links between the people who now hold these links' rows."""
-    holders = (own[rows[list(indices)]] for own, rows in zip(later.people, earlier.links.rows, strict=True))
+    holders = (later.pooled_people[rows[list(indices)]] for rows in earlier.linked_rows)
     return frozenset(np.flatnonzero(np.isin(pack(*later.linked_people), pack(*holders))).tolist())

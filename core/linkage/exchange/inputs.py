@@ -1,6 +1,7 @@
 """The sources of a linkage with their filters, whether they were encoded here or received."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from ..encoding.encoded import Encoded
 from ..encoding.settings import FieldSettings
@@ -20,3 +21,8 @@ class Inputs:
     def settings(self) -> FieldSettings:
         """Of several revisions of the same settings, the latest knows the fields' meanings."""
         return max((own.settings for own in self.encoded), key=lambda settings: settings.cleaning)
+
+    def with_once(self, sides: Collection[int]) -> "Inputs":
+        """Just these sources have each person once."""
+        sources = (replace(source, once=side in sides) for side, source in enumerate(self.sources))
+        return replace(self, sources=tuple(sources))

@@ -1,5 +1,7 @@
 """One of the files of a linkage, as exports and reports need to know it."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
@@ -7,10 +9,14 @@ from string import ascii_uppercase
 import numpy as np
 
 from ...arrays import Words
+from ...errors import VeilmatchError
+from ...tables.problems import listed
 from ...tables.table import Column, Table
 from ..grouping.ids import row_keys
 
-LETTERS = ascii_uppercase  # What the sources are called, in order.
+# What the sources are called, in order: A to Z, then AA and so on.
+LETTERS = tuple(first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase)
+MOST_SOURCES = len(LETTERS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,8 @@ class Source:
     tokens: Words | None = None
     sheet: str | None = None
     id_column: str = ""  # Empty if the IDs are row numbers or tokens.
+    once: bool = False  # Whether the steward says that it has each person once.
+    name: str = ""  # In place of the one that `source_names` takes from the path.
 
     def row_keys(self, place: int) -> Words:
         """What the IDs are made from. `place` tells apart one file that is given twice."""
@@ -37,3 +45,41 @@ class Source:
             return row_keys(self.encoding_id, self.tokens)
         rows = len(self.ids)
         return row_keys(f"{place} {self.sha256} {self.sheet} {rows}", np.arange(rows, dtype=np.uint64))
+
+
+def source_names(sources: Sequence[Source]) -> list[str]:
+    """Each file's name without its suffix. Equal ones get their folder, sheet or place too."""
+    paths = [source.path.absolute() for source in sources]
+    stems = [(path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem for path in paths]
+    names = [source.name or stem for source, stem in zip(sources, stems, strict=True)]
+    for longer in (
+        [f"{path.parent.name}/{stem}" for path, stem in zip(paths, stems, strict=True)],
+        [f"{stem}/{source.sheet}" for source, stem in zip(sources, stems, strict=True)],
+        [f"{stem}/{place}" for place, stem in enumerate(stems, 1)],
+    ):
+        counts = Counter(names)
+        names = [
+            name if source.name or counts[name] == 1 else other
+            for source, name, other in zip(sources, names, longer, strict=True)
+        ]
+    return names
+
+
+def check_count(files: int) -> None:
+    if not 1 <= files <= MOST_SOURCES:
+        raise VeilmatchError(f"Choose from 1 to {MOST_SOURCES} files; {files:,} are chosen.")
+
+
+def sides_named(wanted: Iterable[str], sources: Sequence[Source]) -> set[int]:
+    """A source is known by its name, its file's name or its path."""
+    names, sides = source_names(sources), set()
+    for each in wanted:
+        found = {
+            side
+            for side, (name, source) in enumerate(zip(names, sources, strict=True))
+            if each.casefold() in (name.casefold(), source.path.name.casefold()) or Path(each) == source.path
+        }
+        if not found:
+            raise VeilmatchError(f"None of the files is named “{each}”. Choose from {listed(names)}.")
+        sides |= found
+    return sides

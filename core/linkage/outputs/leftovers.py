@@ -13,7 +13,7 @@ CLKHASH_HEADING = b"row,link_id"  # A result for a clkhash file has no label.
 
 def leftovers(folder: Path, names: Iterable[str], spared: Collection[Path | None]) -> list[Path]:
     """The files there with one of these `names`, in which {} stands for any source's letter."""
-    paths = dict.fromkeys(folder / name.format(letter) for name in names for letter in LETTERS.lower())
+    paths = dict.fromkeys(folder / name.format(letter.lower()) for name in names for letter in LETTERS)
     kept = [path for path in spared if path and path.exists()]
     return [path for path in paths if path.is_file() and not any(map(path.samefile, kept))]
 

@@ -11,7 +11,7 @@ from ..encoding.settings import FieldSettings
 from ..exchange.inputs import Inputs
 from ..exchange.source import Source
 from ..exchange.tokens import link_id_column
-from ..grouping.across import Headcount, count_people, join_people
+from ..grouping.across import Headcount, count_people, count_sources, join_people
 from ..grouping.ids import link_ids, person_ids, person_keys
 from ..options import Balance
 from ..scoring.evaluation import Evaluation, evaluate
@@ -41,7 +41,9 @@ class Linkage:
     def of(cls, inputs: Inputs, result: LinkResult, survey: Survey | None = None) -> "Linkage":
         made = cls(inputs.sources, inputs.settings, result, result.default_selection, survey)
         sides = range(len(made.sources))
-        has_more = any(len(made.shared_rows(side)) > len(made.linked_rows(side)) for side in sides)
+        has_more = result.is_pairwise and any(
+            len(made.shared_rows(side)) > len(made.linked_rows(side)) for side in sides
+        )
         return replace(made, notes=(*inputs.remarks, *inputs.notes, *result.notices, *[MORE_ROWS] * has_more))
 
     @cached_property
@@ -58,7 +60,12 @@ class Linkage:
 
     @cached_property
     def row_links(self) -> RowLinks:
-        return self.result.kept_rows(self.selection)
+        """Of two sources. A pair whose rows a reviewer has split is left out."""
+        found = self.result.kept_rows(self.selection)
+        if not (self.selection.rulings and self.result.is_pairwise):
+            return found
+        one, other = (people[rows] for people, rows in zip(self.people, found.rows, strict=True))
+        return found.take((one == other) | ~self.result.links.joins[found.link])
 
     @property
     def rows(self) -> tuple[Rows, ...]:
@@ -87,16 +94,24 @@ class Linkage:
 
     @cached_property
     def headcount(self) -> Headcount:
-        return count_people(self.result, self.people)
+        return count_people(self.people)
 
     def linked_rows(self, side: int) -> Integers:
-        """The source's rows that are in a link, in order."""
+        """The source's rows that are in a link, in order. Only two sources have links between rows."""
+        if not self.result.is_pairwise:
+            return self.shared_rows(side)
         return np.flatnonzero(np.bincount(self.rows[side]))
 
     def shared_rows(self, side: int) -> Integers:
-        """The rows whose person has a link, in order."""
-        people = self.people[side]
-        return np.flatnonzero(np.isin(people, people[self.rows[side]]))
+        """The rows whose person is in another source too, or has a link to one, in order."""
+        people, is_shared = self.people[side], self._sources_of_person > 1
+        if self.result.is_pairwise:
+            is_shared[people[self.rows[side]]] = True
+        return np.flatnonzero(is_shared[people])
+
+    @cached_property
+    def _sources_of_person(self) -> Integers:
+        return count_sources(self.people)
 
     @cached_property
     def _row_keys(self) -> list[Words]:

@@ -1,13 +1,11 @@
 """people.csv: the person ID of every row of every file."""
 
-from collections import Counter
-from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
 from ...tables.table import Column, Table, Texts
-from ..exchange.source import Source
+from ..exchange.source import source_names
 from ..grouping.ids import person_ids
 from .linkage import Linkage
 
@@ -24,18 +22,3 @@ def people_table(linkage: Linkage) -> Table:
             person_ids(np.concatenate(linkage.person_keys)),
         )
     )
-
-
-def source_names(sources: Sequence[Source]) -> list[str]:
-    """Each file's name without its suffix. Equal ones get their folder, sheet or place too."""
-    paths = [source.path.absolute() for source in sources]
-    stems = [(path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem for path in paths]
-    names = stems
-    for longer in (
-        [f"{path.parent.name}/{stem}" for path, stem in zip(paths, stems, strict=True)],
-        [f"{stem}/{source.sheet}" for source, stem in zip(sources, stems, strict=True)],
-        [f"{stem}/{place}" for place, stem in enumerate(stems, 1)],
-    ):
-        counts = Counter(names)
-        names = [name if counts[name] == 1 else other for name, other in zip(names, longer, strict=True)]
-    return names

@@ -23,7 +23,7 @@ from .fitting import Model, fit
 from .frequencies import Frequencies, count_values
 from .matching import choose_links, find_rivals
 from .patterns import NO_LEVEL, describe
-from .result import BLANK, NO_RIVAL, Decided, FieldWeight, Links, RowLinks, probability_of
+from .result import BLANK, NO_RIVAL, Decided, FieldWeight, Links, RowLinks, a_and_b, probability_of
 from .row_links import link_rows
 from .sides import Side, Sides, by_owner
 from .similarity import compare_fields
@@ -75,6 +75,7 @@ def decide_by_distance(
         np.zeros(fields.percent.shape, np.float16),
         _rows_of(rivals[chosen], rows),
         np.isin(chosen, joining),
+        a_and_b(len(chosen)),
     )
     own = np.flatnonzero(np.isin(chosen, linked)).astype(np.int32)
     row_links = RowLinks(own, tuple(each[own] for each in links.rows), links.distance[own])
@@ -112,6 +113,7 @@ def decide_by_weights(
         possible.field_points[chosen].astype(np.float16),
         _rows_of(rivals[chosen], [_first_rows(own)[p] for own, p in zip(records, people, strict=True)]),
         np.ones(len(chosen), bool),
+        a_and_b(len(chosen)),
     )
 
     probability = probability_of(possible.score)

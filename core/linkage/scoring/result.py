@@ -24,7 +24,9 @@ LEAST_CHANCE_OF_KIN, LEAST_POINTS_OF_KIN = 0.005, 15  # An unlikely pair with so
 class Links:
     """Possible links between people, best first and reaching below the cut-off. A link is known by its index.
 
-    `rows` has, for each source, the closest row of each link's person.
+    `rows` has, for each of a link's two ends, the closest row of its person, and `sides` a column with that
+    row's source. Between two sources the ends are A and B. Otherwise the links are the merges of groups,
+    which never close a ring, and both ends may lie in one source.
 
     With learned weights a score is log2 of the odds that the link is right: 0 is even odds, and
     each point doubles them. Under the paper's rule it is the Jaccard similarity.
@@ -40,6 +42,7 @@ class Links:
     evidence: NDArray[np.float16]  # The points each filter adds to the score; zero under the paper's rule.
     rivals: Rows  # For a tied link, each source's row of the pair it shut out; else NO_RIVAL.
     joins: Bools  # Whether it makes its two people one. Only under the paper's rule may it not.
+    sides: Rows
 
     def __len__(self) -> int:
         return len(self.score)
@@ -69,13 +72,21 @@ class FieldWeight:
     blank_share: float
 
 
+# Groups of pooled rows. The rows of a group are one person, and different groups are different people.
+Ruling = tuple[tuple[int, ...], ...]
+
+
 @dataclass(frozen=True)
 class Selection:
-    """The links scoring at least `cutoff`, changed by a reviewer's decisions (indices into Links)."""
+    """The links scoring at least `cutoff`, changed by a reviewer's decisions (indices into Links).
+
+    The `rulings` then split and merge people, each in turn.
+    """
 
     cutoff: float
     accepted: frozenset[int] = frozenset()
     rejected: frozenset[int] = frozenset()
+    rulings: tuple[Ruling, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -124,9 +135,32 @@ class LinkResult:
     def people_counts(self) -> tuple[int, ...]:
         return tuple(int(people.max(initial=-1)) + 1 for people in self.people)
 
+    @property
+    def is_pairwise(self) -> bool:
+        """Whether the links run between A and B, and give pairs of rows under a matching."""
+        return len(self.people) == 2
+
+    @cached_property
+    def starts(self) -> Rows:
+        """Where each source's rows start when all are pooled, and then their total."""
+        return np.cumsum([0, *self.sizes], dtype=np.int32)
+
+    @cached_property
+    def pooled_people(self) -> Rows:
+        """Each pooled row's person before linking. The numbers run on from source to source."""
+        offsets = np.cumsum([0, *self.people_counts], dtype=np.int32)
+        return np.concatenate([own + offset for own, offset in zip(self.people, offsets, strict=False)])
+
+    @cached_property
+    def linked_rows(self) -> list[Rows]:
+        """The pooled row at each end of each link."""
+        return [
+            self.starts[own] + rows for own, rows in zip(self.links.sides.T, self.links.rows, strict=True)
+        ]
+
     @cached_property
     def linked_people(self) -> list[Rows]:
-        return [people[rows] for people, rows in zip(self.people, self.links.rows, strict=True)]
+        return [self.pooled_people[rows] for rows in self.linked_rows]
 
     @cached_property
     def is_entangled(self) -> Bools:
@@ -216,6 +250,11 @@ class LinkResult:
 
     def _running_totals(self, sizes: Integers) -> tuple[Integers, Integers, Floats]:
         return sizes, np.insert(sizes.cumsum(), 0, 0), np.insert((sizes * self.probability).cumsum(), 0, 0)
+
+
+def a_and_b(count: int) -> Rows:
+    """The `sides` of so many links between two sources."""
+    return np.tile(np.arange(2, dtype=np.int32), (count, 1))
 
 
 def probability_of(score: Singles | Floats) -> Floats:

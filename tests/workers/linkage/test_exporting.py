@@ -22,6 +22,7 @@ from veilmatch.core.linkage.scoring.result import (
     Links,
     RowLinks,
     Selection,
+    a_and_b,
 )
 from veilmatch.core.linkage.tuning.choosing import Tuning
 from veilmatch.core.tables import Column, Table, open_rows
@@ -41,6 +42,7 @@ LINKS = Links(
     *(np.zeros((4, 1), kind) for kind in (np.uint8, bool, np.float16)),
     np.full((4, 2), NO_RIVAL, np.int32),
     np.ones(4, bool),
+    a_and_b(4),
 )
 ROW_LINKS = RowLinks(np.arange(4, dtype=np.int32), LINKS.rows, LINKS.distance)
 LINKAGE = Linkage(

@@ -26,7 +26,9 @@ def live_encoding(stored: v2.Settings | v2.Project) -> Encoding:
 def stored_result(live: LinkResult) -> v2.Result:
     links = reshape(live.links, v2.Links, "rows", **_twins(live.links.rows))
     row_links = reshape(live.row_links, v2.RowLinks, "rows", **_twins(live.row_links.rows))
-    return reshape(live, v2.Result, **_twins(live.sizes), links=links, row_links=row_links)
+    return reshape(
+        live, v2.Result, **_twins((live.sizes[0], live.sizes[-1])), links=links, row_links=row_links
+    )
 
 
 def live_result(stored: v2.Result) -> LinkResult:

@@ -10,7 +10,7 @@ from ...fields.headings import is_of_someone_else
 from ...fields.kinds import Kind
 from ...fields.mapping import NAME_KEY
 from ...fields.meanings import KINDS, Meaning
-from ...scoring.result import NO_RIVAL, SHORT_FORM
+from ...scoring.result import NO_RIVAL, SHORT_FORM, a_and_b
 from . import v1, v2
 
 _RENAMED = {Meaning.FIRST_NAME: Meaning.MIDDLE_NAME}  # What a second field of this meaning is.
@@ -43,8 +43,11 @@ def upgrade_project(old: v1.ProjectFile | v2.ProjectFile) -> v2.ProjectFile:
         "mapping": project.mapping and _mapping(project.mapping, is_own=project.partner_scheme is None),
         "partner_scheme": project.partner_scheme and upgrade_settings(project.partner_scheme),
         "result": project.result and _result(project.result),
+        "selection": project.selection and v2.Selection(**asdict(project.selection), rulings=()),
     }
-    return v2.ProjectFile(old.folder, v2.Project(**_changed(project, **changes), removed=frozenset()))
+    return v2.ProjectFile(
+        old.folder, v2.Project(**_changed(project, **changes), removed=frozenset(), once=frozenset())
+    )
 
 
 def _changed(old: Any, **changes: object) -> dict[str, Any]:
@@ -82,7 +85,7 @@ def _result(old: v1.Result) -> v2.Result:
         rivals=np.full((count, 2), NO_RIVAL, np.int32) if found.rivals is None else found.rivals,
     )
     return v2.Result(
-        **_changed(old, links=v2.Links(**links, joins=np.ones(count, bool))),
+        **_changed(old, links=v2.Links(**links, joins=np.ones(count, bool), sides=a_and_b(count))),
         people=tuple(np.arange(rows, dtype=np.int32) for rows in (old.rows_a, old.rows_b)),
         row_links=v2.RowLinks(np.arange(count, dtype=np.int32), found.rows_a, found.rows_b, found.distance),
         exact_agreements=None,

@@ -58,6 +58,7 @@ class Mapping(Struct, frozen=True):
 class Links(v1.Links, frozen=True):
     rivals: Rows
     joins: Bools
+    sides: Rows
 
 
 class RowLinks(Struct, frozen=True):
@@ -67,7 +68,13 @@ class RowLinks(Struct, frozen=True):
     distance: Singles
 
 
+class Selection(v1.Selection, frozen=True):
+    rulings: tuple[tuple[tuple[int, ...], ...], ...]
+
+
 class Result(v1.Result, frozen=True):
+    """`rows_a` and `rows_b` are the sizes of the first source and the last."""
+
     links: Links
     people: tuple[Rows, ...]
     row_links: RowLinks
@@ -83,9 +90,10 @@ class Project(Struct, frozen=True):
     noise: float
     options: v1.Options
     result: Result | None
-    selection: v1.Selection | None
+    selection: Selection | None
     truth: Path | None
     removed: frozenset[str]
+    once: frozenset[int]
 
 
 class ProjectFile(Struct, frozen=True):

@@ -21,7 +21,7 @@ from veilmatch.core.linkage.options import Matching
 from veilmatch.core.linkage.scoring import frequencies
 from veilmatch.core.linkage.scoring.matching import take_disjoint
 from veilmatch.core.linkage.scoring.patterns import describe
-from veilmatch.core.linkage.scoring.result import BLANK, SHORT_FORM, LinkResult, Selection
+from veilmatch.core.linkage.scoring.result import BLANK, SHORT_FORM, LinkResult, Selection, a_and_b
 from veilmatch.core.linkage.scoring.row_links import link_rows
 from veilmatch.core.linkage.scoring.sides import Side, Sides
 from veilmatch.core.linkage.scoring.similarity import compare_fields
@@ -144,7 +144,9 @@ def test_links_join_all_that_they_connect(rng):
         def __len__(self):
             return count
 
-    links = Links(rows=rows, score=np.ones(count, np.float32), joins=np.ones(count, bool))
+    links = Links(
+        rows=rows, score=np.ones(count, np.float32), joins=np.ones(count, bool), sides=a_and_b(count)
+    )
     result = LinkResult(None, None, 0, 0, 0, (a.people, b.people), links, None, {})
     plain = np.r_[a.people, b.people + PEOPLE]
     for one, other in rows.T:
@@ -156,7 +158,7 @@ def test_links_join_all_that_they_connect(rng):
         == len(set(np.concatenate(joined)))
     )
     shared = len(set(plain[:14]) & set(plain[14:]))
-    assert across.count_shared(result, Selection(0)) == across.count_people(result, joined).shared == shared
+    assert across.count_shared(result, Selection(0)) == across.count_people(joined).shared == shared
 
 
 def test_nicknames_initials_and_parts_are_short_forms():
