@@ -1,11 +1,11 @@
 """What becomes of one file's columns that are in no field: the row ID, the person number and the payload."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy
 
 from ...core.linkage.fields import Mapping
 from ...workers.linkage.reading import InputFile, left_out_reasons
-from ..widgets.basics import STRETCH, Card, HelpButton, label, row
+from ..widgets.basics import STRETCH, Card, HelpButton, column, label, row
+from ..widgets.elided import Elided
 from ..widgets.picker import Picker
 
 PERSON_HELP = (
@@ -16,20 +16,20 @@ PERSON_HELP = (
 
 class ColumnRoles(Card):
     def __init__(self) -> None:
-        self.person = Picker(14)
-        self.row_id = label(look="muted", wrap=False)
-        self.row_id.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.person = Picker(4)
+        self.heading, self.row_id = Elided(look="title"), Elided(look="muted")
         self.left_out = label(look="muted")
         self.left_out.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        top = row(label("Person number", wrap=False), HelpButton("Person number", PERSON_HELP), self.person)
-        top.addWidget(self.row_id, 1)
-        super().__init__("Other columns", top, self.left_out, STRETCH)
+        top = row(label("Person number", wrap=False), HelpButton("Person number", PERSON_HELP))
+        top.addWidget(self.person, 1)
+        super().__init__("", column(self.heading, self.row_id, gap=0), top, self.left_out, STRETCH)
 
-    def draw(self, file: InputFile, mapping: Mapping, side: int) -> None:
-        self.title.setText(f"Other columns of {file.path.name}")
+    def draw(self, file: InputFile, name: str, mapping: Mapping, side: int) -> None:
+        self.heading.setText(f"Other columns of {name}")
+        self.setAccessibleName(self.heading.text())
         self.row_id.setText(f"Row ID: {file.id_column or 'row numbers'}")
-        self.person.setAccessibleName(f"Person number of {file.path.name}")
-        names = {name: name for name in file.table.names if name != file.id_column}
+        self.person.setAccessibleName(f"Person number of {name}")
+        names = {each: each for each in file.table.names if each != file.id_column}
         self.person.offer({"": "None", **names}, mapping.person_column(side))
         lines = [f"Left out: {names} ({why})." for why, names in left_out_reasons(mapping, side).items()]
         self.left_out.setText("\n".join(lines))

@@ -19,6 +19,7 @@ from ..widgets.messages import Messages
 from ..widgets.progress import Bar
 from .models.base import Role
 from .models.encoding import Inspected
+from .models.linking import LinkingModel
 from .models.tables import TablesModel
 from .secret import SECRET_KINDS, describe_secret
 
@@ -132,9 +133,13 @@ class EncodePage(Page):
             risk = f"The linkage unit could guess common values of {names} from how often they occur."
             agree = " Agree on it with your partner first." if self._model.partner_settings else ""
             self.remarks.post("exposed", "warning", f"{risk} {settings.encoding.exposure_remedy}{agree}")
+        model = self._model
+        inputs = model.link_request.inputs if isinstance(model, LinkingModel) else inspected.inputs
+        # A run that pools the people may still join some within a file.
+        about = "about " * (model.role is Role.BOTH and len(inputs.sources) != 2)
         repeated = [
-            f"{source.path.name} has {counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
-            for source, side in zip(inspected.inputs.sources, inspected.inputs.encoded, strict=True)
+            f"{name} has {about}{counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
+            for name, side in zip(model.names, inputs.encoded, strict=True)
             if side.person_count < len(side)
         ]
         self.remarks.post("people", "success", " ".join(repeated))

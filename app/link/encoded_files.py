@@ -1,84 +1,100 @@
-"""The page on which the linkage unit opens the two encoded files."""
+"""The page on which the linkage unit opens the encoded files."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from ...core.linkage.exchange.encoded_file import SUFFIX, EncodedFile
+from ...core.tables.problems import counted
 from ...workers.linkage.parties import open_encoded
 from ..shell.context import Context
-from ..shell.page import Page
-from ..widgets.basics import STRETCH, column, evenly, label
-from ..widgets.drop_zone import DropZone
+from ..widgets.basics import STRETCH, column, label
+from .models.base import with_item
 from .models.roles import UnitModel
+from .source_slot import SourceSlot
+from .sources import SourcesPage
 
 KINDS = f"Encoded files (*{SUFFIX} *.json)"
+HINT = f"Drop {SUFFIX} files here. JSON files from clkhash work too: their records are known by row number."
+ALIKE = "The files were encoded with the same secret and the same field settings."
+UNCHECKED = "A clkhash file does not say which secret made it. If the secrets differ, nothing links."
 
 
-class EncodedFilesPage(Page):
+class EncodedSlot(SourceSlot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.prompts, HINT, KINDS)
+        self.facts = label()
+        self.card.body.addLayout(column(self.facts, STRETCH), 1)
+
+    def draw(self, file: EncodedFile) -> None:
+        settings, fingerprint = file.encoded.settings, file.source.fingerprint
+        self.summary.setText(counted(len(file.encoded), "record"))
+        lines = [f"Encoded with {settings.encoding}."]
+        if not self.once.isChecked():
+            lines.insert(0, f"About {counted(file.encoded.person_count, 'person', 'people')}.")
+        if fingerprint:
+            lines += [
+                f"Fields: {', '.join(field.name for field in settings.fields)}.",
+                f"Secret's fingerprint: {fingerprint}",
+            ]
+        self.facts.setText("\n".join(lines))
+
+
+class EncodedFilesPage(SourcesPage[EncodedSlot]):
     def __init__(self, context: Context, model: UnitModel) -> None:
         super().__init__(
             context,
-            "Open the two encoded files",
+            "Open the encoded files",
             "One comes from each custodian. You need no secret, and should never be given one.",
             "link-records#link-encoded-files",
         )
         self._model = model
-        self.zones = [
-            DropZone(context.prompts, f"File {side}", f"Drop a {SUFFIX} file here.", KINDS) for side in "AB"
-        ]
-        for side, zone in enumerate(self.zones):
-            zone.setMinimumHeight(240)
-            zone.chosen.connect(partial(self._open_one, side))
-        also = label("Two JSON files from clkhash work too. Their records are known by row number.", "muted")
-        self.body.addLayout(column(evenly(*self.zones), also, STRETCH, gap=10))
+        self._opening: dict[int, Path] = {}
+        self._is_afresh = False
+        self.lay_out(model, [EncodedSlot(context), EncodedSlot(context)], KINDS)
+        self.zones = [slot.zone for slot in self.slots]
+        # A file that was removed meanwhile would move the sides of those being opened.
+        self.task.busy_changed.connect(self.content.setDisabled)
+
+    @property
+    def places(self) -> Sequence[Path | None]:
+        if not self.task.is_busy:
+            return self._model.paths
+        places = () if self._is_afresh else self._model.paths
+        for side, path in self._opening.items():
+            places = with_item(places, side, path)
+        return places
 
     def enter(self) -> None:
         model = self._model
-        for zone, file in zip(self.zones, model.received, strict=True):
-            zone.show_file(_describe(file) if file else None)
-        self.messages.post("pair", "error", model.pair_problem)
-        if model.inputs:
+        self.messages.post("pair", "error", model.mismatch)
+        if model.inputs and len(model.inputs.sources) > 1:
             is_checked = model.inputs.sources[0].fingerprint is not None
-            same = "Both files were encoded with the same secret and the same field settings."
-            unknown = (
-                "A clkhash file does not say which secret made it. If the secrets differ, nothing links."
+            self.messages.post(
+                "pair", "success" if is_checked else "info", ALIKE if is_checked else UNCHECKED
             )
-            self.messages.post("pair", "success" if is_checked else "info", same if is_checked else unknown)
+        self.draw()
 
     def blocker(self) -> str | None:
-        if self._model.pair_problem:
-            return "Choose two files that belong together."
-        return None if self._model.inputs else "Choose both encoded files."
+        return "Keep only files that belong together." if self._model.mismatch else super().blocker()
 
-    def drop(self, paths: Sequence[Path]) -> None:
-        if len(paths) > 2:
-            self.messages.post("task", "error", f"{len(paths)} files were dropped. Drop one or two.")
-        else:
-            self._open([0, 1] if len(paths) == 2 else [int(self._model.received[0] is not None)], paths)
-
-    def _open_one(self, side: int, path: Path) -> None:
-        self._open([side], [path])
-
-    def _open(self, sides: Sequence[int], paths: Sequence[Path]) -> None:
-        def take(files: tuple[EncodedFile, ...]) -> None:
-            for side, file in zip(sides, files, strict=True):
-                self._model.set_received(side, file)
-            self.enter()
-
+    def take(self, paths: dict[int, Path], afresh: bool = False) -> None:
+        if self.task.is_busy and not afresh:
+            paths, afresh = self._opening | paths, self._is_afresh
+        self._opening, self._is_afresh = paths, afresh
         self.messages.clear("pair")
-        self.task.start(open_encoded, tuple(paths), take)
+        self.task.start(open_encoded, tuple(paths.values()), self._receive)
 
+    def draw_slot(self, slot: EncodedSlot) -> None:
+        for file in filter(None, self._model.received[slot.side : slot.side + 1]):
+            slot.draw(file)
 
-def _describe(file: EncodedFile) -> str:
-    settings, source = file.encoded.settings, file.source
-    lines = [
-        source.path.name,
-        f"{file.encoded.person_count:,} people in {len(file.encoded):,} records, {settings.encoding}",
-    ]
-    if source.fingerprint:
-        lines += [
-            ", ".join(field.name for field in settings.fields),
-            f"Secret's fingerprint {source.fingerprint}",
-        ]
-    return "\n".join(lines)
+    def status(self, side: int) -> str:
+        file = self._model.received[side]
+        return counted(len(file.encoded), "record") if file else ""
+
+    def _receive(self, files: Sequence[EncodedFile]) -> None:
+        if self._is_afresh:
+            self._model.remove_all()
+        for side, file in zip(self._opening, files, strict=True):
+            self._model.set_received(side, file)
+        self.enter()

@@ -81,7 +81,7 @@ class SourceCell(QWidget):
         values = summary.examples if summary else ()
         shown = map(_readable_date, values) if field.kind is Kind.DATE else values
         examples = " · ".join(" ".join(value.split())[:60] for value in shown)
-        self._examples = "Day or month first?" if is_open else examples
+        self._examples = "Day or month first?" if is_open else examples if source.columns else "Left blank"
         self.examples.setToolTip(tooltip(examples) if examples else "")
         set_look(self.examples, "warning" if is_open else "small")
         self._fit_texts()

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from math import ceil
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QTabBar, QWidget
 
+from ...core.linkage.exchange.source import LETTERS
 from ...core.linkage.fields import DateOrder, FieldMapping, FieldSource, Mapping, Part
 from ...core.linkage.fields.candidates import unused_name
 from ...core.linkage.fields.dates import two_way_date
@@ -22,7 +25,6 @@ from ...core.linkage.fields.values import Summary
 from ...core.tables.problems import listed
 from ...workers.linkage.previews import Recoding, offer_recoding, summarise_sources
 from ...workers.linkage.reading import (
-    GuessRequest,
     InputFile,
     guess_fields,
     mapping_problems,
@@ -45,15 +47,18 @@ from ..widgets.basics import (
     row,
     tooltip,
 )
+from ..widgets.elided import Elided
 from ..widgets.messages import Messages
 from ..widgets.picker import Picker
 from .column_roles import ColumnRoles
 from .field_meaning import MEANINGS_HELP, meanings_on_offer
 from .field_source import ORDERS, PARTS, SourceCell
+from .models.base import Role
 from .models.tables import TablesModel
 from .recode import RecodeDialog
 
 ROWS_FOR_EXAMPLE = 1000
+ABREAST = 3  # The files that fit side by side. More are shown on tabs.
 
 
 class FieldRow:
@@ -62,8 +67,8 @@ class FieldRow:
         self.name.editingFinished.connect(lambda: page.rename(index, self.name.text()))
         self.meaning = Picker(12)
         self.meaning.picked.connect(lambda chosen: page.set_meaning(index, *chosen))
-        self.cells = [SourceCell(page.context.prompts) for _ in page.model.files]
-        for side, cell in enumerate(self.cells):
+        self.cells = [SourceCell(page.context.prompts) for _ in page.shown]
+        for side, cell in zip(page.shown, self.cells, strict=True):
             cell.edited.connect(partial(page.set_source, index, side))
             cell.recoding_wanted.connect(partial(page.recode, index, side))
         self.remove = button("Remove", partial(page.remove_field, index), "link")
@@ -78,6 +83,7 @@ class FieldsPage(Page):
         super().__init__(context, "Check the fields", "", "input-files#fields")
         self.model = model
         self.rows: list[FieldRow] = []
+        self.shown = range(0)  # The sides that the rows have cells for.
         self._files: list[InputFile] = []
         self._summaries: dict[tuple[int, FieldMapping], Summary] = {}
         self.dialog: RecodeDialog | None = None
@@ -92,11 +98,12 @@ class FieldsPage(Page):
             row(label("Meaning", "strong"), HelpButton("Meaning", MEANINGS_HELP), STRETCH, gap=6), 0, 1
         )
         self._grid.setColumnStretch(0, 2)
-        self._titles = [label(look="strong", wrap=False) for _ in model.files]
-        for side, title in enumerate(self._titles):
-            title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            self._grid.addWidget(title, 0, 2 + side)
-            self._grid.setColumnStretch(2 + side, 5)
+        self._titles = [Elided(look="strong") for _ in range(ABREAST)]
+        for place, title in enumerate(self._titles):
+            self._grid.addWidget(title, 0, 2 + place)
+        self.tabs = QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Files shown")
+        self.tabs.currentChanged.connect(self._draw)
 
         self.add = QPushButton("Add a field")
         self.add.setProperty("look", "picker")
@@ -105,11 +112,11 @@ class FieldsPage(Page):
         self.add.setMenu(self.add_menu)
         self.guess = button("Guess again", self._guess_afresh, "link")
         self.questions = column(gap=6)
-        self.roles = [ColumnRoles() for _ in model.files]
-        for side, roles in enumerate(self.roles):
-            roles.person.picked.connect(partial(self._set_person_column, side))
+        self.roles = [ColumnRoles() for _ in range(ABREAST)]
+        for place, roles in enumerate(self.roles):
+            roles.person.picked.connect(partial(self._set_person_column, place))
         self.remarks = Messages()
-        card = Card("", self._grid, row(self.add, STRETCH, self.guess))
+        card = Card("", self.tabs, self._grid, row(self.add, STRETCH, self.guess))
         self._content = holding(
             column(self.questions, card, evenly(*self.roles), self.remarks, STRETCH, gap=10)
         )
@@ -119,6 +126,7 @@ class FieldsPage(Page):
         files = [file for file in self.model.files if file]
         if files != self._files:
             self._files, self._summaries = files, {}
+            self._make_tabs()
         self.lead.setText(
             "Your partner chose these fields. Check that each is filled from the right columns of your file."
             if self.model.partner_settings
@@ -136,7 +144,7 @@ class FieldsPage(Page):
             return "The fields must be guessed first."
         if self._open_dates():
             return "Say whether the day or the month comes first."
-        return "Put right what is marked in red." if mapping_problems(self._files, self._mapping) else None
+        return None if self.model.has_fields else "Put right what is marked in red."
 
     def set_field(self, index: int, field: FieldMapping | None) -> None:
         self._take(with_field(self._mapping, index, field))
@@ -159,8 +167,9 @@ class FieldsPage(Page):
 
         def ask(recoding: Recoding) -> None:
             source = field.sources[side]
-            title = f"{' + '.join(source.columns)} in {self._files[side].path.name}"
-            dialog = self.dialog = RecodeDialog(self, title, recoding, source.recodes)
+            title = f"{' + '.join(source.columns)} in {self.model.names[side]}"
+            has_partner = self.model.role is Role.CUSTODIAN
+            dialog = self.dialog = RecodeDialog(self, title, recoding, source.recodes, has_partner)
             dialog.accepted.connect(
                 lambda: self.set_source(index, side, replace(source, recodes=dialog.recodes))
             )
@@ -178,11 +187,14 @@ class FieldsPage(Page):
 
     def fill_add_menu(self) -> None:
         self.add_menu.clear()
-        for side, file in enumerate(self._files):
+        for submenu in self.add_menu.findChildren(QMenu):
+            submenu.deleteLater()
+        for side, (file, title) in enumerate(zip(self._files, self.model.names, strict=True)):
             unused = {each.column for each in self._mapping.left_out if each.side == side}
+            menu = self.add_menu.addMenu(literal(title)) if len(self._files) > 2 and unused else self.add_menu
             for name in (name for name in file.table.names if name in unused):
-                caption = f"{name} ({file.path.name})" if len(self._files) == 2 else name
-                self.add_menu.addAction(literal(caption), partial(self._add_field, side, name))
+                caption = f"{name} ({title})" if len(self._files) == 2 else name
+                menu.addAction(literal(caption), partial(self._add_field, side, name))
 
     @property
     def _mapping(self) -> Mapping:
@@ -193,16 +205,15 @@ class FieldsPage(Page):
         self.model.removed -= traces_of(field)
         self.set_field(len(self._mapping.fields), field)
 
-    def _set_person_column(self, side: int, name: str) -> None:
-        self._take(with_person_column(self._mapping, len(self._files), side, name))
+    def _set_person_column(self, place: int, name: str) -> None:
+        self._take(with_person_column(self._mapping, len(self._files), self.shown[place], name))
 
     def _guess_afresh(self) -> None:
         self.model.removed = frozenset()
         self._guess()
 
     def _guess(self) -> None:
-        request = GuessRequest(tuple(self._files), self.model.partner_settings, removed=self.model.removed)
-        self.task.start(guess_fields, request, self._take)
+        self.task.start(guess_fields, self.model.guess_request, self._take)
 
     def _take(self, mapping: Mapping) -> None:
         self._recoding.cancel()
@@ -236,11 +247,41 @@ class FieldsPage(Page):
             if (summary := self._summaries.get((side, alone))) and summary.needs_order
         ]
 
+    def _sides_on(self, tab: int) -> range:
+        """The tabs share the files evenly, so that none is left with one."""
+        total = len(self._files)
+        tabs = ceil(total / ABREAST)
+        return range(ceil(tab * total / tabs), ceil((tab + 1) * total / tabs))
+
+    def _make_tabs(self) -> None:
+        with QSignalBlocker(self.tabs):
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for tab in range(ceil(len(self._files) / ABREAST)):
+                sides = self._sides_on(tab)
+                self.tabs.addTab(f"Files {listed([LETTERS[side] for side in sides])}")
+                self.tabs.setTabToolTip(tab, tooltip("\n".join(self.model.names[side] for side in sides)))
+        self.tabs.setVisible(self.tabs.count() > 1)
+
+    def _show(self, sides: range) -> None:
+        if sides != self.shown:
+            self._resize(0)
+            self.shown = sides
+        for place, (title, roles) in enumerate(zip(self._titles, self.roles, strict=True)):
+            is_used = place < len(sides)
+            title.setVisible(is_used)
+            roles.setVisible(is_used)
+            self._grid.setColumnStretch(2 + place, 5 * is_used)
+
     def _draw(self) -> None:
         mapping, is_own = self._mapping, self.model.partner_settings is None
-        for title, file in zip(self._titles, self._files, strict=True):
-            title.setText(f"Columns of {file.path.name}")
-            title.setToolTip(tooltip(file.path.name))
+        self._show(self._sides_on(self.tabs.currentIndex()))
+        names = self.model.names
+        for side, title, roles in zip(self.shown, self._titles, self.roles, strict=False):
+            title.setText(
+                f"{LETTERS[side]}: {names[side]}" if len(names) > 2 else f"Columns of {names[side]}"
+            )
+            roles.draw(self._files[side], names[side], mapping, side)
         self._resize(len(mapping.fields))
         for line, field in zip(self.rows, mapping.fields, strict=True):
             line.name.setText(field.name)
@@ -252,12 +293,10 @@ class FieldsPage(Page):
             line.meaning.setEnabled(is_own)
             line.remove.setAccessibleName(f"Remove {field.name}")
             line.remove.setVisible(is_own)
-            for side, cell in enumerate(line.cells):
+            for side, cell in zip(self.shown, line.cells, strict=True):
                 cell.draw(self._files[side], field, side, self._summaries.get((side, _alone(field, side))))
         self.add.setVisible(is_own)
         self.add.setEnabled(bool(mapping.left_out) and len(mapping.fields) < MAX_FIELDS)
-        for side, roles in enumerate(self.roles):
-            roles.draw(self._files[side], mapping, side)
         self._draw_messages()
         self._draw_questions()
         self._content.show()
@@ -281,19 +320,19 @@ class FieldsPage(Page):
     def _draw_messages(self) -> None:
         # An open date order is asked about in its own place.
         fields = (replace(field, kind=Kind.TEXT) for field in self._mapping.fields)
-        problems = mapping_problems(self._files, Mapping(tuple(fields)))
+        problems = mapping_problems(self._files, Mapping(tuple(fields)), self.model.partner_settings)
         self.messages.post("problems", "error", "\n".join(problems).replace("on the Fields page", "below"))
-        unfilled = [field for field in self._mapping.fields if not field.sources[0].columns]
+        unfilled = [field for field in self._mapping.fields if not any(s.columns for s in field.sources)]
         names = listed([f"“{field.name}”" for field in unfilled])
         warning = f"No column fills {names}, which will be blank. Choose one if you can."
         warning += spare_columns_hint(self._files[0], self._mapping, unfilled)
         self.messages.post("unfilled", "warning", warning if unfilled and not problems else None)
-        is_proposing = len(self._files) == 1 and self.model.partner_settings is None
+        is_proposing = self.model.role is Role.CUSTODIAN and self.model.partner_settings is None
         nameless = " ".join(nameless_notes(self._mapping)).replace("on the Fields page", "below")
         self.messages.post("nameless", "warning", nameless if is_proposing else None)
         self.messages.post("guesses", "info", " ".join(self._mapping.notes))
         counts = [
-            f"{self._files[side].path.name}: {note}."
+            f"{self.model.names[side]}: {note}."
             for _, side, alone in self._sources()
             if (summary := self._summaries.get((side, alone)))
             for note in summary.notes
@@ -307,7 +346,7 @@ class FieldsPage(Page):
             values = file.table[source.columns[0]]
             example = two_way_date(values[row] for row in range(min(len(values), ROWS_FOR_EXAMPLE)))[:30]
             question = label(
-                f"Dates in “{source.columns[0]}” of {file.path.name}, such as {example}, "
+                f"Dates in “{source.columns[0]}” of {self.model.names[side]}, such as {example}, "
                 "can be read either way. Which comes first?"
             )
             answers = row(question, grow=question)

@@ -7,42 +7,40 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
 
+from ...core.linkage.exchange.source import LETTERS
 from ...core.linkage.fields import ROW_NUMBERS
 from ...core.tables import ENCODINGS, SEPARATORS
 from ...core.tables.formats import FORMAT_NAMES, TABLE_FILES, FileFormat, format_at
 from ...core.tables.problems import counted
 from ...workers.linkage.reading import FileChoice, InputFile, header_doubt, read_files, same_table_note
 from ..shell.context import Context
-from ..shell.page import Page
-from ..widgets.basics import Card, button, column, holding, label, row, tooltip
-from ..widgets.drop_zone import DropZone
+from ..widgets.basics import column, holding, label
 from ..widgets.messages import Messages
 from ..widgets.picker import Picker
 from ..widgets.table import BigTable, TableColumn
+from .models.base import Role
 from .models.tables import TablesModel
+from .source_slot import SourceSlot
+from .sources import SourcesPage
 
 KINDS = f"Tables ({TABLE_FILES})"
 HINT = f"Drop a {FORMAT_NAMES} file here, with one record in each row."
 PREVIEW_COLUMNS = 60
 
 
-class FileSlot(QStackedWidget):
-    """One side: a drop zone until a file is chosen, and then its preview."""
+class FileSlot(SourceSlot):
+    """A table's preview, and how it is read."""
 
     chosen = Signal(FileChoice)
 
-    def __init__(self, context: Context, title: str) -> None:
-        super().__init__()
+    def __init__(self, context: Context, is_only: bool) -> None:
+        super().__init__(context.prompts, HINT, KINDS, is_only)
         self._choice = FileChoice(Path())
-        self.zone = DropZone(context.prompts, title, HINT, KINDS)
-        self.zone.chosen.connect(lambda path: self.chosen.emit(FileChoice(path)))
-        self.name = label(look="title", wrap=False)
-        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.summary = label(look="muted", wrap=False)
+        self._file: InputFile | None = None
         self.messages = Messages()
-        self.preview = BigTable(context, f"Preview: {title}")
+        self.preview = BigTable(context, "Preview")
         self.preview.setMinimumHeight(150)
 
         self.sheet, self.encoding, self.delimiter, self.header, self.id_column = (Picker(4) for _ in range(5))
@@ -55,6 +53,7 @@ class FileSlot(QStackedWidget):
         self.skip_rows.valueChanged.connect(lambda rows: self._set(skip_rows=rows))
         self.id_column.picked.connect(lambda name: self.chosen.emit(replace(self._choice, id_column=name)))
         self._captioned: dict[QWidget, QWidget] = {}
+        self._captions: dict[QWidget, str] = {}
         self._controls = controls = QGridLayout()
         controls.setSpacing(8)
         for caption, control, place in (
@@ -65,26 +64,20 @@ class FileSlot(QStackedWidget):
             ("Encoding", self.encoding, (1, 1, 1, 2)),
             ("Sheet", self.sheet, (2, 0, 1, 3)),
         ):
-            control.setAccessibleName(f"{caption}: {title}")
+            self._captions[control] = caption
             self._captioned[control] = holding(column(label(caption, "small", wrap=False), control, gap=2))
             controls.addWidget(self._captioned[control], *place)
             controls.setColumnStretch(place[1], 1)
 
-        self.another = button("Choose another…", self.zone.choose, "link")
-        self.another.setAccessibleName(f"Choose another file: {title}")
-        top = row(self.name, self.another, grow=self.name)
-        self.card = Card("", column(top, self.summary, gap=0), self.messages, self.preview, controls)
-        self.card.body.setStretchFactor(self.preview, 1)
-        self.addWidget(self.zone)
-        self.addWidget(self.card)
+        self.card.body.addLayout(column(self.messages, self.preview, controls, grow=self.preview), 1)
 
-    def draw(self, choice: FileChoice | None, file: InputFile | None) -> None:
-        self.setCurrentWidget(self.card if choice else self.zone)
-        if not choice:
-            return
-        is_other, self._choice = choice.path != self._choice.path, choice
-        self.name.setText(choice.path.name)
-        self.name.setToolTip(tooltip(str(choice.path)))
+    def draw(self, choice: FileChoice, file: InputFile | None) -> None:
+        if file and file is self._file:
+            return  # The preview keeps its place.
+        is_other, self._choice, self._file = choice.path != self._choice.path, choice, file
+        self.preview.setAccessibleName(f"Preview: {choice.path.name}")
+        for control, caption in self._captions.items():
+            control.setAccessibleName(f"{caption}: {choice.path.name}")
         if file:
             self._draw_file(file)
             self._draw_controls(file)
@@ -150,69 +143,73 @@ def _fill(picker: Picker, captions: dict[Any, str], current: object) -> None:
     picker.offer(captions if current in (None, *captions) else {**captions, current: str(current)}, current)
 
 
-class FilesPage(Page):
+class FilesPage(SourcesPage[FileSlot]):
     def __init__(self, context: Context, model: TablesModel) -> None:
-        is_pair = len(model.choices) == 2
+        is_only = model.role is Role.CUSTODIAN
         super().__init__(
             context,
-            "Choose the two files" if is_pair else "Choose your file",
+            "Choose your file" if is_only else "Choose your files",
             "If a preview looks wrong, correct how the file is read. Your files are never changed.",
             "input-files",
         )
         self.model = model
-        self.slots = [
-            FileSlot(context, title) for title in (("File A", "File B") if is_pair else ("Your file",))
-        ]
-        side_by_side = row(gap=12)
-        for side, slot in enumerate(self.slots):
-            slot.chosen.connect(partial(self.choose, side))
-            side_by_side.addWidget(slot, 1)
-        self.body.addLayout(side_by_side, 1)
+        self.lay_out(model, [FileSlot(context, is_only) for _ in range(1 if is_only else 2)], KINDS)
+        for slot in self.slots:
+            slot.chosen.connect(lambda choice, slot=slot: self.choose(slot.side, choice))
 
     def enter(self) -> None:
-        self._draw()
+        self.draw()
         unread = {side: c for side, c in enumerate(self.model.choices) if c and not self.model.files[side]}
         if unread:
-            self.task.start(read_files, list(unread.values()), partial(self._take, list(unread)))
+            self.task.start(read_files, list(unread.values()), partial(self._take_read, list(unread)))
 
     def choose(self, side: int, choice: FileChoice) -> None:
         self.model.choose(side, choice)
         self.enter()
 
-    def drop(self, paths: Sequence[Path]) -> None:
-        free = [side for side, choice in enumerate(self.model.choices) if not choice]
-        if len(paths) > len(self.slots):
-            self.messages.post("task", "info", f"This step takes {counted(len(self.slots), 'file')}.")
-            return
-        if len(paths) == len(self.slots):
-            free = list(range(len(paths)))
-        elif not free:
-            free = self._ask_which()
-        for side, path in zip(free, paths, strict=False):
+    def take(self, paths: dict[int, Path], afresh: bool = False) -> None:
+        if afresh:
+            self.model.remove_all()
+        for side, path in paths.items():
             self.model.choose(side, FileChoice(path))
         self.enter()
 
+    def remove(self, side: int) -> None:
+        self.leave()  # What is being read would land on the sides as they were.
+        super().remove(side)
+
     def blocker(self) -> str | None:
-        if not all(self.model.choices):
-            return "Choose both files." if len(self.slots) == 2 else "Choose a file."
-        if any(file is None for file in self.model.files):
+        files = self.model.files
+        if reason := super().blocker():
+            return reason
+        if not all(files):
             return "The files must be read first."
-        return "Put right what is marked in red." if any(f and f.problems for f in self.model.files) else None
+        if (side := self._first_faulty()) is None:
+            return None
+        return f"Put right what is marked in red{f' in file {LETTERS[side]}' * (len(files) > 2)}."
 
-    def _ask_which(self) -> list[int]:
-        choices = ["Replace file A", "Replace file B"]
-        answer = self.context.prompts.ask(
-            "Which file should this replace?", "Both are chosen already.", choices
-        )
-        return [choices.index(answer)] if answer else []
+    def draw(self) -> None:
+        self.messages.post("same", "warning", same_table_note([file for file in self.model.files if file]))
+        super().draw()
 
-    def _take(self, sides: Sequence[int], files: Sequence[InputFile]) -> None:
+    def draw_slot(self, slot: FileSlot) -> None:
+        for choice in filter(None, self.model.choices[slot.side : slot.side + 1]):
+            slot.draw(choice, self.model.files[slot.side])
+
+    def status(self, side: int) -> str:
+        file = self.model.files[side]
+        if not file:
+            return "Not read yet"
+        if file.problems:
+            return f"⚠ {counted(len(file.problems), 'problem')} to put right"
+        return "⚠ Check the first row" if header_doubt(file) else counted(len(file), "record")
+
+    def _first_faulty(self) -> int | None:
+        return next((side for side, file in enumerate(self.model.files) if file and file.problems), None)
+
+    def _take_read(self, sides: Sequence[int], files: Sequence[InputFile]) -> None:
         for side, file in zip(sides, files, strict=True):
             self.model.set_file(side, file)
-        self._draw()
-
-    def _draw(self) -> None:
-        for slot, choice, file in zip(self.slots, self.model.choices, self.model.files, strict=True):
-            slot.draw(choice, file)
-        self.messages.post("same", "warning", same_table_note([file for file in self.model.files if file]))
-        self.changed.emit()
+        if faulty := [side for side, file in zip(sides, files, strict=True) if file.problems]:
+            self.pick(faulty[0])
+        self.draw()

@@ -1,4 +1,4 @@
-"""The form in which one file's codes are turned into the other's, such as Iowa into IA."""
+"""The form in which one file's codes are turned into those of the others, such as Iowa into IA."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QScrollArea, QWidget
@@ -17,7 +17,9 @@ LONGEST_SHOWN = 40
 class RecodeDialog(QDialog):
     """Once accepted, `recodes` has the values that are to change."""
 
-    def __init__(self, parent: QWidget, title: str, recoding: Recoding, present: Recodes) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, recoding: Recoding, present: Recodes, has_partner: bool
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Recode")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -46,11 +48,12 @@ class RecodeDialog(QDialog):
         )
         self.suggest.setVisible(bool(self._suggested))
         self.save = button("Recode", self.accept, "primary")
-        advice = (
-            "Choose the other file's code for each value."
-            if recoding.targets
-            else "Type the code that your partner uses for each value."
-        )
+        if recoding.targets:
+            advice = "For each value, choose the code that is used for it elsewhere."
+        elif has_partner:
+            advice = "Type the code that your partners use for each value."
+        else:
+            advice = "Type one code for the values that mean the same."
         layout = column(
             label(title, "title"),
             label(f"{advice} Your file is not changed.", "muted"),

@@ -10,19 +10,25 @@ from .models.base import Role
 # Each box: its column, its height as a share, its words, and the roles that do it.
 BOXES = (
     (0, 0.0, "You encode your file", (Role.BOTH, Role.CUSTODIAN)),
-    (0, 1.0, "Your partner encodes theirs", (Role.BOTH,)),
+    (0, 1.0, "Each partner encodes theirs", (Role.BOTH,)),
     (1, 0.5, "A linkage unit compares them", (Role.BOTH, Role.UNIT)),
     (2, 0.0, "You open your result", (Role.BOTH, Role.RECIPIENT)),
-    (2, 1.0, "Your partner opens theirs", (Role.BOTH,)),
+    (2, 1.0, "Each partner opens theirs", (Role.BOTH,)),
 )
 WORDS_BY_ROLE = {
-    Role.BOTH: ("Encode file A", "Encode file B", "Compare them here", "A's matched IDs", "B's matched IDs"),
+    Role.BOTH: (
+        "Encode a file",
+        "Encode any others",
+        "Compare the records here",
+        "A person ID for every row",
+        "A report on the links",
+    ),
     Role.UNIT: (
         "One custodian encodes",
-        "The other encodes",
+        "The others encode",
         "You compare them",
         "One opens their result",
-        "The other opens theirs",
+        "The others open theirs",
     ),
 }
 ARROWS = ((0, 2), (1, 2), (2, 3), (2, 4))
@@ -32,7 +38,7 @@ class RoleDiagram(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._role = Role.BOTH
-        self.setAccessibleName("Each file is encoded, the two are compared, and each side gets its links")
+        self.setAccessibleName("Each file is encoded, the records are compared, and each row gets an ID")
         self.setFixedHeight(7 * self.fontMetrics().height())
 
     def set_role(self, role: Role) -> None:

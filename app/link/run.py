@@ -1,19 +1,20 @@
 """The page that runs the linkage, on this computer or a cluster."""
 
+from collections.abc import Sequence
 from functools import partial
-from math import prod
 from typing import TYPE_CHECKING
 
-from ...core.linkage.exchange.source import LETTERS
+from ...core.linkage.encoding.encoded import Encoded
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.scoring.rules import RULES, Rule, Tuned
 from ...core.linkage.tuning.choosing import Tuning
+from ...core.linkage.tuning.survey import Survey
 from ...workers.cluster.prediction import Prediction, predict
 from ...workers.linkage import local_search
 from ...workers.linkage.linking import link
 from ..shell.context import Context
 from ..shell.page import Page
-from ..widgets.amounts import duration, share
+from ..widgets.amounts import compact, duration, share
 from ..widgets.basics import STRETCH, Card, Figure, column, evenly, holding, label
 from ..widgets.choices import Choices
 from .models.linking import LinkingModel
@@ -47,10 +48,7 @@ class RunPage(Page):
             },
         )
         self.places.chosen.connect(self._choose_place)
-        self.figures = [
-            Figure(f"people in {letter}") for letter in LETTERS[: len(model.link_request.inputs.sources)]
-        ]
-        self.figures += [Figure("of all pairs compared"), Figure("to search on this computer")]
+        self.figures = [Figure("") for _ in range(4)]
         self.remote_time = Figure("to search on the cluster")
         self.phases = Phases(self.task)
         self.plan, self.remote_plan = label(look="muted"), label(look="muted")
@@ -63,17 +61,17 @@ class RunPage(Page):
 
     def enter(self) -> None:
         model = self._model
-        people = [own.person_count for own in model.link_request.inputs.encoded]
-        texts = [*(f"{count:,}" for count in people), "–", "–"]
+        compared, time = ("–", "of all pairs compared"), "–"
         self._tuned = Tuned.of(model.survey, model.options) if model.survey else None
         tuning = self._tuned.tuning if self._tuned else model.result and model.result.tuning
         if tuning:
             self.plan.setText(_describe(tuning, RULES[model.options.rule]))
-            compared = min(tuning.expected_comparisons / prod(people), 1)
-            texts[-2:] = f"{float(f'{100 * compared:.2g}'):g}%", duration(tuning.predicted_seconds)
+            compared, time = _compared(tuning, model.survey), duration(tuning.predicted_seconds)
             self._predicted = {local_search.PHASE: tuning.predicted_seconds}
-        for figure, text in zip(self.figures, texts, strict=True):
-            figure.value.setText(text)
+        texts = [*_sizes(model.link_request.inputs.encoded), compared, (time, "to search on this computer")]
+        for figure, (value, caption) in zip(self.figures, texts, strict=True):
+            figure.value.setText(value)
+            figure.caption.setText(caption)
         self._draw_prediction()
         done = "This linkage has run with these settings. Next shows its results."
         self.messages.post("done", "success", done if model.result else None, ("Run again", self._run))
@@ -136,6 +134,23 @@ class RunPage(Page):
         self.finished.emit()
 
 
+def _sizes(encoded: Sequence[Encoded]) -> list[tuple[str, str]]:
+    if len(encoded) == 2:
+        return [
+            (f"{own.person_count:,}", f"people in {side}") for side, own in zip("AB", encoded, strict=True)
+        ]
+    files = "file, searched for duplicates" if len(encoded) == 1 else "files"
+    return [(str(len(encoded)), files), (f"{sum(map(len, encoded)):,}", "rows in all")]
+
+
+def _compared(tuning: Tuning, survey: Survey | None) -> tuple[str, str]:
+    """A reopened project has no survey to say how many pairs there are."""
+    if not survey:
+        return compact(tuning.expected_comparisons), "pairs compared"
+    part = min(tuning.expected_comparisons / max(survey.all_pairs, 1), 1)
+    return f"{float(f'{100 * part:.2g}'):g}%", "of all pairs compared"
+
+
 def _break_down(prediction: Prediction, here: Tuning) -> str:
     starting, sending, searching = map(duration, prediction)
     advice = " This computer should be quicker." if here.predicted_seconds < prediction.total else ""
@@ -149,8 +164,9 @@ def _describe(tuning: Tuning, rule: Rule) -> str:
     search = "Every pair is compared."
     if tuning.k:
         search = (
-            f"Blocking with K = {tuning.k} and Λ = {tuning.groups:,} finds at least {share(tuning.recall)} "
-            "of those that differ most, and more of the closer ones."
+            f"To save time it skips most other pairs, and still finds at least {share(tuning.recall)} of "
+            f"those at that limit, and more of the closer ones (K = {tuning.k}, Λ = {tuning.groups:,})."
         )
-    aim = f"The search looks for pairs that differ by at most ϑ = {tuning.threshold:.2f}."
+    limit = f"{tuning.threshold:.0%} (ϑ = {tuning.threshold:.2f})"
+    aim = f"The search looks for pairs of records that differ by at most {limit}."
     return f"{aim} {search} {rule.effect}"

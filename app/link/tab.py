@@ -29,7 +29,7 @@ from .tune import TunePage
 # Each step's name, its page, and whether the role's model is done with it.
 Steps = list[tuple[str, Callable[[Context, Any], Page], Callable[[Any], bool]]]
 ENCODING: Steps = [
-    ("Files", FilesPage, lambda model: bool(model.sound_files)),
+    ("Files", FilesPage, lambda model: bool(model.sound_files) and not model.has_nothing_to_find),
     ("Fields", FieldsPage, lambda model: model.has_fields),
     ("Encode", EncodePage, lambda model: bool(model.inputs)),
 ]
@@ -45,7 +45,10 @@ STEPS: dict[Role, Steps] = {
         *ENCODING,
         ("Send", SendPage, lambda model: bool(model.folder)),
     ],
-    Role.UNIT: [("Files", EncodedFilesPage, lambda model: bool(model.inputs)), *LINKING],
+    Role.UNIT: [
+        ("Files", EncodedFilesPage, lambda model: bool(model.inputs) and not model.has_nothing_to_find),
+        *LINKING,
+    ],
     Role.RECIPIENT: [
         ("Open", OpenResultPage, lambda model: bool(model.resolved)),
         ("Export", OwnLinksPage, lambda _: False),

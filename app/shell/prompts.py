@@ -26,6 +26,13 @@ class Prompts:
         )
         return self._chosen(name, purpose)
 
+    def open_files(self, title: str, kinds: str, purpose: str = "input") -> list[Path] | None:
+        kinds = f"{kinds};;All files (*)"
+        names, _ = QFileDialog.getOpenFileNames(
+            QApplication.activeWindow(), title, str(self._folder(purpose)), kinds
+        )
+        return [path for name in names if (path := self._chosen(name, purpose))] or None
+
     def save_file(self, title: str, name: str, kinds: str, purpose: str = "output") -> Path | None:
         """`name` is the suggestion. A name typed with no ending takes that of the chosen kind."""
         dialog = QFileDialog(QApplication.activeWindow(), title, str(self._folder(purpose) / name), kinds)

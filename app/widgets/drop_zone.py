@@ -1,5 +1,6 @@
 """Taking files by drag and drop, or from a dialog."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +21,16 @@ class DropZone(QFrame):
 
     chosen = Signal(Path)
 
-    def __init__(self, prompts: Prompts, title: str, hint: str, kinds: str, purpose: str = "input") -> None:
+    def __init__(
+        self,
+        prompts: Prompts,
+        title: str,
+        hint: str,
+        kinds: str,
+        purpose: str = "input",
+        browse: Callable[[], object] | None = None,
+    ) -> None:
+        """`browse` takes the place of the usual dialog. Further controls go into `more`."""
         super().__init__()
         self._ask = partial(prompts.open_file, title, kinds, purpose)
         self._hint, self._resting_look = hint, "drop"
@@ -28,12 +38,12 @@ class DropZone(QFrame):
         self.setAcceptDrops(True)
         self.title = label(title, "title")
         self.hint = label(hint, "muted")
-        self.browse = button("Choose a file…", self.choose)
+        self.browse = button("Choose a file…", browse or self.choose)
         self.browse.setAccessibleName(f"Choose a file: {title}")
         for words in (self.title, self.hint):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        centred = row(STRETCH, self.browse, STRETCH)
-        self.setLayout(column(STRETCH, self.title, self.hint, centred, STRETCH, margins=(20, 16, 20, 16)))
+        self.more = column(row(STRETCH, self.browse, STRETCH))
+        self.setLayout(column(STRETCH, self.title, self.hint, self.more, STRETCH, margins=(20, 16, 20, 16)))
 
     def choose(self) -> None:
         if path := self._ask():

@@ -31,7 +31,7 @@ class ScriptedPrompts(Prompts):
         assert self.answers, f"Unexpected prompt: {question}"
         return self.answers.popleft()
 
-    open_file = save_file = choose_folder = ask_text = _next
+    open_file = open_files = save_file = choose_folder = ask_text = _next
 
     def ask(self, question, detail, choices):
         answer = self._next(question)

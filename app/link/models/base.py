@@ -1,5 +1,6 @@
 """What every role's model offers the wizard."""
 
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -13,9 +14,9 @@ Item = TypeVar("Item")
 
 
 class Role(StrEnum):
-    BOTH = "both"  # Holds both files.
+    BOTH = "both"  # Holds the tables, however many. The value is stored in projects.
     CUSTODIAN = "custodian"  # Encodes one file for a linkage unit.
-    UNIT = "unit"  # Links two encoded files.
+    UNIT = "unit"  # Links encoded files.
     RECIPIENT = "recipient"  # Opens a result from the linkage unit.
 
 
@@ -28,9 +29,41 @@ class Model:
     inputs: Inputs | None = None
 
     @property
+    def paths(self) -> tuple[Path | None, ...]:
+        """Each source's file. None is a place that waits for one, as when a project's file has gone."""
+        return ()
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether one source is to be linked with itself only, to find its duplicates."""
+        return False
+
+    @property
+    def has_nothing_to_find(self) -> bool:
+        """Whether it is alone, and said to have each person once."""
+        return False
+
+    @property
+    def names(self) -> list[str]:
+        """What the pages call each file: by its name, after its folder's if another has that name too."""
+        alike = Counter(path.name for path in set(self.paths) if path)
+        return [
+            (f"{path.parent.name}/" * (alike[path.name] > 1) + path.name) if path else ""
+            for path in self.paths
+        ]
+
+    @property
     def input_paths(self) -> list[Path | None]:
         """Files that nothing may be saved over."""
-        return []
+        return [*self.paths]
+
+    def remove(self, side: int) -> None:
+        """Take out a source. Those after it move up."""
+        self._drop_filters()
+
+    def remove_all(self) -> None:
+        for side in reversed(range(len(self.paths))):
+            self.remove(side)
 
     def project(self) -> LinkProject:
         return LinkProject(self.role)
@@ -43,5 +76,10 @@ class Model:
         self.revision += 1
 
 
-def with_item(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
-    return (*items[:index], item, *items[index + 1 :])
+def with_item(items: tuple[Item | None, ...], index: int, item: Item | None) -> tuple[Item | None, ...]:
+    """An index past the end adds the item there."""
+    return (*items[:index], *[None] * (index - len(items)), item, *items[index + 1 :])
+
+
+def without_item(items: tuple[Item, ...], index: int) -> tuple[Item, ...]:
+    return (*items[:index], *items[index + 1 :])

@@ -3,12 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from ....core.linkage.options import LinkOptions
 from ....core.linkage.outputs.linkage import Linkage
 from ....core.linkage.scoring.result import LinkResult, Selection
-from ....core.linkage.search.plan import pack
 from ....core.linkage.tuning.survey import Survey
 from ....core.tables.table import Column
 from ....workers.linkage.linking import LinkRequest
@@ -16,10 +13,12 @@ from ....workers.linkage.projects import LinkProject
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 from .base import Model
+from .carrying import carried_over
 
 
 class LinkingModel(Model):
     options = LinkOptions()
+    once: frozenset[int] = frozenset()  # The sides that have each person once.
     survey: Survey | None = None
     truth: Path | None = None
     linkage: Linkage | None = None  # Of the present filters, whatever the options.
@@ -34,16 +33,23 @@ class LinkingModel(Model):
             self.options = options
             self.revision += 1
 
+    def set_once(self, side: int, is_once: bool) -> None:
+        """The filters stay as they are."""
+        if is_once != (side in self.once):
+            self.once ^= {side}
+            self.survey = self.linkage = None
+            self.revision += 1
+
+    def remove(self, side: int) -> None:
+        self.once = frozenset(each - (each > side) for each in self.once - {side})
+        self.truth = None
+        super().remove(side)
+
     def set_linkage(self, linkage: Linkage) -> None:
         """A reviewer's decisions carry over to the same people of the same files."""
         rows, result, selection = self._rows_read(), linkage.result, linkage.selection
         if self._decided_on and self._decided_on[0] == rows:
-            earlier = self._decided_on[1]
-            selection = replace(
-                selection,
-                accepted=_same_pairs(self.selection.accepted, earlier, result),
-                rejected=_same_pairs(self.selection.rejected, earlier, result),
-            )
+            selection = carried_over(self.selection, self._decided_on[1], result, selection)
         self.linkage, self.selection, self._decided_on = linkage, selection, (rows, result)
         self.revision += 1
 
@@ -53,6 +59,14 @@ class LinkingModel(Model):
             self.revision += 1
 
     @property
+    def is_alone(self) -> bool:
+        return len(self.paths) == 1
+
+    @property
+    def has_nothing_to_find(self) -> bool:
+        return self.is_alone and bool(self.once)
+
+    @property
     def values(self) -> tuple[tuple[Column, ...], ...] | None:
         """For each source, a column for each field; None where the values are not at hand."""
         return None
@@ -60,7 +74,7 @@ class LinkingModel(Model):
     @property
     def link_request(self) -> LinkRequest:
         assert self.inputs
-        return LinkRequest(self.inputs, self.options, self.survey)
+        return LinkRequest(self.inputs.with_once(self.once), self.options, self.survey)
 
     @property
     def result(self) -> LinkResult | None:
@@ -73,7 +87,7 @@ class LinkingModel(Model):
         return [*super().input_paths, self.truth]
 
     def project(self) -> LinkProject:
-        project = replace(super().project(), options=self.options, truth=self.truth)
+        project = replace(super().project(), options=self.options, truth=self.truth, once=self.once)
         return (
             replace(project, result=self.linkage.result, selection=self.selection)
             if self.linkage
@@ -81,13 +95,19 @@ class LinkingModel(Model):
         )
 
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
-        self.options, self.truth = project.options, project.truth
+        self.options, self.truth, self.once = project.options, project.truth, project.once
         super().restore(project, pool, monitor)
 
     def _restore_result(self, project: LinkProject) -> None:
         if project.result and self.inputs:
-            self.set_linkage(Linkage.of(self.inputs, project.result))
+            self.set_linkage(Linkage.of(self.link_request.inputs, project.result))
             self.set_selection(project.selection or self.selection)
+
+    def _make_way(self, side: int, path: Path) -> None:
+        """For a file that is about to take the side. What was said of another file does not hold for it."""
+        self.truth = None
+        if side < len(self.paths) and self.paths[side] not in (None, path):
+            self.once -= {side}
 
     def _rows_read(self) -> object:
         """What changes whenever a row's number may."""
@@ -96,9 +116,3 @@ class LinkingModel(Model):
     def _drop_filters(self) -> None:
         self.survey = self.linkage = None
         super()._drop_filters()
-
-
-def _same_pairs(indices: frozenset[int], earlier: LinkResult, later: LinkResult) -> frozenset[int]:
-    """The later links between the people who now hold these links' rows."""
-    holders = (later.pooled_people[rows[list(indices)]] for rows in earlier.linked_rows)
-    return frozenset(np.flatnonzero(np.isin(pack(*later.linked_people), pack(*holders))).tolist())

@@ -15,7 +15,7 @@ from ....workers.linkage.reading import FileChoice
 from ....workers.linkage.rereading import as_stored, first_records
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
-from .base import Model, Role, with_item
+from .base import Model, Role, with_item, without_item
 from .custodian_folder import CustodianFolder
 from .linking import LinkingModel
 from .tables import TablesModel
@@ -24,17 +24,14 @@ from .tables import TablesModel
 class HolderModel(TablesModel, LinkingModel):
     role = Role.BOTH
 
-    def __init__(self) -> None:
-        super().__init__(tables=2)
-
     def use_sample(self) -> None:
         self.choose(0, FileChoice(resources.PEOPLE_A))
         self.choose(1, FileChoice(resources.PEOPLE_B))
         self.truth = resources.PEOPLE_TRUTH
 
-    def choose(self, side: int, choice: FileChoice | None) -> None:
+    def choose(self, side: int, choice: FileChoice) -> None:
+        self._make_way(side, choice.path)
         super().choose(side, choice)
-        self.truth = None
 
     @property
     def values(self) -> tuple[tuple[Column, ...], ...] | None:
@@ -66,7 +63,8 @@ class CustodianModel(TablesModel):
     folder: CustodianFolder | None = None  # Once the files are saved.
 
     def __init__(self) -> None:
-        super().__init__(tables=1)
+        super().__init__()
+        self.choices = self.files = (None,)
 
     def set_turn(self, goes_second: bool) -> None:
         self.goes_second = goes_second
@@ -121,22 +119,24 @@ class CustodianModel(TablesModel):
 
 class UnitModel(LinkingModel):
     role = Role.UNIT
-    received: tuple[EncodedFile | None, ...] = (None, None)
-    pair_problem: str | None = None
+    received: tuple[EncodedFile | None, ...] = ()
+    mismatch: str | None = None  # Why the files cannot be linked together.
 
     def set_received(self, side: int, file: EncodedFile) -> None:
+        """A new side adds a file."""
+        self._make_way(side, file.source.path)
         self.received = with_item(self.received, side, file)
-        self.truth = self.pair_problem = None
         self._drop_filters()
-        try:
-            if all(self.received):
-                self.inputs = inputs_of([each for each in self.received if each])
-        except VeilmatchError as error:
-            self.pair_problem = str(error)
+        self._gather()
+
+    def remove(self, side: int) -> None:
+        self.received = without_item(self.received, side)
+        super().remove(side)
+        self._gather()
 
     @property
-    def input_paths(self) -> list[Path | None]:
-        return [*super().input_paths, *(file.source.path for file in self.received if file)]
+    def paths(self) -> tuple[Path | None, ...]:
+        return tuple(file and file.source.path for file in self.received)
 
     def project(self) -> LinkProject:
         inputs = (
@@ -146,11 +146,20 @@ class UnitModel(LinkingModel):
 
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
         super().restore(project, pool, monitor)
+        self.received = (None,) * len(project.inputs)
         for side, each in enumerate(project.inputs):
             if each:
                 self.set_received(side, *open_encoded((each.choice.path,), pool, monitor))
         self.truth = project.truth
         self._restore_result(project)
+
+    def _gather(self) -> None:
+        self.mismatch = None
+        try:
+            if self.received and all(self.received):
+                self.inputs = inputs_of([each for each in self.received if each])
+        except VeilmatchError as error:
+            self.mismatch = str(error)
 
 
 class RecipientModel(Model):

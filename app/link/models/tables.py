@@ -10,16 +10,23 @@ from ....core.linkage.encoding.settings import Encoding, FieldSettings
 from ....core.linkage.exchange.secret import new_secret
 from ....core.linkage.fields.mapping import Mapping
 from ....workers.linkage.projects import LinkProject, ProjectInput
-from ....workers.linkage.reading import FileChoice, InputFile, PrepareRequest, mapping_problems, read_files
+from ....workers.linkage.reading import (
+    FileChoice,
+    GuessRequest,
+    InputFile,
+    PrepareRequest,
+    mapping_problems,
+    read_files,
+)
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
-from .base import Model, with_item
+from .base import Model, with_item, without_item
 from .encoding import Inspected, encode_tables
 
 
 class TablesModel(Model):
-    choices: tuple[FileChoice | None, ...]
-    files: tuple[InputFile | None, ...]
+    choices: tuple[FileChoice | None, ...] = ()
+    files: tuple[InputFile | None, ...] = ()
     mapping: Mapping | None = None
     removed: frozenset[str] = frozenset()  # Outlives the mapping, so that a new guess respects it.
     partner_settings: FieldSettings | None = None
@@ -27,23 +34,29 @@ class TablesModel(Model):
     secret_path: Path | None = None
     inspected: Inspected | None = None
 
-    def __init__(self, tables: int) -> None:
-        self.choices = self.files = (None,) * tables
+    def __init__(self) -> None:
         self.secret = new_secret()
 
-    def choose(self, side: int, choice: FileChoice | None) -> None:
-        """Name a side's file, or how to read it. It is unread until `set_file`."""
+    def choose(self, side: int, choice: FileChoice) -> None:
+        """Name a side's file, or how to read it. A new side adds a file. It is unread until `set_file`."""
         self.choices, self.files = with_item(self.choices, side, choice), with_item(self.files, side, None)
         self.mapping = None
         self._drop_filters()
 
     def set_file(self, side: int, file: InputFile) -> None:
         """Take what was read for the side's choice."""
+        if side >= len(self.files):
+            self.mapping = None
         self.choices, self.files = (
             with_item(self.choices, side, file.choice),
             with_item(self.files, side, file),
         )
         self._drop_filters()
+
+    def remove(self, side: int) -> None:
+        self.choices, self.files = without_item(self.choices, side), without_item(self.files, side)
+        self.mapping = None
+        super().remove(side)
 
     def set_mapping(self, mapping: Mapping | None) -> None:
         if mapping != self.mapping:
@@ -65,6 +78,10 @@ class TablesModel(Model):
         self.inspected, self.inputs = inspected, inspected.inputs
 
     @property
+    def paths(self) -> tuple[Path | None, ...]:
+        return tuple(choice and choice.path for choice in self.choices)
+
+    @property
     def sound_files(self) -> tuple[InputFile, ...]:
         """The tables, once all are read and none has a problem."""
         files = tuple(file for file in self.files if file and not file.problems)
@@ -73,19 +90,27 @@ class TablesModel(Model):
     @property
     def has_fields(self) -> bool:
         return bool(
-            self.sound_files and self.mapping and not mapping_problems(self.sound_files, self.mapping)
+            self.sound_files
+            and self.mapping
+            and not mapping_problems(self.sound_files, self.mapping, self.partner_settings)
         )
+
+    @property
+    def guess_request(self) -> GuessRequest:
+        return GuessRequest(self.sound_files, self.partner_settings, self.removed, self.is_alone)
 
     @property
     def encode(self) -> Callable[[WorkerPool, Monitor], Inspected]:
         """The work of encoding the tables as they now stand."""
         assert self.mapping
-        request = PrepareRequest(self.sound_files, self.mapping, self.partner_settings, self.encoding)
+        request = PrepareRequest(
+            self.sound_files, self.mapping, self.partner_settings, self.encoding, self.is_alone
+        )
         return partial(encode_tables, request, self.secret)
 
     @property
     def input_paths(self) -> list[Path | None]:
-        return [*super().input_paths, self.secret_path, *(choice.path for choice in self.choices if choice)]
+        return [*super().input_paths, self.secret_path]
 
     def project(self) -> LinkProject:
         inputs = (
@@ -104,6 +129,7 @@ class TablesModel(Model):
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
         super().restore(project, pool, monitor)
         self.removed, self.encoding = project.removed, project.encoding
+        self.choices = self.files = (None,) * len(project.inputs)
         choices = {side: each.choice for side, each in enumerate(project.inputs) if each}
         for side, file in zip(choices, read_files(list(choices.values()), pool, monitor), strict=True):
             self.set_file(side, file)

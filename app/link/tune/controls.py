@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from ....core.linkage.options import MAX_GROUPS, MAX_K, MAX_THRESHOLD, Matching
 from ....core.linkage.scoring.rules import RULES
-from ...widgets.basics import STRETCH, Card, button, captioned, column, label, row
+from ...widgets.basics import STRETCH, Card, button, captioned, column, holding, label, row
 from .outlook import Outlook
 from .trade import Trade
 
@@ -70,6 +70,7 @@ class Controls(Card):
         self.setAccessibleName("Settings")
         self.body.setSpacing(4)
         self._inputs: list[QWidget] = []
+        self._lines: dict[QWidget, QWidget] = {}
 
         self.threshold = QDoubleSpinBox(maximum=MAX_THRESHOLD, singleStep=0.01)
         self.threshold_slider = _slider(round(100 * MAX_THRESHOLD), 5)
@@ -124,6 +125,7 @@ class Controls(Card):
         self.k_is_automatic.setChecked(options.k is None)
         self.groups_are_automatic.setChecked(options.groups is None)
         self.matching.setCurrentIndex(list(MATCHINGS).index(options.matching))
+        self._lines[self.matching].setVisible(len(outlook.survey.sizes) == 2)
         self.rule.setCurrentIndex(list(RULES).index(options.rule))
         for blocker in blockers:
             blocker.unblock()
@@ -183,7 +185,8 @@ class Controls(Card):
         box.addItems(list(options.values()))
         box.currentIndexChanged.connect(lambda index: self.edited.emit({name: list(options)[index]}))
         self._inputs.append(box)
-        self._add(row(captioned(caption, box, explanation), box))
+        self._lines[box] = holding(row(captioned(caption, box, explanation), box))
+        self._add(self._lines[box])
         return box
 
     def _report(

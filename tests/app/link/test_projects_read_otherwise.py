@@ -19,7 +19,9 @@ def reopened(tmp_path, pool, monitor):
     """Works with the first row as the header and without `footer`, and saves as if both were guessed."""
 
     def reopened(model, text, footer=""):
-        paths = [tmp_path / name for name in ("a.csv", "b.csv")[: len(model.files)]]
+        paths = [
+            tmp_path / name for name in ("a.csv", "b.csv")[: 1 if isinstance(model, CustodianModel) else 2]
+        ]
         for side, path in enumerate(paths):
             path.write_text(text)
             model.set_file(side, *read_files([FileChoice(path, ReadOptions(header=True))], pool, monitor))

@@ -120,7 +120,7 @@ def test_the_unit_is_told_why_two_files_cannot_be_linked(steward, prompts, tmp_p
         (first.secret, "task", "is a secret"),
         (PEOPLE_A, "task", "not an encoded file"),
     ):
-        steward.drop(path)
+        steward.drop(path, onto=steward.page.zones[1])
         assert cause in steward.page.messages.text(name)
         assert not steward.tab.next.isEnabled()
 

@@ -1,0 +1,36 @@
+"""A reviewer's decisions, carried from one result to another of the same rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ....core.arrays import Rows, Words
+from ....core.linkage.scoring.result import LinkResult, Selection
+from ....core.linkage.search.plan import pack
+
+
+def carried_over(decided: Selection, earlier: LinkResult, later: LinkResult, onto: Selection) -> Selection:
+    """`onto` gives the cut-off. A decision goes to the later link between the people who now hold its rows.
+
+    Pooled people may be joined by other links this time, so there a decision with no link becomes a ruling.
+    """
+    accepted, unmet_accepted = _same_links(decided.accepted, earlier, later)
+    rejected, unmet_rejected = _same_links(decided.rejected, earlier, later)
+    merges = [((one, other),) for one, other in unmet_accepted]
+    splits = [((one,), (other,)) for one, other in unmet_rejected]
+    rulings = decided.rulings if later.is_pairwise else (*merges, *splits, *decided.rulings)
+    return replace(onto, accepted=accepted, rejected=rejected, rulings=rulings)
+
+
+def _same_links(
+    indices: frozenset[int], earlier: LinkResult, later: LinkResult
+) -> tuple[frozenset[int], list[list[int]]]:
+    """The later links, and the pooled rows of the earlier ones that have none."""
+    rows = np.array([own[sorted(indices)] for own in earlier.linked_rows])
+    wanted, present = _unordered(*later.pooled_people[rows]), _unordered(*later.linked_people)
+    found = np.flatnonzero(np.isin(present, wanted))
+    return frozenset(found.tolist()), rows.T[~np.isin(wanted, present[found])].tolist()
+
+
+def _unordered(one: Rows, other: Rows) -> Words:
+    return pack(np.minimum(one, other), np.maximum(one, other))
