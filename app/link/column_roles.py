@@ -17,11 +17,13 @@ PERSON_HELP = (
 class ColumnRoles(Card):
     def __init__(self) -> None:
         self.person = Picker(4)
+        self.person.setMaximumWidth(260)
         self.heading, self.row_id = Elided(look="title"), Elided(look="muted")
         self.left_out = label(look="muted")
         self.left_out.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         top = row(label("Person number", wrap=False), HelpButton("Person number", PERSON_HELP))
         top.addWidget(self.person, 1)
+        top.addStretch()
         super().__init__("", column(self.heading, self.row_id, gap=0), top, self.left_out, STRETCH)
 
     def draw(self, file: InputFile, name: str, mapping: Mapping, side: int) -> None:

@@ -10,6 +10,7 @@ from ..shell.context import Context
 from ..widgets.basics import STRETCH, column, label
 from .models.base import with_item
 from .models.roles import UnitModel
+from .source_list import Status
 from .source_slot import SourceSlot
 from .sources import SourcesPage
 
@@ -88,9 +89,9 @@ class EncodedFilesPage(SourcesPage[EncodedSlot]):
         for file in filter(None, self._model.received[slot.side : slot.side + 1]):
             slot.draw(file)
 
-    def status(self, side: int) -> str:
+    def status(self, side: int) -> Status:
         file = self._model.received[side]
-        return counted(len(file.encoded), "record") if file else ""
+        return Status(counted(len(file.encoded), "record") if file else "")
 
     def _receive(self, files: Sequence[EncodedFile]) -> None:
         if self._is_afresh:

@@ -90,9 +90,9 @@ class SourceCell(QWidget):
         self._fit_texts()
 
     def _fit_texts(self) -> None:
-        cut = Qt.TextElideMode.ElideRight
+        cut, middle = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
         room = self.button.width() - BUTTON_PADDING
-        self.button.setText(literal(self.button.fontMetrics().elidedText(self._caption, cut, room)))
+        self.button.setText(literal(self.button.fontMetrics().elidedText(self._caption, middle, room)))
         self.examples.setText(
             self.examples.fontMetrics().elidedText(self._examples, cut, self.examples.width())
         )

@@ -22,6 +22,7 @@ from ..widgets.picker import Picker
 from ..widgets.table import BigTable, TableColumn
 from .models.base import Role
 from .models.tables import TablesModel
+from .source_list import Status
 from .source_slot import SourceSlot
 from .sources import SourcesPage
 
@@ -196,13 +197,17 @@ class FilesPage(SourcesPage[FileSlot]):
         for choice in filter(None, self.model.choices[slot.side : slot.side + 1]):
             slot.draw(choice, self.model.files[slot.side])
 
-    def status(self, side: int) -> str:
+    def status(self, side: int) -> Status:
         file = self.model.files[side]
         if not file:
-            return "Not read yet"
+            return Status("Not read yet")
         if file.problems:
-            return f"⚠ {counted(len(file.problems), 'problem')} to put right"
-        return "⚠ Check the first row" if header_doubt(file) else counted(len(file), "record")
+            return Status(f"{counted(len(file.problems), 'problem')} to put right", "error")
+        return (
+            Status("Check the first row", "warning")
+            if header_doubt(file)
+            else Status(counted(len(file), "record"))
+        )
 
     def _first_faulty(self) -> int | None:
         return next((side for side, file in enumerate(self.model.files) if file and file.problems), None)

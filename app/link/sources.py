@@ -13,7 +13,7 @@ from ..widgets.basics import button, column, holding, label, row
 from ..widgets.messages import Messages
 from .models.base import Model
 from .models.linking import LinkingModel
-from .source_list import SourceList
+from .source_list import SourceList, Status
 from .source_slot import SourceSlot
 
 Slot = TypeVar("Slot", bound=SourceSlot)
@@ -43,7 +43,7 @@ class SourcesPage(Page, Generic[Slot]):
             slot.wanted.connect(partial(self._ask_for, slot))
             slot.zone.chosen.connect(lambda path, slot=slot: self._put([path], [slot.side]))
             slot.removed.connect(lambda slot=slot: self.remove(slot.side))
-            slot.once.clicked.connect(partial(self._set_once, slot))
+            slot.once.clicked.connect(lambda *_, slot=slot: self._set_once(slot))
         self.add = button("Add more files…", self._ask_for_more)
         self.tally = label(look="muted")
         self._adding = holding(row(self.add, self.tally, gap=12, grow=self.tally))
@@ -61,8 +61,8 @@ class SourcesPage(Page, Generic[Slot]):
         """Show the file on the slot's side, if there is one."""
         raise NotImplementedError
 
-    def status(self, side: int) -> str:
-        """A few words on a chosen file, for the list."""
+    def status(self, side: int) -> Status:
+        """Of a chosen file, for the list."""
         raise NotImplementedError
 
     @property
@@ -113,13 +113,9 @@ class SourcesPage(Page, Generic[Slot]):
             slot.do_without.setVisible(side < total and any(paths))
             slot.once.setChecked(side in once)
             self.draw_slot(slot)
-        lines = (
-            f"{LETTERS[side]}   {names[side]}\n{self.status(side)}{', each person once' * (side in once)}"
-            if paths[side]
-            else f"{LETTERS[side]}\n⚠ No file chosen"
-            for side in range(total)
+        self.listing.draw(
+            [self._line(side, names[side], side in once) for side in range(total)], self._picked
         )
-        self.listing.draw(list(lines), self._picked)
         self.listing.setVisible(is_listed)
         self._adding.setVisible(total > 1)
         self.add.setEnabled(total < self._most)
@@ -129,6 +125,12 @@ class SourcesPage(Page, Generic[Slot]):
         else:
             self.remarks.post("alone", "info", ALONE if model.is_alone and any(paths) else None)
         self.changed.emit()
+
+    def _line(self, side: int, name: str, is_once: bool) -> tuple[str, Status]:
+        if not name:
+            return "No file", Status("Choose one, or do without it", "error")
+        text, level = self.status(side)
+        return name, Status(text + ", each person once" * is_once, level)
 
     def _put(self, paths: Sequence[Path], sides: Sequence[int] = (), afresh: bool = False) -> None:
         """The files go to `sides`, and then to the free places."""
@@ -157,7 +159,7 @@ class SourcesPage(Page, Generic[Slot]):
         if paths := self.context.prompts.open_files("Add files", self._kinds):
             self._put(paths)
 
-    def _set_once(self, slot: Slot, is_once: bool) -> None:
+    def _set_once(self, slot: Slot) -> None:
         assert self._linking
-        self._linking.set_once(slot.side, is_once)
+        self._linking.set_once(slot.side, slot.once.isChecked())
         self.draw()
