@@ -2,8 +2,10 @@
 
 from .page import Block, Facts, Grid, Notice, Report, Section, program_version, write_report
 from .plots import Marker, Plot, Series
+from .upset import Bar, UpSet
 
 __all__ = [
+    "Bar",
     "Block",
     "Facts",
     "Grid",
@@ -13,6 +15,7 @@ __all__ = [
     "Report",
     "Section",
     "Series",
+    "UpSet",
     "program_version",
     "write_report",
 ]

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 from ..files import atomic_write
 from .markup import add
 from .plots import Plot, draw
+from .upset import UpSet, draw_upset
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #1d2430; background: #fff;
@@ -45,7 +46,7 @@ class Notice:
     text: str
 
 
-Block = str | Notice | Facts | Grid | Plot
+Block = str | Notice | Facts | Grid | Plot | UpSet
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,8 @@ def _add_block(body: Element, block: Block) -> None:
                 row = add(table, "tr")
                 for cell in cells:
                     add(row, tag, cell)
-        case Plot():
+        case Plot() | UpSet():
             figure = add(body, "figure")
             add(figure, "strong", block.title)
-            figure.append(draw(block))
+            figure.append(draw(block) if isinstance(block, Plot) else draw_upset(block))
             add(figure, "figcaption", block.how_to_read)
