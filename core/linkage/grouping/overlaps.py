@@ -49,7 +49,7 @@ class Overlaps:
         counts = self.with_rows[1:]
         classes = [(str(rows), count) for rows, count in enumerate(counts[:most].tolist(), 1)]
         if len(counts) > most:
-            classes[-1] = f"{most} or more", int(counts[most - 1 :].sum())
+            classes[-1] = f"{most}+", int(counts[most - 1 :].sum())
         return classes
 
 

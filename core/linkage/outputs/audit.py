@@ -5,35 +5,42 @@ from pathlib import Path
 import numpy as np
 
 from ...reports import Block, Facts, Grid, Marker, Notice, Plot, Report, Section, Series, write_report
-from ..exchange.source import LETTERS, Source
+from ..exchange.source import LETTERS, Source, source_names
+from ..scoring.evaluation import Evaluation
 from ..tuning.curves import runtime_curve
 from ..tuning.lsh import collision_probability
 from ..tuning.survey import EDGES
 from .facts import accuracy_facts, outcome_facts, search_facts
 from .linkage import Linkage
+from .pictures import overlap_picture, rows_picture
 
 SCORE_BINS = 50
 
 
 def write_audit(path: Path, linkage: Linkage) -> None:
-    result = linkage.result
+    names = source_names(linkage.sources)
+    overlap = [overlap_picture(linkage.overlaps, names)] if len(names) > 1 else []
+    outcome = [*map(Notice, linkage.warnings), Facts(outcome_facts(linkage))]
     sections = [
-        Section("Outcome", [*map(Notice, result.notices), Facts(outcome_facts(linkage)), *_scores(linkage)]),
-        Section("Inputs", list(map(_source, LETTERS, linkage.sources))),
+        Section("Outcome", [*outcome, *overlap, rows_picture(linkage.overlaps), *_scores(linkage)]),
+        Section("Inputs", list(map(_source, LETTERS, names, linkage.sources))),
         Section("Fields", [*_fields(linkage), *_weights(linkage)]),
         Section("Search", [Facts(search_facts(linkage)), *_tuning(linkage)]),
     ]
     if linkage.evaluation:
+        known = "pairs" if isinstance(linkage.evaluation, Evaluation) else "people"
         sections.insert(
-            1, Section("Against the known true pairs", [Facts(accuracy_facts(linkage.evaluation))])
+            1, Section(f"Against the known true {known}", [Facts(accuracy_facts(linkage.evaluation))])
         )
     write_report(path, Report("Linkage audit report", sections))
 
 
-def _source(letter: str, source: Source) -> Facts:
+def _source(letter: str, name: str, source: Source) -> Facts:
     facts = [
         (f"File {letter}", source.path.name),
+        ("Name", name),
         ("Records", f"{len(source.ids):,}"),
+        ("Has each person once", "yes" * source.once),
         ("SHA-256", source.sha256),
         ("Encoding ID", source.encoding_id),
         ("Fingerprint of the secret", source.fingerprint),

@@ -11,24 +11,34 @@ import numpy as np
 from ...files import atomic_write
 from ...reports import program_version
 from ..exchange.formats.live import stored_settings
-from ..exchange.source import LETTERS
+from ..exchange.source import source_names
 from .linkage import Linkage
 
 FORMAT = "veilmatch link-report 1"
+MOST_COMBINATIONS = 1000
 
 
 def write_summary(path: Path, linkage: Linkage) -> None:
     result, selection = linkage.result, linkage.selection
-    options, tuning, estimate = result.options, result.tuning, result.estimate_rows(selection)
+    options, tuning, names = result.options, result.tuning, source_names(linkage.sources)
+    sources = [_source(linkage, side, name) for side, name in enumerate(names)]
+    combinations, rest = linkage.overlaps.largest(MOST_COMBINATIONS)
     summary: dict[str, object] = {
         "format": FORMAT,
         "version": program_version(),
-        **{LETTERS[side].lower(): _source(linkage, side) for side in range(len(linkage.sources))},
+        **(dict(zip("ab", sources, strict=True)) if result.is_pairwise else {}),
+        "sources": sources,
         "people": linkage.headcount.total,
         "shared_people": linkage.headcount.shared,
+        "overlaps": [
+            {"sources": [names[side] for side in sides], "people": people} for sides, people in combinations
+        ],
+        "people_in_other_overlaps": rest,
+        "people_by_rows": {rows: n for rows, n in enumerate(linkage.overlaps.with_rows.tolist()) if n},
+        "odd_people": {"total": len(linkage.odd), **linkage.odd.counts},
         "settings": msgspec.to_builtins(stored_settings(linkage.settings)),
         "rule": options.rule,
-        "matching": options.matching,
+        "matching": options.matching if result.is_pairwise else None,
         "seed": options.seed,
         "threshold": tuning.threshold,
         "delta": tuning.delta,
@@ -39,18 +49,22 @@ def write_summary(path: Path, linkage: Linkage) -> None:
         "retrieved": result.retrieved,
         "cutoff": selection.cutoff if math.isfinite(selection.cutoff) else None,
         "balance": linkage.balance,
-        "matches": estimate.links,
+        "matches": len(linkage.row_links.link if result.is_pairwise else linkage.kept),
         "tied": np.count_nonzero(result.links.tied[linkage.kept]),
         "accepted": len(selection.accepted),
         "rejected": len(selection.rejected),
+        "splits": sum(len(ruling) > 1 for ruling in selection.rulings),
+        "merges": sum(len(ruling) == 1 for ruling in selection.rulings),
         "predicted_seconds": tuning.predicted_seconds,
         "search_seconds": result.search_seconds,
-        "notices": result.notices,
+        "notices": linkage.warnings,
     }
-    if estimate.false_links is not None and estimate.missed_links is not None:
-        summary["estimated_false_links"] = round(estimate.false_links, 1)
-        summary["estimated_missed_links"] = round(estimate.missed_links, 1)
-        by_people = result.estimate(selection)
+    if result.is_learned:
+        if result.is_pairwise:
+            by_rows = result.estimate_rows(linkage.settled)
+            summary["estimated_false_links"] = round(by_rows.false_links or 0, 1)
+            summary["estimated_missed_links"] = round(by_rows.missed_links or 0, 1)
+        by_people = result.estimate(linkage.settled)
         summary["estimated_false_people"] = round(by_people.false_links or 0, 1)
         summary["estimated_missed_people"] = round(by_people.missed_links or 0, 1)
         summary["exact_agreements"] = result.exact_agreements
@@ -61,15 +75,17 @@ def write_summary(path: Path, linkage: Linkage) -> None:
         file.write(json.dumps(summary, indent=2, default=lambda number: number.item()).encode() + b"\n")
 
 
-def _source(linkage: Linkage, side: int) -> dict[str, object]:
+def _source(linkage: Linkage, side: int, name: str) -> dict[str, object]:
     source = linkage.sources[side]
     facts = {
+        "name": name,
         "file": source.path.name,
         "sha256": source.sha256,
         "records": len(source.ids),
         "people": linkage.headcount.people[side],
         "linked_records": len(linkage.linked_rows(side)),
+        "once": source.once,
         "encoding_id": source.encoding_id,
         "secret_fingerprint": source.fingerprint,
     }
-    return {name: value for name, value in facts.items() if value is not None}
+    return {key: value for key, value in facts.items() if value is not None}
