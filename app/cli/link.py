@@ -25,7 +25,7 @@ from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 @encoding_options
 @click.option("--secret", type=INPUT_FILE, metavar="KEY", help="A secret file. [default: a random secret]")
 @click.option("--seed", type=int, metavar="N", help="Drives sampling and permutations. [default: 0]")
-@click.option("--truth", type=INPUT_FILE, metavar="CSV", help="Known true pairs, to measure the links by.")
+@click.option("--truth", type=INPUT_FILE, metavar="CSV", help="Known true people or pairs, to measure by.")
 @workers_option
 @place_options
 @reading_options

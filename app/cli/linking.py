@@ -11,7 +11,7 @@ from ...core.linkage.exchange.encoded_file import is_encoded_file
 from ...core.linkage.exchange.source import check_count
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.exports import Export, outputs_in
-from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, search_facts
+from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, overlap_facts, search_facts
 from ...core.linkage.outputs.leftovers import RESULT_NAME, earlier_results
 from ...core.stored import refuse_stored
 from ...core.tables.problems import listed
@@ -27,6 +27,7 @@ from .tables import Design, tables_of
 OUTPUTS = {
     Export.PEOPLE: "people.csv",
     Export.PAIRS: "matches.csv",
+    Export.ODD: "odd_people.csv",
     Export.SUMMARY: "report.json",
     Export.AUDIT: "report.html",
 }
@@ -59,8 +60,11 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     summary = Summary()
     files = run.paths if are_encoded else tables_of(run.paths, run.reading, run.design, summary)
     linkage = link_files(Job(files, run.options, run.secret, run.truth, run.once), pool, monitor, searcher)
+    if linkage.result.is_pairwise and not len(linkage.odd):  # An earlier run's list is still emptied.
+        outputs = tuple(each for each in outputs if each.export is not Export.ODD or each.path.exists())
     export(ExportRequest(linkage, outputs, obsolete=obsolete), pool, monitor)
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
+    summary.facts += [] if linkage.result.is_pairwise else [overlap_facts(linkage)]
     summary.facts += [accuracy_facts(linkage.evaluation)] if linkage.evaluation else []
     summary.notes += linkage.notes
     summary.closing.append(f"Wrote {', '.join(output.path.name for output in outputs)} in {run.out}")

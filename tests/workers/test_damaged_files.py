@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from veilmatch.core.errors import VeilmatchError
+from veilmatch.core.linkage.exchange.source import Source
 from veilmatch.core.tables import load_table
 from veilmatch.workers.itemsets.baskets import inspect_file, load_sensitive
 from veilmatch.workers.linkage.exporting import load_truth
@@ -75,7 +76,7 @@ def test_a_reader_that_ends_its_process_names_the_file(pool, monitor):
     path = Path("b.sav")
     for job in (
         lambda: read_files([FileChoice(Path("a.csv")), FileChoice(path, Fatal())], pool, monitor),
-        lambda: load_truth(path, [SimpleNamespace(ids=Fatal())], pool, monitor),
+        lambda: load_truth(path, [Source(path, "", Fatal())], pool, monitor),
         lambda: inspect_file(path, Fatal(), pool, monitor),
         lambda: load_sensitive(path, SimpleNamespace(names=Fatal()), pool, monitor),
     ):

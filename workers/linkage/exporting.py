@@ -7,10 +7,10 @@ from pathlib import Path
 from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, protect_inputs, staged
 from ...core.linkage.exchange.results import Resolved
-from ...core.linkage.exchange.source import Source
+from ...core.linkage.exchange.source import Source, source_names
 from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
 from ...core.linkage.outputs.linkage import Linkage
-from ...core.linkage.outputs.truth import Truth, read_truth
+from ...core.linkage.outputs.truth import TruePeople, Truth, read_truth
 from ...core.tables.formats import format_at
 from ...core.tables.problems import listed, refuse
 from ...core.tables.write import write_table
@@ -90,10 +90,14 @@ def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: M
     return notes
 
 
-def load_truth(path: Path, sources: Sequence[Source], pool: WorkerPool, monitor: Monitor) -> Truth:
-    monitor.report("Reading the true pairs")
+def load_truth(
+    path: Path, sources: Sequence[Source], pool: WorkerPool, monitor: Monitor
+) -> Truth | TruePeople:
+    monitor.report("Reading the truth")
     with blaming(path):
-        return pool.call(read_truth, path, [source.ids for source in sources], monitor=monitor)
+        return pool.call(
+            read_truth, path, [source.ids for source in sources], source_names(sources), monitor=monitor
+        )
 
 
 def _copy_notes(sources: Sequence[Source]) -> list[str]:

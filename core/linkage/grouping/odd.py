@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Bools, Integers, Rows
-from ...tables.problems import counted, listed
+from ...tables.problems import listed
 from ..scoring.result import DOUBTFUL_SIMILARITY, LinkResult, Selection
 from ..search.plan import pack
 from .across import join_people
@@ -77,7 +77,7 @@ def giant_warnings(result: LinkResult, people: Sequence[Rows]) -> tuple[str, ...
         return ()
     who = "One person has" if len(giants) == 1 else f"{len(giants):,} people have"
     return (
-        f"{who} {counted(int(giants.sum()), 'row')} of the {len(pooled):,}, so different people have probably "
+        f"{who} {giants.sum():,} of the {len(pooled):,} rows, so different people have probably "
         "been joined. Look among the odd people for a value that they share, such as a placeholder name. "
         "Blank it or split them, or choose fewer false links.",
     )

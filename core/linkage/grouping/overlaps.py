@@ -53,6 +53,9 @@ class Overlaps:
         return classes
 
 
+NOBODY = Overlaps(np.zeros((0, 0), bool), np.zeros(0, np.int64), np.zeros(0, np.int64))
+
+
 def count_overlaps(people: Sequence[Rows]) -> Overlaps:
     """`people` has, for each source, the person of each row."""
     rows = np.bincount(np.concatenate(people))

@@ -17,6 +17,7 @@ from ..exchange.results import Resolved, write_result
 from ..exchange.source import LETTERS, Source
 from .columns import flag_column, number_column
 from .linkage import Linkage
+from .odd_people import odd_table
 from .people import people_table
 from .summary import write_summary
 
@@ -25,6 +26,7 @@ NUMERIC = ("distance", "score", "probability")
 
 class Export(StrEnum):
     PEOPLE = "people"
+    ODD = "odd"  # The people who deserve a second look.
     PAIRS = "pairs"
     PAIRS_WITH_VALUES = "pairs-with-values"  # Needs both tables.
     IDS = "ids"  # This and the next two are of one source.
@@ -61,6 +63,8 @@ def write_output(linkage: Linkage, output: Output) -> None:
     match output.export:
         case Export.PEOPLE:
             write_table(path, people_table(linkage), for_spreadsheet)
+        case Export.ODD:
+            write_table(path, odd_table(linkage), for_spreadsheet, ("rows",))
         case Export.PAIRS:
             write_table(path, pairs_table(linkage), for_spreadsheet, NUMERIC)
         case Export.PAIRS_WITH_VALUES:

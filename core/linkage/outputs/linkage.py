@@ -13,11 +13,14 @@ from ..exchange.source import Source
 from ..exchange.tokens import link_id_column
 from ..grouping.across import Headcount, count_people, count_sources, join_people
 from ..grouping.ids import link_ids, person_ids, person_keys
+from ..grouping.odd import OddPeople, find_odd, giant_warnings
+from ..grouping.overlaps import Overlaps, count_overlaps
+from ..grouping.overruled import settled
 from ..options import Balance
-from ..scoring.evaluation import Evaluation, evaluate
+from ..scoring.evaluation import Evaluation, PeopleEvaluation, evaluate, evaluate_people
 from ..scoring.result import LinkResult, RowLinks, Selection
 from ..tuning.survey import Survey
-from .truth import Truth
+from .truth import TruePeople, Truth
 
 MORE_ROWS = (
     "Some people appear more than once in a file. Their person ID joins all their rows, but the linked "
@@ -34,7 +37,7 @@ class Linkage:
     result: LinkResult
     selection: Selection
     survey: Survey | None = None
-    truth: Truth | None = None
+    truth: Truth | TruePeople | None = None
     notes: tuple[str, ...] = ()  # All that there is to say of it, from the reading on.
 
     @classmethod
@@ -44,11 +47,30 @@ class Linkage:
         has_more = result.is_pairwise and any(
             len(made.shared_rows(side)) > len(made.linked_rows(side)) for side in sides
         )
-        return replace(made, notes=(*inputs.remarks, *inputs.notes, *result.notices, *[MORE_ROWS] * has_more))
+        return replace(made, notes=(*inputs.remarks, *inputs.notes, *made.warnings, *[MORE_ROWS] * has_more))
 
     @cached_property
-    def evaluation(self) -> Evaluation | None:
-        return evaluate(self.result, self.selection, self.truth.rows) if self.truth else None
+    def warnings(self) -> tuple[str, ...]:
+        return (*giant_warnings(self.result, self.people), *self.result.notices)
+
+    @cached_property
+    def evaluation(self) -> Evaluation | PeopleEvaluation | None:
+        if isinstance(self.truth, TruePeople):
+            return evaluate_people(np.concatenate(self.people), self.truth.people)
+        return evaluate(self.result, self.settled, self.truth.rows) if self.truth else None
+
+    @cached_property
+    def settled(self) -> Selection:
+        return settled(self.result, self.selection)
+
+    @cached_property
+    def overlaps(self) -> Overlaps:
+        return count_overlaps(self.people)
+
+    @cached_property
+    def odd(self) -> OddPeople:
+        once = [side for side, source in enumerate(self.sources) if source.once]
+        return find_odd(self.result, self.selection, self.people, once)
 
     @property
     def balance(self) -> Balance | None:

@@ -101,7 +101,9 @@ def _people(
         "{}: left out {} with a source or an ID that is not in the files.": strays,
         "{}: the measures leave out {} whose person it does not give.": int(np.sum(people == UNKNOWN)),
     }
-    return TruePeople(people, tuple(note.format(file, counted(n, "row")) for note, n in left_out.items() if n))
+    return TruePeople(
+        people, tuple(note.format(file, counted(n, "row")) for note, n in left_out.items() if n)
+    )
 
 
 def _row_of(ids: Column, start: int = 0) -> dict[str, int]:
