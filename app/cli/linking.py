@@ -12,7 +12,7 @@ from ...core.linkage.exchange.source import check_count
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.exports import Export, outputs_in
 from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, overlap_facts, search_facts
-from ...core.linkage.outputs.leftovers import RESULT_NAME, earlier_results
+from ...core.linkage.outputs.leftovers import RESULT_NAME, earlier_outputs
 from ...core.stored import refuse_stored
 from ...core.tables.problems import listed
 from ...workers.linkage.exporting import ExportRequest, export
@@ -54,7 +54,7 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     paths, inputs = [output.path for output in outputs], [*run.paths, run.secret, run.truth]
     protect_inputs(paths, inputs)
     check_writable(*paths)
-    obsolete = earlier_results(run.out, [*paths, *inputs])
+    obsolete, doubtful = earlier_outputs(run.out, [*paths, *inputs])
     check_writable(*obsolete)
 
     summary = Summary()
@@ -70,6 +70,10 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     summary.closing.append(f"Wrote {', '.join(output.path.name for output in outputs)} in {run.out}")
     if obsolete:
         summary.closing.append(f"Removed an earlier run's {listed([path.name for path in obsolete])}.")
+    if doubtful:
+        summary.notes.append(
+            f"This run did not write {listed([path.name for path in doubtful])} in {run.out}."
+        )
     if are_encoded:
         results = (output for output in outputs if output.export is Export.RESULT)
         sendings = (

@@ -9,14 +9,14 @@ from .options import Reading, encoding_options, reading_options
 from .running import INPUT_FILE, OUTPUT_FILE, Summary, running, workers_option
 
 
-@click.command(short_help="Make the secret that both custodians share.")
+@click.command(short_help="Make the secret that the custodians share.")
 @click.option("--out", type=OUTPUT_FILE, required=True, metavar="KEY", help="Never overwritten.")
 def secret(out: Path) -> None:
-    """Make a random 256-bit secret, for both custodians and nobody else."""
+    """Make a random 256-bit secret, for the custodians and nobody else."""
     from ...core.linkage.exchange.secret import create_secret, fingerprint
 
     click.echo(f"Wrote {out} (fingerprint {fingerprint(create_secret(out))}).")
-    click.echo("Give it to the other custodian by a safe route. Never send it to the linkage unit.")
+    click.echo("Give it to the other custodians by a safe route. Never send it to the linkage unit.")
 
 
 @click.command(short_help="Propose the fields to link on.")
@@ -34,7 +34,7 @@ def fields(
     noise: float,
     reading: Reading,
 ) -> None:
-    """Choose field settings from TABLE, for both custodians to encode with. They hold no data values."""
+    """Choose field settings from TABLE, for every custodian to encode with. They hold no data values."""
     from ...core.files import check_writable, protect_inputs, staged
     from ...core.linkage.exchange.settings_file import write_settings
     from ...workers.linkage.pipeline import prepare_tables
@@ -43,7 +43,7 @@ def fields(
     design = replace(Design.of(preset, whole_record, noise), last_four=last_four)
     protect_inputs([out], [table])
     check_writable(out)
-    summary = Summary(closing=[f"Wrote {out}. Send it to the other custodian."])
+    summary = Summary(closing=[f"Wrote {out}. Send it to the other custodians."])
     with running() as (pool, monitor), staged(out) as [draft]:
         prepared = prepare_tables(tables_of([table], reading, design, summary), pool, monitor)
         write_settings(draft, prepared.settings)
@@ -67,6 +67,12 @@ def fields(
     "--ids", type=OUTPUT_FILE, required=True, metavar="IDS.csv", help="The ID map to keep. Never overwritten."
 )
 @click.option(
+    "--previous",
+    type=INPUT_FILE,
+    metavar="IDS.csv",
+    help="The ID map of your last file. Its records keep their tokens, so an index knows them again.",
+)
+@click.option(
     "--field",
     "chosen",
     multiple=True,
@@ -81,12 +87,14 @@ def encode(
     key: Path,
     out: Path,
     ids: Path,
+    previous: Path | None,
     chosen: tuple[str, ...],
     workers: int | None,
     reading: Reading,
 ) -> None:
     """Encode TABLE as a file for the linkage unit, and an ID map that stays with you."""
     from ...core.files import check_writable, protect_inputs
+    from ...core.linkage.exchange.carrying import check_secret
     from ...core.linkage.exchange.privacy import PSEUDONYMISED
     from ...core.linkage.exchange.secret import fingerprint, read_secret
     from ...core.linkage.exchange.settings_file import read_settings
@@ -95,15 +103,22 @@ def encode(
     from .tables import Design, tables_of
 
     settings, shared_secret = read_settings(settings_path), read_secret(key)
-    protect_inputs([out, ids], [table, settings_path, key])
+    protect_inputs([out, ids], [table, settings_path, key, previous])
     check_writable(out, ids, precious=[ids])
     summary = Summary()
     tables = tables_of([table], reading, Design(settings=settings, chosen=chosen), summary)
     with running(workers) as (pool, monitor):
+        last = parties.open_id_map(previous, pool, monitor) if previous else None
+        if last:
+            check_secret(last, fingerprint(shared_secret))
         inputs = encoding.encode_prepared(prepare_tables(tables, pool, monitor), shared_secret, pool, monitor)
         [encoded], [source] = inputs.encoded, inputs.sources
         exposures = parties.assess_exposure(encoded, pool, monitor)
-        request = parties.SaveEncodingRequest(encoded, shared_secret, source, out, ids)
+        carried = (
+            parties.recognise_rows(last, source, encoded, shared_secret, pool, monitor) if last else None
+        )
+        tokens = carried.tokens if carried else None
+        request = parties.SaveEncodingRequest(encoded, shared_secret, source, out, ids, tokens=tokens)
         encoding_id = parties.save_encoding(request, pool, monitor)
     facts = [
         ("People", f"{encoded.person_count:,}"),
@@ -112,11 +127,20 @@ def encode(
         ("Fingerprint of the secret", fingerprint(shared_secret)),
     ]
     summary.closing += [
-        f"Send {out} to the linkage unit, and never to the other custodian.",
-        f"Keep {ids}: you need it to open the result. Never send it, or the secret, to the linkage unit.",
+        f"Send {out} to the linkage unit, and never to another custodian.",
+        f"Keep {ids}: you need it to open the result, and for --previous next time. "
+        "Never send it, or the secret, to the linkage unit.",
         PSEUDONYMISED,
     ]
     summary.facts.append(facts)
+    if last and carried:
+        summary.facts.append(carried.facts)
+        summary.notes += carried.warnings
+        if last.name not in ("", out.stem):
+            summary.notes.append(
+                f"Your last file was named “{last.name}”. The linkage unit knows a source by its file's "
+                "name, so send this one under that name too."
+            )
     summary.notes += [*inputs.remarks, *inputs.notes, *exposures.values()]
     summary.notes += [settings.encoding.exposure_remedy] if exposures else []
     summary.show()
@@ -143,7 +167,13 @@ def resolve(
     spreadsheet: bool,
     reading: Reading,
 ) -> None:
-    """Turn the RESULT that the linkage unit sent you into your own id,link_id,person_id."""
+    """Turn the RESULT that the linkage unit sent you into your own id,link_id,person_id.
+
+    If two files were linked, there is a line for each link. Otherwise there is one for each of your records,
+    and only those that are linked have a link_id.
+    """
+    from ...core.linkage.exchange.results import Scope
+    from ...core.tables.problems import counted
     from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
     from ...workers.linkage.parties import open_result
     from .tables import file_choices
@@ -154,7 +184,18 @@ def resolve(
         request = ExportResolvedRequest(resolved, out, spreadsheet, own, every_row)
         for note in export_resolved(request, pool, monitor):
             click.echo(f"Note: {note}", err=True)
-    click.echo(f"{resolved.linked_people:,} of your {resolved.people:,} people are in the other file too.")
+    if resolved.study:
+        click.echo(f"These IDs are for the study “{resolved.study}” only.")
+    if resolved.scope is Scope.ALONE:
+        people = counted(resolved.people, "person", "people")
+        click.echo(f"Your file was linked with no other. Its {resolved.records:,} records are of {people}.")
+        click.echo(f"Wrote {out}")
+        return
+    click.echo(
+        f"{resolved.linked_people:,} of your {resolved.people:,} people are in {resolved.elsewhere} too."
+    )
     click.echo(f"{resolved.linked_records:,} of your {resolved.records:,} records are linked. Wrote {out}")
-    if not table and not every_row and resolved.people < resolved.records:
+    if resolved.scope is Scope.POOLED:
+        click.echo("Every record has a person ID. Only those that are linked have a link ID.")
+    elif not table and not every_row and (resolved.study or resolved.people < resolved.records):
         click.echo("It has a line for each link. For the person ID of every row, add --every-row or --table.")

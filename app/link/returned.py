@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox
 
 from ...core.errors import VeilmatchError
-from ...core.linkage.exchange.results import ID_MAP, RESULT, Resolved, refuse_clkhash_result
+from ...core.linkage.exchange.id_map import ID_MAP
+from ...core.linkage.exchange.results import RESULT, Resolved, refuse_clkhash_result
 from ...core.stored import stored_kind
 from ...core.tables import ENCODINGS, ReadOptions
 from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved

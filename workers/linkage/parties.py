@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ...core.arrays import Words
 from ...core.errors import VeilmatchError
 from ...core.files import protect_inputs, staged
 from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.exchange.carrying import Carried, carry_tokens, row_digests
 from ...core.linkage.exchange.encoded_file import EncodedFile, inputs_of, read_encoded, write_encoded
+from ...core.linkage.exchange.id_map import IdMap, read_id_map, write_id_map
 from ...core.linkage.exchange.privacy import find_exposures
-from ...core.linkage.exchange.results import Resolved, resolve, write_id_map
+from ...core.linkage.exchange.results import Resolved, resolve
 from ...core.linkage.exchange.secret import create_secret, fingerprint
-from ...core.linkage.exchange.settings_file import write_settings
+from ...core.linkage.exchange.settings_file import layout_check, write_settings
 from ...core.linkage.exchange.source import Source
 from ...core.tables.problems import refuse
 from ..pool.monitor import Monitor
@@ -21,7 +24,7 @@ from .grouping import find_people
 
 @dataclass(frozen=True)
 class SaveEncodingRequest:
-    """`inputs` are further files not to be written over."""
+    """`inputs` are further files not to be written over. Without `tokens`, each record gets a new one."""
 
     encoded: Encoded
     secret: bytes = field(repr=False)
@@ -31,11 +34,25 @@ class SaveEncodingRequest:
     settings_path: Path | None = None
     secret_path: Path | None = None
     inputs: Sequence[Path | None] = ()
+    tokens: Words | None = None
 
 
 def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> dict[str, str]:
     monitor.report("Counting equal filters")
     return pool.call(find_exposures, encoded.sample(), monitor=monitor)
+
+
+def open_id_map(path: Path, pool: WorkerPool, monitor: Monitor) -> IdMap:
+    monitor.report("Reading the last ID map")
+    return pool.call(read_id_map, path, monitor=monitor)
+
+
+def recognise_rows(
+    last: IdMap, source: Source, encoded: Encoded, secret: bytes, pool: WorkerPool, monitor: Monitor
+) -> Carried:
+    monitor.report("Recognising the records of the last file")
+    source = replace(source, table=None)
+    return pool.call(carry_tokens, last, source, encoded, fingerprint(secret), monitor=monitor)
 
 
 def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monitor) -> str:
@@ -53,7 +70,7 @@ def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monit
         if request.settings_path:
             write_settings(draft_of[request.settings_path], request.encoded.settings)
         places = draft_of[request.encoded_path], draft_of[request.map_path]
-        return pool.call(_save, *places, request.encoded, mark, source, monitor=monitor)
+        return pool.call(_save, *places, request.encoded, mark, source, request.tokens, monitor=monitor)
 
 
 def open_encoded(paths: tuple[Path, ...], pool: WorkerPool, monitor: Monitor) -> tuple[EncodedFile, ...]:
@@ -76,9 +93,13 @@ def open_result(paths: Sequence[Path], pool: WorkerPool, monitor: Monitor) -> Re
     return pool.call(resolve, *paths, monitor=monitor)
 
 
-def _save(path: Path, map_path: Path, encoded: Encoded, mark: str, source: Source) -> str:
-    encoding_id, tokens = write_encoded(path, encoded, mark)
-    write_id_map(map_path, encoding_id, tokens, encoded.person_of_row, source)
+def _save(
+    path: Path, map_path: Path, encoded: Encoded, mark: str, source: Source, tokens: Words | None
+) -> str:
+    encoding_id, tokens = write_encoded(path, encoded, mark, tokens)
+    rows = tokens, source.ids, encoded.person_of_row, row_digests(encoded)
+    made_with = mark, layout_check(encoded.settings), path.stem
+    write_id_map(map_path, IdMap(encoding_id, source.sha256, source.id_column, *rows, *made_with))
     return encoding_id
 
 

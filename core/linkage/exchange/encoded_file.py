@@ -33,9 +33,11 @@ class EncodedFile:
     encoded: Encoded
 
 
-def write_encoded(path: Path, encoded: Encoded, fingerprint: str) -> tuple[str, Words]:
-    """Return the new encoding ID, and the token given to each record."""
-    encoding_id, tokens = secrets.token_hex(8), new_tokens(len(encoded))
+def write_encoded(
+    path: Path, encoded: Encoded, fingerprint: str, tokens: Words | None = None
+) -> tuple[str, Words]:
+    """Return the new encoding ID, and each record's token: a new one, unless `tokens` are given."""
+    encoding_id, tokens = secrets.token_hex(8), new_tokens(len(encoded)) if tokens is None else tokens
     shuffle = np.argsort(tokens)
     place_of = np.argsort(shuffle).astype(np.int32)
     # Neither the people's numbers nor the variants' order may show the order of the table.
@@ -76,7 +78,14 @@ def read_encoded(path: Path) -> EncodedFile:
         raise FORMAT.damaged(path)
     tokens, filters = content.tokens, content.filters
     source = Source(
-        path, file_sha256(path), token_column(tokens), None, content.encoding_id, content.fingerprint, tokens
+        path,
+        file_sha256(path),
+        token_column(tokens),
+        None,
+        content.encoding_id,
+        content.fingerprint,
+        tokens,
+        people=np.arange(len(tokens), dtype=np.int32) if content.people is None else content.people,
     )
     filters = np.concatenate([filters, content.variants]) if len(content.variants) else filters
     return EncodedFile(

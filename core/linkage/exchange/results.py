@@ -1,25 +1,49 @@
-"""The ID map, which stays with its custodian; the result that comes back; and joining the two."""
+"""The result that goes back to a custodian, and joining it to their ID map."""
 
 from collections import defaultdict
 from dataclasses import dataclass
+from enum import StrEnum
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Rows, Words
+from ...arrays import Integers, Rows, Words
 from ...errors import VeilmatchError
 from ...files import reading
 from ...stored import Format
 from ...tables.table import Column
-from ..grouping.ids import person_ids, person_keys, row_keys
+from ..grouping.ids import hex_column, hex_numbers, person_keys, person_numbers, row_keys
+from .id_map import IdMap, read_id_map
 from .labelled_csv import LabelledCsv, read_labelled, write_labelled
 from .source import Source
-from .tokens import token_column, token_numbers
+from .tokens import NOWHERE, places_in
 
-ID_MAP = Format(
-    "id-map", 1, "Use a backup of the ID map, or encode your table again and have it linked anew."
-)
 RESULT = Format("result", 1, "Ask the linkage unit to send your result again.")
+CLKHASH_HEADINGS = b"row,link_id", b"row,person_id,link_id"  # A result for a clkhash file has no label.
+UNLINKED = "unlinked"
+PAIRS_PER_CELL = 900  # So that a spreadsheet's cell can hold them.
+
+
+class Scope(StrEnum):
+    """All that a custodian is told of how many files were linked."""
+
+    ALONE = "one"
+    PAIR = "two"
+    POOLED = "more"
+
+    @classmethod
+    def of(cls, sources: int) -> "Scope":
+        return {1: cls.ALONE, 2: cls.PAIR}.get(sources, cls.POOLED)
+
+
+class OwnLinks(NamedTuple):
+    """One source's share of a linkage: a row and an ID for each link, and every row's person ID."""
+
+    rows: Rows | Integers
+    link_ids: Column
+    persons: Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,92 +68,130 @@ class Resolved:
     id_column: str
     table_sha256: str
     paths: tuple[Path, Path]
+    scope: Scope
+    study: str
+
+    @property
+    def elsewhere(self) -> str:
+        return "the other file" if self.scope is Scope.PAIR else "another file"
 
 
-def write_id_map(path: Path, encoding_id: str, tokens: Words, people: Rows, source: Source) -> None:
-    facts = {"encoding": encoding_id, "table": source.sha256, "column": source.id_column}
-    added = {"person": list(map(str, people.tolist()))}
-    write_labelled(
-        path, ID_MAP, "id", LabelledCsv(facts, token_column(tokens).tolist(), source.ids.tolist(), added)
-    )
-
-
-def write_result(path: Path, source: Source, rows: Rows, link_ids: Column, keys: Words) -> None:
+def write_result(path: Path, source: Source, own: OwnLinks, scope: Scope, study: str = "") -> None:
     """A line for each link, in the order of the link IDs, which says nothing of the scores.
 
-    `keys` has every row's person key. A linked person's rows that are in no link go on their first line.
+    The first release takes every line for a link, so other rows get none. Those of a linked person go on
+    that person's first line, and the rest in further columns, unless the custodian can work out their IDs.
     """
-    people, is_other = person_ids(keys), np.isin(keys, keys[rows])
-    is_other[rows] = False
+    assert source.encoding_id and source.tokens is not None
+    every_token, people = source.ids.tolist(), hex_column("person_id", "P", own.persons).tolist()
+    is_linked = np.isin(own.persons, own.persons[own.rows])
     others = defaultdict(list)
-    for row in np.flatnonzero(is_other).tolist():
-        others[people[row]].append(source.ids[row])
-    lines = sorted(
-        zip(link_ids.tolist(), source.ids.take(rows).tolist(), people.take(rows).tolist(), strict=True)
-    )
-    links, tokens, persons = ([line[place] for line in lines] for place in range(3))
+    for row in np.setdiff1d(np.flatnonzero(is_linked), own.rows).tolist():
+        others[people[row]].append(every_token[row])
+    order = np.lexsort((source.tokens[own.rows], hex_numbers(own.link_ids.tolist())))
+    tokens, persons = ([cells[row] for row in own.rows[order].tolist()] for cells in (every_token, people))
     added = {"person_id": persons, "other_tokens": [" ".join(others.pop(person, ())) for person in persons]}
+    if source.people is None or not np.array_equal(
+        _own_persons(source.encoding_id, source.tokens, source.people)[~is_linked], own.persons[~is_linked]
+    ):
+        pairs = [f"{every_token[row]}/{people[row]}" for row in np.flatnonzero(~is_linked).tolist()]
+        added |= _packed(pairs, len(tokens))
+    facts = {"encoding": source.encoding_id}
+    facts |= {} if scope is Scope.PAIR else {"files": scope.value}
+    facts |= {"study": study} if study else {}
     write_labelled(
-        path, RESULT, "link_id", LabelledCsv({"encoding": source.encoding_id or ""}, tokens, links, added)
+        path, RESULT, "link_id", LabelledCsv(facts, tokens, own.link_ids.take(order).tolist(), added)
     )
 
 
 def resolve(result_path: Path, map_path: Path) -> Resolved:
     refuse_clkhash_result(result_path)
-    result = read_labelled(result_path, RESULT, {"encoding"})
-    id_map = read_labelled(map_path, ID_MAP, {"encoding", "table", "column"})
-    if result.facts["encoding"] != id_map.facts["encoding"]:
+    result, id_map = read_labelled(result_path, RESULT, {"encoding"}), read_id_map(map_path)
+    if result.facts["encoding"] != id_map.encoding_id:
         raise VeilmatchError(
             f"{result_path.name} and {map_path.name} come from different encodings "
-            f"({result.facts['encoding']} and {id_map.facts['encoding']}). Choose the ID map that was made "
-            "with the encoded file you sent, and check that this result is yours and not your partner's."
+            f"({result.facts['encoding']} and {id_map.encoding_id}). Choose the ID map that was made with "
+            "the encoded file you last sent, and check that this result is yours and not another custodian's."
         )
-    row_of = {token: row for row, token in enumerate(id_map.tokens)}
     try:
-        links = sorted(zip(map(row_of.__getitem__, result.tokens), result.values, strict=True))
-        people = _person_ids(result, id_map, row_of)
+        rows, links = _rows_of(result.tokens, id_map), hex_numbers(result.values)
+        persons, scope = _persons(result, id_map), Scope(result.facts.get("files", Scope.PAIR))
     except (KeyError, ValueError):
         raise RESULT.damaged(result_path) from None
-    rows, every_id = np.array([row for row, _ in links], np.int32), Column.of("id", id_map.values)
+    order = np.lexsort((links, rows))
     return Resolved(
-        ids=every_id.take(rows),
-        link_ids=Column.of("link_id", (link_id for _, link_id in links)),
-        rows=rows,
-        every_id=every_id,
-        person_ids=people,
+        ids=id_map.ids.take(rows[order]),
+        link_ids=hex_column("link_id", "L", links[order]),
+        rows=rows[order].astype(np.int32),
+        every_id=id_map.ids,
+        person_ids=hex_column("person_id", "P", persons),
         linked_records=len(np.unique(rows)),
-        linked_people=len(np.unique(people.codes[rows])),
-        people=len(people.values),
-        records=len(row_of),
-        encoding_id=id_map.facts["encoding"],
-        id_column=id_map.facts["column"],
-        table_sha256=id_map.facts["table"],
+        linked_people=len(np.unique(persons[rows])),
+        people=len(np.unique(persons)),
+        records=len(persons),
+        encoding_id=id_map.encoding_id,
+        id_column=id_map.id_column,
+        table_sha256=id_map.table_sha256,
         paths=(result_path, map_path),
+        scope=scope,
+        study=result.facts.get("study", ""),
     )
-
-
-def _person_ids(result: LabelledCsv, id_map: LabelledCsv, row_of: dict[str, int]) -> Column:
-    """Whoever is not linked has an ID that follows from their tokens, as at the linkage unit."""
-    own = np.array(id_map.added.get("person", range(len(row_of))), np.int32)
-    keys = row_keys(id_map.facts["encoding"], token_numbers(id_map.tokens))
-    ids = person_ids(person_keys([keys], [own])[0]).tolist()
-    if result.added:
-        for token, person, others in zip(
-            result.tokens, result.added["person_id"], result.added["other_tokens"], strict=True
-        ):
-            for each in (token, *others.split()):
-                ids[row_of[each]] = person
-    else:  # The first release knew no people, so a person is named after their first link.
-        lines = sorted(zip(result.values, result.tokens, strict=True), reverse=True)
-        named = {ids[row_of[token]]: f"P{link_id[1:]}" for link_id, token in lines}
-        ids = [named.get(person, person) for person in ids]
-    return Column.of("person_id", ids)
 
 
 def refuse_clkhash_result(path: Path) -> None:
     with reading(path) as file:
-        if b"row,link_id" in file.read(16):
-            raise VeilmatchError(
-                f"{path.name} is the result for a clkhash file, so it needs no ID map. Open it in a "
-                "spreadsheet: it lists your linked records by row number, counted from 1."
-            )
+        head = file.read(32)
+    if any(heading in head for heading in CLKHASH_HEADINGS):
+        raise VeilmatchError(
+            f"{path.name} is the result for a clkhash file, so it needs no ID map. Open it in a "
+            "spreadsheet: it lists your records by row number, counted from 1. Those with a link ID are "
+            "linked."
+        )
+
+
+def _own_persons(encoding_id: str, tokens: Words, people: Rows) -> Words:
+    """The IDs of a file's people while nobody is linked, which both ends can work out."""
+    return person_numbers(person_keys([row_keys(encoding_id, tokens)], [people])[0])
+
+
+def _packed(pairs: list[str], lines: int) -> dict[str, list[str]]:
+    """Columns that spread the pairs over the lines there are. With no line, their headings hold them."""
+    size = min(-(-len(pairs) // max(lines, 1)), PAIRS_PER_CELL) or 1
+    cells = ["/".join(pairs[start : start + size]) for start in range(0, len(pairs), size)]
+    if not lines:
+        return {f"{UNLINKED}/{cell}": [] for cell in cells}
+    cells += [""] * (-len(cells) % lines)
+    return {
+        f"{UNLINKED}_{number}": cells[start : start + lines]
+        for number, start in enumerate(range(0, len(cells), lines), 1)
+    }
+
+
+def _unpacked(added: dict[str, list[str]]) -> list[str]:
+    """Tokens and their person IDs, by turns."""
+    columns = ([name.partition("/")[2], *cells] for name, cells in added.items() if name.startswith(UNLINKED))
+    return [part for cell in chain.from_iterable(columns) if cell for part in cell.split("/")]
+
+
+def _persons(result: LabelledCsv, id_map: IdMap) -> Words:
+    persons = _own_persons(id_map.encoding_id, id_map.tokens, id_map.people)
+    if not result.added:  # The first release knew no people, so a person is named after their first link.
+        links, linked = hex_numbers(result.values), id_map.people[_rows_of(result.tokens, id_map)]
+        firsts = np.full(len(persons), np.iinfo(np.uint64).max, np.uint64)
+        np.minimum.at(firsts, linked, links)
+        return np.where(np.isin(id_map.people, linked), firsts[id_map.people], persons)
+    unlinked = _unpacked(result.added)
+    tokens, named = result.tokens + unlinked[::2], result.added["person_id"] + unlinked[1::2]
+    for person, others in zip(result.added["person_id"], result.added["other_tokens"], strict=True):
+        for token in others.split():
+            tokens.append(token)
+            named.append(person)
+    persons[_rows_of(tokens, id_map)] = hex_numbers(named)
+    return persons
+
+
+def _rows_of(tokens: list[str], id_map: IdMap) -> Integers:
+    rows = places_in(id_map.tokens, hex_numbers(tokens))
+    if (rows == NOWHERE).any():
+        raise ValueError("unknown token")
+    return rows

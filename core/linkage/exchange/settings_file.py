@@ -68,6 +68,11 @@ def _is_sound(settings: FieldSettings) -> bool:
     )
 
 
+def layout_check(settings: FieldSettings) -> str:
+    """Equal for settings whose files can be linked."""
+    return _check(msgspec.to_builtins(stored_settings(settings.layout)))
+
+
 def describe_difference(a: FieldSettings, b: FieldSettings) -> str:
     """The first way in which two unequal settings differ."""
     a, b = a.layout, b.layout

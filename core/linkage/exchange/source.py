@@ -8,7 +8,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from ...arrays import Words
+from ...arrays import Rows, Words
 from ...errors import VeilmatchError
 from ...tables.problems import listed
 from ...tables.table import Column, Table
@@ -38,6 +38,7 @@ class Source:
     id_column: str = ""  # Empty if the IDs are row numbers or tokens.
     once: bool = False  # Whether the steward says that it has each person once.
     name: str = ""  # In place of the one that `source_names` takes from the path.
+    people: Rows | None = None  # Each token's person as its custodian's ID map has it, where that is known.
 
     def row_keys(self, place: int) -> Words:
         """What the IDs are made from. `place` tells apart one file that is given twice."""

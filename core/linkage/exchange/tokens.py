@@ -9,18 +9,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...arrays import Words
+from ...arrays import Integers, Words
 from ...tables.table import Column
 from ..grouping.ids import hex_column
 
 TOKEN_BYTES = 8
+NOWHERE = -1
 
 
-def new_tokens(count: int) -> Words:
-    """Distinct, and from the system's own randomness: no seed reproduces them."""
+def new_tokens(count: int, taken: Words | None = None) -> Words:
+    """Distinct, also from those `taken`, and from the system's own randomness: no seed reproduces them."""
     while True:
         tokens = np.frombuffer(secrets.token_bytes(TOKEN_BYTES * count), np.uint64)
-        if np.diff(np.sort(tokens)).all():
+        if np.diff(np.sort(tokens)).all() and (taken is None or (places_in(taken, tokens) == NOWHERE).all()):
             return tokens
 
 
@@ -28,11 +29,16 @@ def token_column(tokens: Words) -> Column:
     return hex_column("token", "t", tokens)
 
 
-def token_numbers(tokens: list[str]) -> Words:
-    return np.array([int(token[1:], 16) for token in tokens], np.uint64)
+def places_in(known: Words, wanted: Words) -> Integers:
+    """Where each wanted word is among the known, or NOWHERE."""
+    if not len(known):
+        return np.full(len(wanted), NOWHERE)
+    order = np.argsort(known)
+    places = order[np.searchsorted(known[order], wanted) % len(known)]
+    return np.where(known[places] == wanted, places, NOWHERE)
 
 
-def link_id_column(tokens: Mapping[str, Column]) -> Column:
+def token_link_numbers(tokens: Mapping[str, Column]) -> Words:
     """One ID for each link, from its tokens by encoding ID. It shows no token or score, and never changes."""
     encoding_ids = sorted(tokens)
     prefix = " ".join(encoding_ids)
@@ -40,4 +46,4 @@ def link_id_column(tokens: Mapping[str, Column]) -> Column:
         hashlib.blake2b(" ".join([prefix, *link]).encode(), digest_size=TOKEN_BYTES).digest()
         for link in zip(*(tokens[each].tolist() for each in encoding_ids), strict=True)
     )
-    return hex_column("link_id", "L", np.frombuffer(b"".join(digests), ">u8"))
+    return np.frombuffer(b"".join(digests), ">u8").astype(np.uint64)

@@ -30,12 +30,17 @@ def person_keys(keys: Sequence[Words], people: Sequence[Rows]) -> list[Words]:
     return [sums[own] for own in people]
 
 
+def person_numbers(keys: Words) -> Words:
+    """What the digits of the plain person IDs spell."""
+    return scramble(keys)
+
+
 def person_ids(keys: Words) -> Column:
-    return hex_column("person_id", "P", scramble(keys))
+    return hex_column("person_id", "P", person_numbers(keys))
 
 
-def link_ids(keys: Iterable[Words]) -> Column:
-    return hex_column("link_id", "L", scramble(reduce(lambda mixed, own: scramble(mixed) + own, keys)))
+def link_numbers(keys: Iterable[Words]) -> Words:
+    return scramble(reduce(lambda mixed, own: scramble(mixed) + own, keys))
 
 
 def hex_column(name: str, letter: str, words: Words) -> Column:
@@ -45,3 +50,9 @@ def hex_column(name: str, letter: str, words: Words) -> Column:
     return Column(
         name, np.arange(count, dtype=np.int32), Texts(characters.ravel(), width * np.arange(count + 1))
     )
+
+
+def hex_numbers(cells: Sequence[str]) -> Words:
+    """The words that `hex_column` wrote. Raises ValueError at anything else."""
+    data = bytes.fromhex("".join(cell[1:] for cell in cells))
+    return np.frombuffer(data, ">u8").astype(np.uint64).reshape(len(cells))

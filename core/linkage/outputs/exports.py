@@ -13,9 +13,10 @@ import numpy as np
 from ...errors import VeilmatchError
 from ...tables.table import Column, Table, Texts
 from ...tables.write import write_table
-from ..exchange.results import Resolved, write_result
+from ..exchange.results import OwnLinks, Resolved, Scope, write_result
 from ..exchange.source import LETTERS, Source
-from .columns import flag_column, number_column
+from ..grouping.ids import hex_column, hex_numbers
+from .columns import flag_column, in_order_of, number_column
 from .linkage import Linkage
 from .odd_people import odd_table
 from .people import people_table
@@ -66,15 +67,16 @@ def write_output(linkage: Linkage, output: Output) -> None:
         case Export.ODD:
             write_table(path, odd_table(linkage), for_spreadsheet, ("rows",))
         case Export.PAIRS:
-            write_table(path, pairs_table(linkage), for_spreadsheet, NUMERIC)
+            write_table(path, _ordered(linkage, pairs_table(linkage)), for_spreadsheet, NUMERIC)
         case Export.PAIRS_WITH_VALUES:
-            write_table(path, _pairs_with_values(linkage), for_spreadsheet, NUMERIC)
+            write_table(path, _ordered(linkage, _pairs_with_values(linkage)), for_spreadsheet, NUMERIC)
         case Export.IDS:
             ids = replace(source.ids.take(linkage.shared_rows(side)), name="id")
             write_table(path, Table((ids,)), for_spreadsheet)
         case Export.TABLE:
-            table = _with_link_ids(_table(source), linkage.rows[side].tolist(), linkage.link_ids)
-            write_table(path, _with_column(table, linkage.person_ids(side)), for_spreadsheet)
+            own = own_links(linkage, side)
+            table = _with_link_ids(_table(source), own.rows.tolist(), own.link_ids)
+            write_table(path, _with_column(table, hex_column("person_id", "P", own.persons)), for_spreadsheet)
         case Export.RESULT:
             _write_result(path, linkage, side)
         case Export.AUDIT:
@@ -85,13 +87,30 @@ def write_output(linkage: Linkage, output: Output) -> None:
             write_summary(path, linkage)
 
 
+def own_links(linkage: Linkage, side: int) -> OwnLinks:
+    """A shared person with no pair of rows has each row linked, under the digits of their person ID.
+
+    That is everyone among three sources or more, and among two only those whom a reviewer merged.
+    """
+    people, persons = linkage.people[side], linkage.numbers_of(linkage.person_keys[side])
+    rows = linkage.shared_rows(side)
+    if not linkage.result.is_pairwise:
+        return OwnLinks(rows, hex_column("link_id", "L", persons[rows]), persons)
+    paired = linkage.rows[side]
+    rows = rows[~np.isin(people[rows], people[paired])]
+    links = np.concatenate([linkage.link_numbers, persons[rows]])
+    return OwnLinks(np.concatenate([paired, rows]), hex_column("link_id", "L", links), persons)
+
+
 def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = False) -> Table:
     """`id,link_id,person_id` for each link or for every row; or the custodian's `own` table with both IDs."""
-    if own is None and every_row:
-        linked = _with_link_ids(Table((resolved.every_id,)), resolved.rows.tolist(), resolved.link_ids)
-        return _with_column(linked, resolved.person_ids)
     if own is None:
-        return Table((resolved.ids, resolved.link_ids, resolved.person_ids.take(resolved.rows)))
+        if every_row or resolved.scope is not Scope.PAIR:
+            linked = _with_link_ids(Table((resolved.every_id,)), resolved.rows.tolist(), resolved.link_ids)
+            table = _with_column(linked, resolved.person_ids)
+        else:
+            table = Table((resolved.ids, resolved.link_ids, resolved.person_ids.take(resolved.rows)))
+        return in_order_of(hex_numbers(table["person_id"].tolist()), table) if resolved.study else table
     table, name = _table(own), own.path.name
     if not resolved.id_column and own.sha256 != resolved.table_sha256:
         raise VeilmatchError(
@@ -116,6 +135,8 @@ def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = Fal
             "encoded, or export the list of IDs instead."
         )
     person_of = dict(zip(resolved.every_id.tolist(), resolved.person_ids.tolist(), strict=True))
+    if person_of.keys().isdisjoint(row_of):
+        raise VeilmatchError(f"{name} has none of the IDs that were encoded. Choose the table that was.")
     people = Column.of("person_id", (person_of.get(value, "") for value in row_of))
     return _with_column(_with_link_ids(table, rows, resolved.link_ids), people)
 
@@ -152,6 +173,10 @@ def pairs_table(linkage: Linkage) -> Table:
     )
 
 
+def _ordered(linkage: Linkage, pairs: Table) -> Table:
+    return in_order_of(linkage.link_numbers, pairs) if linkage.is_for_study else pairs
+
+
 def _pairs_with_values(linkage: Linkage) -> Table:
     values = (
         replace(column.take(rows), name=f"{prefix}: {column.name}")
@@ -183,12 +208,16 @@ def _write_result(path: Path, linkage: Linkage, side: int) -> None:
     source = linkage.sources[side]
     if source.encoding_id is None:
         raise VeilmatchError(f"{source.path.name} is not an encoded file. Export its matched IDs instead.")
+    own, scope = own_links(linkage, side), Scope.of(len(linkage.sources))
     if source.fingerprint:
-        write_result(path, source, linkage.rows[side], linkage.link_ids, linkage.person_keys[side])
-        return
-    order = np.argsort(linkage.rows[side], kind="stable")
-    rows = Table((source.ids.take(linkage.rows[side][order]), linkage.link_ids.take(order)))
-    write_table(path, rows, for_spreadsheet=False)
+        write_result(path, source, own, scope, linkage.study.strip())
+    elif scope is Scope.PAIR and not linkage.is_for_study and not linkage.study_key:  # As first released.
+        order = np.argsort(own.rows, kind="stable")
+        write_table(path, Table((source.ids.take(own.rows[order]), own.link_ids.take(order))))
+    else:
+        every_row = Table((source.ids, hex_column("person_id", "P", own.persons)))
+        table = _with_link_ids(every_row, own.rows.tolist(), own.link_ids)
+        write_table(path, in_order_of(own.persons, table) if linkage.is_for_study else table)
 
 
 def _table(source: Source) -> Table:

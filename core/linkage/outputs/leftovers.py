@@ -1,29 +1,47 @@
 """What earlier exports left in a folder, where it could be taken for part of a new one."""
 
+import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ...files import reading
 from ...stored import stored_kind
+from ..exchange.results import CLKHASH_HEADINGS
 from ..exchange.source import LETTERS
 
 RESULT_NAME = "for_{}.csv"
-CLKHASH_HEADING = b"row,link_id"  # A result for a clkhash file has no label.
+HEADINGS = {  # How the files begin that only some runs of `link` write.
+    RESULT_NAME: tuple(heading + b"\n" for heading in CLKHASH_HEADINGS),
+    "matches.csv": (b"id_a,id_b,distance,score,",),
+    "changes.csv": (),
+}
 
 
 def leftovers(folder: Path, names: Iterable[str], spared: Collection[Path | None]) -> list[Path]:
     """The files there with one of these `names`, in which {} stands for any source's letter."""
-    paths = dict.fromkeys(folder / name.format(letter.lower()) for name in names for letter in LETTERS)
-    kept = [path for path in spared if path and path.exists()]
-    return [path for path in paths if path.is_file() and not any(map(path.samefile, kept))]
+    try:
+        present = {path.name.casefold() for path in folder.iterdir()}
+    except OSError:  # Writing there will say what is wrong.
+        return []
+    wanted = dict.fromkeys(name.format(letter.lower()) for name in names for letter in LETTERS)
+    kept = {_identity(path) for path in spared if path and path.exists()}
+    paths = (folder / name for name in wanted if name in present)
+    return [path for path in paths if path.is_file() and _identity(path) not in kept]
 
 
-def earlier_results(folder: Path, spared: Collection[Path | None]) -> list[Path]:
-    """Results for custodians, known by their content too, so that no file of the user's own is among them."""
-    return [path for path in leftovers(folder, [RESULT_NAME], spared) if _is_result(path)]
+def earlier_outputs(folder: Path, spared: Collection[Path | None]) -> tuple[list[Path], list[Path]]:
+    """Those that their content shows to be ours; and the rest, which may be the user's own."""
+    found = {path: _is_ours(path, name) for name in HEADINGS for path in leftovers(folder, [name], spared)}
+    return [path for path in found if found[path]], [path for path in found if not found[path]]
 
 
-def _is_result(path: Path) -> bool:
+def _is_ours(path: Path, name: str) -> bool:
     with reading(path) as file:
-        heading = file.readline(2 * len(CLKHASH_HEADING)).rstrip()
-    return heading == CLKHASH_HEADING or stored_kind(path) == "result"
+        heading = file.readline(100).rstrip() + b"\n"
+    return heading.startswith(HEADINGS[name]) or stored_kind(path) == "result"
+
+
+def _identity(path: Path) -> tuple[int, int | str]:
+    """Equal for two names of one file. Some network drives number no files."""
+    status = path.stat()
+    return status.st_dev, status.st_ino or os.path.normcase(path.resolve())

@@ -1,6 +1,7 @@
 """A finished linkage, with all that its exports and reports draw on."""
 
-from dataclasses import dataclass, replace
+import hashlib
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +11,13 @@ from ...tables.table import Column
 from ..encoding.settings import FieldSettings
 from ..exchange.inputs import Inputs
 from ..exchange.source import Source
-from ..exchange.tokens import link_id_column
+from ..exchange.tokens import token_link_numbers
 from ..grouping.across import Headcount, count_people, count_sources, join_people
-from ..grouping.ids import link_ids, person_ids, person_keys
+from ..grouping.ids import hex_column, link_numbers, person_keys, person_numbers
 from ..grouping.odd import OddPeople, find_odd, giant_warnings
 from ..grouping.overlaps import Overlaps, count_overlaps
 from ..grouping.overruled import settled
+from ..grouping.studies import for_study
 from ..options import Balance
 from ..scoring.evaluation import Evaluation, PeopleEvaluation, evaluate, evaluate_people
 from ..scoring.result import LinkResult, RowLinks, Selection
@@ -39,6 +41,8 @@ class Linkage:
     survey: Survey | None = None
     truth: Truth | TruePeople | None = None
     notes: tuple[str, ...] = ()  # All that there is to say of it, from the reading on.
+    study: str = ""  # With a name, every ID is that study's own.
+    study_key: bytes = field(default=b"", repr=False)  # An index's. Without one it follows from the sources.
 
     @classmethod
     def of(cls, inputs: Inputs, result: LinkResult, survey: Survey | None = None) -> "Linkage":
@@ -95,12 +99,19 @@ class Linkage:
 
     @cached_property
     def link_ids(self) -> Column:
+        return hex_column("link_id", "L", self.link_numbers)
+
+    @cached_property
+    def link_numbers(self) -> Words:
+        """What the digits of each row link's ID spell."""
         linked = zip(self.sources, self.rows, strict=True)
         if tokens := {
             source.encoding_id: source.ids.take(rows) for source, rows in linked if source.encoding_id
         }:
-            return link_id_column(tokens)
-        return link_ids(keys[rows] for keys, rows in zip(self._row_keys, self.rows, strict=True))
+            plain = token_link_numbers(tokens)
+        else:
+            plain = link_numbers(keys[rows] for keys, rows in zip(self._row_keys, self.rows, strict=True))
+        return for_study(plain, self._key, self.study, "link") if self.is_for_study else plain
 
     @cached_property
     def people(self) -> list[Rows]:
@@ -112,7 +123,18 @@ class Linkage:
         return person_keys(self._row_keys, self.people)
 
     def person_ids(self, side: int, rows: Rows | slice = slice(None)) -> Column:
-        return person_ids(self.person_keys[side][rows])
+        return self.ids_of(self.person_keys[side][rows])
+
+    def ids_of(self, keys: Words) -> Column:
+        """The person IDs that outputs show for these person keys."""
+        return hex_column("person_id", "P", self.numbers_of(keys))
+
+    def numbers_of(self, keys: Words) -> Words:
+        return for_study(keys, self._key, self.study, "person") if self.is_for_study else person_numbers(keys)
+
+    @property
+    def is_for_study(self) -> bool:
+        return bool(self.study.strip())
 
     @cached_property
     def headcount(self) -> Headcount:
@@ -134,6 +156,16 @@ class Linkage:
     @cached_property
     def _sources_of_person(self) -> Integers:
         return count_sources(self.people)
+
+    @cached_property
+    def _key(self) -> bytes:
+        """Reports state the files' hashes, so their tokens or IDs go in too."""
+        return self.study_key or b"".join(
+            sorted(
+                hashlib.sha256(source.sha256.encode() + source.ids.values.data.tobytes()).digest()
+                for source in self.sources
+            )
+        )
 
     @cached_property
     def _row_keys(self) -> list[Words]:

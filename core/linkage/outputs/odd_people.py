@@ -4,7 +4,6 @@ import numpy as np
 
 from ...tables.table import Column, Table
 from ..exchange.source import source_names
-from ..grouping.ids import person_ids
 from .linkage import Linkage
 
 
@@ -19,7 +18,7 @@ def odd_table(linkage: Linkage) -> Table:
             sources[place].append(name)
     return Table(
         (
-            person_ids(np.concatenate(linkage.person_keys)[a_row[odd.people]]),
+            linkage.ids_of(np.concatenate(linkage.person_keys)[a_row[odd.people]]),
             Column.of("reason", (odd.reason(place, names) for place in range(len(odd)))),
             Column.of("rows", map(str, odd.rows.tolist())),
             Column.of("sources", map("; ".join, sources)),

@@ -1,0 +1,74 @@
+"""The ID map, which stays with its custodian and turns tokens back into their own IDs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...arrays import Rows, Words
+from ...stored import Format
+from ...tables.table import Column, Texts
+from ..grouping.ids import hex_column, hex_numbers
+from .labelled_csv import LabelledCsv, read_labelled, write_labelled
+from .tokens import token_column
+
+ID_MAP = Format(
+    "id-map", 1, "Use a backup of the ID map, or encode your table again and have it linked anew."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class IdMap:
+    """The arrays have an entry for each row of the table. `id_column` is empty if the IDs are row numbers.
+
+    The first release kept no `digests` of the rows' filters, nor what follows them, and knew no `people`.
+    """
+
+    encoding_id: str
+    table_sha256: str
+    id_column: str
+    tokens: Words
+    ids: Column
+    people: Rows
+    digests: Words | None = None
+    fingerprint: str = ""  # Of the secret.
+    settings_check: str = ""
+    name: str = ""  # Of the encoded file, without its suffix.
+
+
+def write_id_map(path: Path, id_map: IdMap) -> None:
+    assert id_map.digests is not None
+    facts = {
+        "encoding": id_map.encoding_id,
+        "table": id_map.table_sha256,
+        "column": id_map.id_column,
+        "fingerprint": id_map.fingerprint,
+        "fields": id_map.settings_check,
+        "name": id_map.name,
+    }
+    added = {
+        "person": list(map(str, id_map.people.tolist())),
+        "digest": hex_column("digest", "d", id_map.digests).tolist(),
+    }
+    tokens = token_column(id_map.tokens).tolist()
+    write_labelled(path, ID_MAP, "id", LabelledCsv(facts, tokens, id_map.ids.tolist(), added))
+
+
+def read_id_map(path: Path) -> IdMap:
+    content = read_labelled(path, ID_MAP, {"encoding", "table", "column"})
+    facts, added, rows = content.facts, content.added, np.arange(len(content.tokens), dtype=np.int32)
+    try:
+        return IdMap(
+            facts["encoding"],
+            facts["table"],
+            facts["column"],
+            hex_numbers(content.tokens),
+            Column("id", rows, Texts.of(content.values)),
+            np.array(added.get("person", rows), np.int32),
+            hex_numbers(added["digest"]) if "digest" in added else None,
+            facts.get("fingerprint", ""),
+            facts.get("fields", ""),
+            facts.get("name", ""),
+        )
+    except ValueError:
+        raise ID_MAP.damaged(path) from None
