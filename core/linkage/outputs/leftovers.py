@@ -13,7 +13,7 @@ RESULT_NAME = "for_{}.csv"
 HEADINGS = {  # How the files begin that only some runs of `link` write.
     RESULT_NAME: tuple(heading + b"\n" for heading in CLKHASH_HEADINGS),
     "matches.csv": (b"id_a,id_b,distance,score,",),
-    "changes.csv": (),
+    "changes.csv": (b"change,person_id,earlier_person_id,",),
 }
 
 

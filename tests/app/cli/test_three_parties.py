@@ -129,7 +129,7 @@ def test_mistakes_are_refused_by_name(veilmatch, people):
         "empty.vmenc": "empty.vmenc is not an encoded file",
         "newer.vmenc": "newer format",
         "unit/alice.vmenc": "same file, given twice",
-        "b.csv": "two tables, or two encoded files",
+        "b.csv": "only tables, or only encoded files",
         "bob/ids.csv": "ids.csv is an ID map",
         "bob/bob.vmenc --secret bob/key": "without the secret",
         "bob/bob.vmenc --sheet x": "encoded already",
