@@ -22,6 +22,7 @@ from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 @click.option("--matching", type=click.Choice([m.value for m in Matching]), help="[default: one-to-one]")
 @click.option("--balance", type=click.Choice([b.value for b in Balance]), help="Which errors to avoid most.")
 @click.option("--once", multiple=True, metavar="NAME", help="A file that has each person once. Repeatable.")
+@click.option("--study", default="", metavar="NAME", help="Give IDs that join with no other study's.")
 @encoding_options
 @click.option("--secret", type=INPUT_FILE, metavar="KEY", help="A secret file. [default: a random secret]")
 @click.option("--seed", type=int, metavar="N", help="Drives sampling and permutations. [default: 0]")
@@ -40,6 +41,7 @@ def link(
     secret: Path | None,
     truth: Path | None,
     once: tuple[str, ...],
+    study: str,
     workers: int | None,
     reading: Reading,
     place: Place,
@@ -67,7 +69,7 @@ def link(
         from .tables import Design
 
         run = LinkRun(
-            files, out, options, reading, Design.of(preset, whole_record, noise), secret, truth, once
+            files, out, options, reading, Design.of(preset, whole_record, noise), secret, truth, once, study
         )
         searcher = place.searcher()
         summary = run_link(run, pool, monitor, searcher)

@@ -1,6 +1,6 @@
 """The steps of `veilmatch link`, from the files to a folder of results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -44,6 +44,7 @@ class LinkRun:
     secret: Path | None = None
     truth: Path | None = None
     once: tuple[str, ...] = ()
+    study: str = ""
 
 
 def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Summary:
@@ -60,6 +61,7 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     summary = Summary()
     files = run.paths if are_encoded else tables_of(run.paths, run.reading, run.design, summary)
     linkage = link_files(Job(files, run.options, run.secret, run.truth, run.once), pool, monitor, searcher)
+    linkage = replace(linkage, study=run.study)
     if linkage.result.is_pairwise and not len(linkage.odd):  # An earlier run's list is still emptied.
         outputs = tuple(each for each in outputs if each.export is not Export.ODD or each.path.exists())
     export(ExportRequest(linkage, outputs, obsolete=obsolete), pool, monitor)
