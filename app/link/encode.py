@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
 from ...core.errors import VeilmatchError
+from ...core.linkage.encoding.encoded import Encoded
 from ...core.linkage.encoding.encodings import OFFERED
 from ...core.linkage.encoding.settings import Encoding
 from ...core.linkage.exchange.secret import create_secret, read_secret
@@ -133,17 +134,27 @@ class EncodePage(Page):
             risk = f"The linkage unit could guess common values of {names} from how often they occur."
             agree = " Agree on it with your partner first." if self._model.partner_settings else ""
             self.remarks.post("exposed", "warning", f"{risk} {settings.encoding.exposure_remedy}{agree}")
-        model = self._model
-        inputs = model.link_request.inputs if isinstance(model, LinkingModel) else inspected.inputs
-        # A run that pools the people may still join some within a file.
-        about = "about " * (model.role is Role.BOTH and len(inputs.sources) != 2)
-        repeated = [
-            f"{name} has {about}{counted(side.person_count, 'person', 'people')} in {len(side):,} rows."
-            for name, side in zip(model.names, inputs.encoded, strict=True)
-            if side.person_count < len(side)
-        ]
-        self.remarks.post("people", "success", " ".join(repeated))
+        self._draw_people(inspected.inputs.encoded)
         self.remarks.post("values", "info", "\n".join(inspected.inputs.notes))
+
+    def _draw_people(self, encoded: Sequence[Encoded]) -> None:
+        model = self._model
+        once = model.once if isinstance(model, LinkingModel) else frozenset()
+        # A run that pools the people may still join some within a file.
+        about = "about " * (model.role is Role.BOTH and len(encoded) != 2)
+        counts, doubts = [], []
+        for side, (name, own) in enumerate(zip(model.names, encoded, strict=True)):
+            repeats = len(own) - own.person_count
+            if repeats and side in once:
+                doubts.append(
+                    f"{name} is said to have each person once, but seems to have "
+                    f"{counted(repeats, 'repeated row')}. If so, untick that on the Files step."
+                )
+            elif repeats:
+                people = counted(own.person_count, "person", "people")
+                counts.append(f"{name} has {about}{people} in {len(own):,} rows.")
+        self.remarks.post("once", "warning", "\n".join(doubts))
+        self.remarks.post("people", "success", ("\n" if len(counts) > 2 else " ").join(counts))
 
     def _describe_leaving(self, inspected: Inspected | None) -> str:
         if self._model.role is Role.BOTH:

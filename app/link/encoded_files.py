@@ -8,6 +8,7 @@ from ...core.tables.problems import counted
 from ...workers.linkage.parties import open_encoded
 from ..shell.context import Context
 from ..widgets.basics import STRETCH, column, label
+from ..widgets.messages import Messages
 from .models.base import with_item
 from .models.roles import UnitModel
 from .source_list import Status
@@ -23,15 +24,19 @@ UNCHECKED = "A clkhash file does not say which secret made it. If the secrets di
 class EncodedSlot(SourceSlot):
     def __init__(self, context: Context) -> None:
         super().__init__(context.prompts, HINT, KINDS)
-        self.facts = label()
-        self.card.body.addLayout(column(self.facts, STRETCH), 1)
+        self.facts, self.messages = label(), Messages()
+        self.card.body.addLayout(column(self.messages, self.facts, STRETCH), 1)
 
     def draw(self, file: EncodedFile) -> None:
         settings, fingerprint = file.encoded.settings, file.source.fingerprint
         self.summary.setText(counted(len(file.encoded), "record"))
-        lines = [f"Encoded with {settings.encoding}."]
-        if not self.once.isChecked():
-            lines.insert(0, f"About {counted(file.encoded.person_count, 'person', 'people')}.")
+        repeats = len(file.encoded) - file.encoded.person_count
+        doubt = f"It seems to have {counted(repeats, 'repeated record')}. If so, untick the box above."
+        self.messages.post("once", "warning", doubt if repeats and self.once.isChecked() else None)
+        lines = [
+            f"About {counted(file.encoded.person_count, 'person', 'people')}.",
+            f"Encoded with {settings.encoding}.",
+        ]
         if fingerprint:
             lines += [
                 f"Fields: {', '.join(field.name for field in settings.fields)}.",

@@ -64,7 +64,7 @@ class LinkingModel(Model):
 
     @property
     def has_nothing_to_find(self) -> bool:
-        return self.is_alone and bool(self.once)
+        return self.is_alone and 0 in self.once
 
     @property
     def values(self) -> tuple[tuple[Column, ...], ...] | None:

@@ -136,7 +136,7 @@ class UnitModel(LinkingModel):
 
     @property
     def paths(self) -> tuple[Path | None, ...]:
-        return tuple(file and file.source.path for file in self.received)
+        return tuple(file.source.path if file else None for file in self.received)
 
     def project(self) -> LinkProject:
         inputs = (

@@ -79,7 +79,7 @@ class TablesModel(Model):
 
     @property
     def paths(self) -> tuple[Path | None, ...]:
-        return tuple(choice and choice.path for choice in self.choices)
+        return tuple(choice.path if choice else None for choice in self.choices)
 
     @property
     def sound_files(self) -> tuple[InputFile, ...]:
