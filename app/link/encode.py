@@ -74,7 +74,7 @@ class EncodePage(Page):
             self.encodings.set_value(model.encoding)
         settings = model.partner_settings
         self.messages.post(
-            "partner", "info", f"Your partner chose {settings.encoding}." if settings else None
+            "partner", "info", f"The field settings ask for {settings.encoding}." if settings else None
         )
         for each in (self.load_secret, self.save_secret):
             each.setVisible(model.role is Role.BOTH)
@@ -132,7 +132,7 @@ class EncodePage(Page):
         if self._model.role is Role.CUSTODIAN and exposed:
             names = listed([f"“{name}”" for name in exposed])
             risk = f"The linkage unit could guess common values of {names} from how often they occur."
-            agree = " Agree on it with your partner first." if self._model.partner_settings else ""
+            agree = " Agree on it with your partners first." if self._model.partner_settings else ""
             self.remarks.post("exposed", "warning", f"{risk} {settings.encoding.exposure_remedy}{agree}")
         self._draw_people(inspected.inputs.encoded)
         self.remarks.post("values", "info", "\n".join(inspected.inputs.notes))

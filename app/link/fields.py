@@ -128,7 +128,7 @@ class FieldsPage(Page):
             self._files, self._summaries = files, {}
             self._make_tabs()
         self.lead.setText(
-            "Your partner chose these fields. Check that each is filled from the right columns of your file."
+            "These fields are agreed already. Check that each is filled from the right columns of your file."
             if self.model.partner_settings
             else "Only these fields are compared. The bars show how many rows have a value."
         )

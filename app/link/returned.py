@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.id_map import ID_MAP
-from ...core.linkage.exchange.results import RESULT, Resolved, refuse_clkhash_result
+from ...core.linkage.exchange.results import RESULT, Resolved, Scope, refuse_clkhash_result
 from ...core.stored import stored_kind
 from ...core.tables import ENCODINGS, ReadOptions
 from ...workers.linkage.exporting import ExportResolvedRequest, export_resolved
@@ -95,13 +95,11 @@ class OwnLinksPage(Page):
         super().__init__(
             context,
             "Export your links",
-            "Your partner gets the same person IDs for the people you share, so you can join on them.",
+            "",
             "link-records#open-a-result",
         )
         self._model = model
-        self.figures = [
-            Figure(each) for each in ("people encoded", "are in the other file too", "of your people")
-        ]
+        self.figures = [Figure("") for _ in range(3)]
         self.table = BigTable(context, "Your links", "None of your records has a match in the other file.")
         self.formats = Choices(
             "Format",
@@ -139,20 +137,42 @@ class OwnLinksPage(Page):
 
     def enter(self) -> None:
         links = self._resolved
-        texts = (
-            f"{links.people:,}",
-            f"{links.linked_people:,}",
-            f"{links.linked_people / links.people:.1%}",
-        )
-        for figure, text in zip(self.figures, texts, strict=True):
+        if links.scope is Scope.ALONE:
+            self.heading.setText("Export your person IDs")
+            self.lead.setText(
+                "Your file was linked with no other. The rows of one person have the same person ID."
+            )
+            figures = {
+                "records encoded": f"{links.records:,}",
+                "people": f"{links.people:,}",
+                "records repeat a person": f"{links.records - links.people:,}",
+            }
+        else:
+            self.heading.setText("Export your links")
+            self.lead.setText(
+                "Your partners get the same person IDs for the people you share, so you can join on them."
+            )
+            figures = {
+                "people encoded": f"{links.people:,}",
+                f"are in {links.elsewhere} too": f"{links.linked_people:,}",
+                "of your people": f"{links.linked_people / links.people:.1%}",
+            }
+        for figure, (caption, text) in zip(self.figures, figures.items(), strict=True):
+            figure.caption.setText(caption)
             figure.value.setText(text)
-        columns = [
-            TableColumn(links.id_column or "Record number", links.ids.__getitem__),
-            TableColumn("Person ID", links.person_ids.take(links.rows).__getitem__),
-            TableColumn("Link ID", links.link_ids.__getitem__),
-        ]
-        self.table.show_rows(columns, len(links.ids))
+        is_pair = links.scope is Scope.PAIR
+        cells = (
+            (links.ids.__getitem__, links.person_ids.take(links.rows).__getitem__, links.link_ids.__getitem__)
+            if is_pair
+            else (links.every_id.__getitem__, links.person_ids.__getitem__, links.link_of)
+        )
+        titles = links.id_column or "Record number", "Person ID", "Link ID"
+        columns = list(map(TableColumn, titles[:2] if links.scope is Scope.ALONE else titles, cells))
+        self.table.show_rows(columns, len(links.ids) if is_pair else links.records)
+        self.every_row.setVisible(is_pair)  # Otherwise every row is listed anyway.
         self.every_row.setChecked(links.people < links.records)  # A list of links would leave rows out.
+        study = f"These IDs are for the study “{links.study}” only." if links.study else None
+        self.messages.post("study", "info", study)
         self.messages.clear("saved")
 
     def next_text(self) -> str:

@@ -17,7 +17,8 @@ from .encoded_files import EncodedFilesPage
 from .fields import FieldsPage
 from .files import FilesPage
 from .models.base import Model, Role
-from .models.roles import MODELS, CustodianModel, HolderModel, reopen
+from .models.custodian import CustodianModel
+from .models.roles import MODELS, HolderModel, reopen
 from .results import ResultsPage
 from .returned import OpenResultPage, OwnLinksPage
 from .run import RunPage

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.arrays import Words
 from ...core.errors import VeilmatchError
 from ...core.files import protect_inputs, staged
 from ...core.linkage.encoding.encoded import Encoded
+from ...core.linkage.encoding.settings import FieldSettings
 from ...core.linkage.exchange.carrying import Carried, carry_tokens, row_digests
 from ...core.linkage.exchange.encoded_file import EncodedFile, inputs_of, read_encoded, write_encoded
 from ...core.linkage.exchange.id_map import IdMap, read_id_map, write_id_map
@@ -31,10 +33,18 @@ class SaveEncodingRequest:
     source: Source
     encoded_path: Path
     map_path: Path
-    settings_path: Path | None = None
-    secret_path: Path | None = None
+    settings_paths: Sequence[Path] = ()
+    secret_paths: Sequence[Path] = ()
     inputs: Sequence[Path | None] = ()
     tokens: Words | None = None
+
+
+class Sent(NamedTuple):
+    """What an encoded file was made with."""
+
+    encoding_id: str
+    fingerprint: str
+    settings: FieldSettings
 
 
 def assess_exposure(encoded: Encoded, pool: WorkerPool, monitor: Monitor) -> dict[str, str]:
@@ -47,6 +57,10 @@ def open_id_map(path: Path, pool: WorkerPool, monitor: Monitor) -> IdMap:
     return pool.call(read_id_map, path, monitor=monitor)
 
 
+def peek_encoded(path: Path, pool: WorkerPool, monitor: Monitor) -> Sent:
+    return pool.call(_peek, path, monitor=monitor)
+
+
 def recognise_rows(
     last: IdMap, source: Source, encoded: Encoded, secret: bytes, pool: WorkerPool, monitor: Monitor
 ) -> Carried:
@@ -57,18 +71,18 @@ def recognise_rows(
 
 def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monitor) -> str:
     """Write the files that the request names, all or none, and return the encoding ID."""
-    precious = [*filter(None, [request.secret_path]), request.map_path]
+    precious = [*request.secret_paths, request.map_path]
     # These come first, because an encoded file without them would be of no use.
-    paths = [*precious, request.encoded_path, *filter(None, [request.settings_path])]
+    paths = [*precious, request.encoded_path, *request.settings_paths]
     protect_inputs(paths, [request.source.path, *request.inputs])
     monitor.report("Saving")
     source, mark = replace(request.source, table=None), fingerprint(request.secret)
     with staged(*paths, precious=precious) as drafts:
         draft_of = dict(zip(paths, drafts, strict=True))
-        if request.secret_path:
-            create_secret(draft_of[request.secret_path], request.secret)
-        if request.settings_path:
-            write_settings(draft_of[request.settings_path], request.encoded.settings)
+        for path in request.secret_paths:
+            create_secret(draft_of[path], request.secret)
+        for path in request.settings_paths:
+            write_settings(draft_of[path], request.encoded.settings)
         places = draft_of[request.encoded_path], draft_of[request.map_path]
         return pool.call(_save, *places, request.encoded, mark, source, request.tokens, monitor=monitor)
 
@@ -101,6 +115,11 @@ def _save(
     made_with = mark, layout_check(encoded.settings), path.stem
     write_id_map(map_path, IdMap(encoding_id, source.sha256, source.id_column, *rows, *made_with))
     return encoding_id
+
+
+def _peek(path: Path) -> Sent:
+    file = read_encoded(path)
+    return Sent(file.source.encoding_id or "", file.source.fingerprint or "", file.encoded.settings)
 
 
 def _read_or_explain(path: Path) -> EncodedFile | str:

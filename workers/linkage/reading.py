@@ -259,7 +259,7 @@ def nameless_notes(mapping: Mapping) -> list[str]:
     """For the custodian who chooses the fields, whose partner sees no values."""
     names = [f.name for f in mapping.fields if not f.meaning and re.fullmatch(r"Column \d+", f.name)]
     note = (
-        f"The other custodian cannot tell which column to give for {name_columns(names)}. Choose a meaning "
+        f"Another custodian cannot tell which column to give for {name_columns(names)}. Choose a meaning "
         "or type a name on the Fields page, or give the table a header with headings such as “surname”."
     )
     return [note] if names else []

@@ -18,6 +18,7 @@ from ....workers.linkage.reading import (
     mapping_problems,
     read_files,
 )
+from ....workers.linkage.rereading import as_stored, first_records
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 from .base import Model, with_item, without_item
@@ -134,6 +135,13 @@ class TablesModel(Model):
         for side, file in zip(choices, read_files(list(choices.values()), pool, monitor), strict=True):
             self.set_file(side, file)
         self.set_mapping(project.mapping if self.sound_files else None)
+
+    def _read_as_stored(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
+        for side, file in enumerate(self.sound_files):
+            columns = project.mapping.columns_used(side) if project.mapping else ()
+            records = project.result.sizes[side] if project.result else None
+            if found := as_stored(file, columns, records, pool, monitor):
+                self.set_file(side, first_records(found, records))
 
     def _drop_filters(self) -> None:
         self.inspected = None

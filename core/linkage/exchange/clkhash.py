@@ -49,7 +49,7 @@ def read_clkhash(path: Path) -> tuple[Source, Encoded]:
     if not 1 <= 8 * length <= MAX_BITS:
         raise VeilmatchError(
             f"{path.name} has filters of {8 * length:,} bits, and Veilmatch reads 8 to {MAX_BITS:,}. "
-            "Ask both custodians to encode with another length."
+            "Ask the custodians to encode with another length."
         )
     settings = FieldSettings((), RecordFilters(), 8 * length)
     filters = np.zeros((len(clks), 8 * settings.words), np.uint8)

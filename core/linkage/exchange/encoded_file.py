@@ -121,7 +121,7 @@ def _check_pair(a: EncodedFile, b: EncodedFile) -> None:
     if (a.source.fingerprint is None) != (b.source.fingerprint is None):
         raise VeilmatchError(
             f"{both} were made by different programs, one by clkhash and one by Veilmatch. "
-            "Ask both custodians to encode with the same."
+            "Ask the custodians to encode with the same."
         )
     problems = []
     if a.source.fingerprint != b.source.fingerprint:

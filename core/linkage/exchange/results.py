@@ -75,6 +75,11 @@ class Resolved:
     def elsewhere(self) -> str:
         return "the other file" if self.scope is Scope.PAIR else "another file"
 
+    def link_of(self, row: int) -> str:
+        """The row's first link ID, if it has any."""
+        place = int(np.searchsorted(self.rows, np.int32(row)))
+        return self.link_ids[place] if place < len(self.rows) and self.rows[place] == row else ""
+
 
 def write_result(path: Path, source: Source, own: OwnLinks, scope: Scope, study: str = "") -> None:
     """A line for each link, in the order of the link IDs, which says nothing of the scores.

@@ -1,4 +1,4 @@
-"""The secret that both custodians share, and the linkage unit never sees."""
+"""The secret that the custodians share, and the linkage unit never sees."""
 
 import hmac
 import secrets
@@ -7,7 +7,7 @@ from pathlib import Path
 from ...files import HEAD_BYTES, atomic_write, reading, staged
 from ...stored import Format
 
-FORMAT = Format("secret", 1, "Use your partner's copy, or make a new secret and encode both files with it.")
+FORMAT = Format("secret", 1, "Use a partner's copy, or make a new secret and encode every file with it.")
 SECRET_BYTES = 32
 
 

@@ -1,4 +1,4 @@
-"""The field-settings file, which one custodian makes and the other loads. It holds no data values."""
+"""The field-settings file, which one custodian makes and the others load. It holds no data values."""
 
 import hashlib
 import json
@@ -16,7 +16,7 @@ from .formats import v1, v2
 from .formats.live import live_settings, stored_settings
 from .formats.upgrades import upgrade_settings
 
-FORMAT = Format("fields", 1, "Ask your partner to send it again, or make it anew; it is not to be edited.")
+FORMAT = Format("fields", 1, "Ask a partner to send it again, or make it anew; it is not to be edited.")
 REVISION = 2
 MAX_BITS = 1 << 16
 MAX_HASHES = 64
