@@ -118,8 +118,8 @@ def cluster(tab: LinkTab) -> Stops:
 
 def results(tab: LinkTab, folder: Path, prefix: str = "") -> Stops:
     view = tab.page.view
-    for index, name in enumerate(("results", "links", "review", "truth", "export")):
-        view.tabs.setCurrentIndex(index)
+    for name in ("results", "overlap", "links", "review", "people", "truth", "export"):
+        view.tabs.setCurrentWidget(view.cutoff if name == "results" else getattr(view, name))
         yield prefix + name
         if name == "review":
             review = view.review.content

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from ...core.arrays import Integers
@@ -18,27 +17,8 @@ from ...core.itemsets.outputs.summary import share_of
 from ...core.tables.problems import counted
 from ..shell.context import Context
 from ..widgets.basics import column, label, row
-from ..widgets.table import BigTable, TableColumn
+from ..widgets.table import TableColumn, TickTable
 from .controls import yield_height
-
-
-class TickTable(BigTable):
-    """A click or Space on a row emits `toggled` with its number."""
-
-    toggled = Signal(int)
-
-    def __init__(self, context: Context, name: str) -> None:
-        super().__init__(context, name)
-        self.clicked.connect(self._toggle)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
-            self._toggle(self.currentIndex())
-        else:
-            super().keyPressEvent(event)
-
-    def _toggle(self, index: QModelIndex) -> None:
-        self.toggled.emit(self.rows.source_row(index.row()))
 
 
 class ItemsetBrowser(QWidget):

@@ -20,6 +20,7 @@ Role = Qt.ItemDataRole
 ROWS_MEASURED = 30
 WIDEST_COLUMN = 320
 LONG_CELL = 24
+TICKS = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked, None: None}
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class TableColumn:
     cell: Callable[[int], str]
     sort_keys: Callable[[], NDArray[Any]] | None = None
     numeric: bool = False
-    ticked: Callable[[int], bool] | None = None
+    ticked: Callable[[int], bool | None] | None = None  # A row for which it gives None has no box.
 
 
 class RowsModel(QAbstractTableModel):
@@ -60,7 +61,7 @@ class RowsModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return self._alignment(index.column())
         if role == Role.CheckStateRole and (ticked := self.columns[index.column()].ticked):
-            return Qt.CheckState.Checked if ticked(self.source_row(index.row())) else Qt.CheckState.Unchecked
+            return TICKS[ticked(self.source_row(index.row()))]
         if role == Role.ToolTipRole and len(text := self.data(index)) > LONG_CELL:
             return tooltip(text)
         return None
@@ -180,3 +181,22 @@ class BigTable(QTableView):
         if self.fill_column is not None and self.fill_column < len(self.rows.columns):
             self.horizontalHeader().setStretchLastSection(False)
             self.horizontalHeader().setSectionResizeMode(self.fill_column, QHeaderView.ResizeMode.Stretch)
+
+
+class TickTable(BigTable):
+    """A click or Space on a row emits `toggled` with its number."""
+
+    toggled = Signal(int)
+
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__(context, name)
+        self.clicked.connect(self._toggle)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._toggle(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _toggle(self, index: QModelIndex) -> None:
+        self.toggled.emit(self.rows.source_row(index.row()))

@@ -1,7 +1,6 @@
 """Choosing what to export, and writing it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,11 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
 
 from ....core.files import protect_inputs
-from ....core.linkage.exchange.source import LETTERS
+from ....core.linkage.exchange.source import LETTERS, Source
 from ....core.linkage.outputs.exports import Export, Output, outputs_in
 from ....core.linkage.outputs.leftovers import RESULT_NAME, leftovers
 from ....core.linkage.outputs.linkage import MORE_ROWS
-from ....core.tables.problems import listed
+from ....core.tables.problems import counted, listed
 from ....workers.linkage.exporting import ExportRequest
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, Card, captioned, label, row
@@ -34,7 +33,8 @@ class Offer(NamedTuple):
         return self.name if "." in self.name else self.name + ending
 
 
-PEOPLE = Offer("People", "A person ID for every row of both files.", Export.PEOPLE, "people", True)
+PEOPLE = Offer("People", "A person ID for every row.", Export.PEOPLE, "people", True)
+ODD = Offer("Odd people", "The people who deserve a second look, and why.", Export.ODD, "odd_people")
 PAIRS = Offer("Linked pairs", "Both row IDs of each link, with its score.", Export.PAIRS, "matches", True)
 AUDIT = Offer(
     "Audit report", "How the links were made. It holds no IDs or values.", Export.AUDIT, "audit.html", True
@@ -42,6 +42,7 @@ AUDIT = Offer(
 SUMMARY = Offer("Figures", "The settings and counts, for other programs.", Export.SUMMARY, "report.json")
 FOR_TABLES = (
     PEOPLE,
+    ODD,
     PAIRS,
     Offer(
         "Each side's matched IDs",
@@ -68,16 +69,25 @@ FOR_TABLES = (
 FOR_ENCODED = (
     Offer(
         "The custodians' results",
-        "Send each custodian their own file, and never the other's.",
+        "Send each custodian their own file, and never another's.",
         Export.RESULT,
         RESULT_NAME,
         True,
     ),
     PEOPLE._replace(meaning="A person ID for every token. Keep it to yourself.", is_usual=False),
+    ODD,
     PAIRS._replace(meaning="Both tokens of each link, with its score. Keep it to yourself.", is_usual=False),
     AUDIT,
     SUMMARY,
 )
+POOLED_WORDS = {  # In place of those that speak of two files.
+    Export.IDS: (
+        "Each file's shared IDs",
+        "One list for each file, of the rows of people who are in another.",
+    ),
+    Export.TABLE: ("Files with person IDs", "Copies with a column to join on. They hold personal data."),
+}
+MOST_NAMES_SHOWN = 3
 FORMATS = {  # The ending, and whether cells are made safe for a spreadsheet.
     "CSV, exact (for other programs)": (".csv", False),
     "CSV for a spreadsheet": (".csv", True),
@@ -100,7 +110,7 @@ class ExportTab(Tab):
 
     def __init__(self, context: Context, outcome: Outcome) -> None:
         super().__init__(context, outcome)
-        self.offers = FOR_ENCODED if outcome.sources[0].table is None else FOR_TABLES
+        self.offers = _offers(outcome.sources)
         self.boxes = {offer.title: QCheckBox(offer.title) for offer in self.offers}
         self._names = [label(look="small") for _ in self.offers]
         grid = QGridLayout()
@@ -120,7 +130,7 @@ class ExportTab(Tab):
         formats = row(row(captioned("Format of tables", self.format, FORMAT_HELP), self.format))
         formats.addStretch(20)
         named = zip(LETTERS, outcome.sources, strict=False)
-        self._sides = ", and ".join(f"{letter} is {source.path.name}" for letter, source in named) + "."
+        self._sides = listed([f"{letter} is {source.path.name}" for letter, source in named]) + "."
         self._sides += f" {MORE_ROWS}" * (MORE_ROWS in outcome.linkage.notes)
         self.scope = label(look="muted")
         self.body.addWidget(Card("", grid, formats, self.scope))
@@ -133,9 +143,14 @@ class ExportTab(Tab):
     def draw(self) -> None:
         accepted, rejected = len(self.outcome.selection.accepted), len(self.outcome.selection.rejected)
         decisions = f" Your decisions are included: {accepted:,} accepted, {rejected:,} rejected."
-        self.scope.setText(self._sides + decisions * bool(accepted or rejected))
+        rulings = len(self.outcome.selection.rulings)
+        ruled = f" The people follow your {counted(rulings, 'split or merge', 'splits and merges')}."
+        self.scope.setText(self._sides + decisions * bool(accepted or rejected) + ruled * bool(rulings))
         for offer, names in zip(self.offers, self._names, strict=True):
-            names.setText(", ".join(output.path.name for output in self._outputs([offer], Path())))
+            files = [output.path.name for output in self._outputs([offer], Path())]
+            names.setText(
+                ", ".join(files) if len(files) <= MOST_NAMES_SHOWN else f"{files[0]} to {files[-1]}"
+            )
 
     def ask(self, current: Sequence[Path]) -> ExportRequest | None:
         """Ask where to write; None if the user thinks better of it. `current` already hold these links."""
@@ -158,12 +173,31 @@ class ExportTab(Tab):
         answer = prompts.ask("Remove the earlier files?", detail, [KEEP, REMOVE]) if stale else KEEP
         if answer is None:
             return None
-        linkage = replace(
-            outcome.linkage, selection=outcome.selection, survey=outcome.model.survey, truth=outcome.truth
-        )
+        linkage = outcome.current
         return ExportRequest(linkage, outputs, inputs, stale if answer == REMOVE else ())
 
     def _outputs(self, offers: list[Offer], folder: Path) -> tuple[Output, ...]:
         ending, for_spreadsheet = FORMATS[self.format.currentText()]
         names = {offer.export: offer.file_name(ending) for offer in offers}
-        return outputs_in(folder, names, len(self.outcome.sources), for_spreadsheet)
+        sources = self.outcome.sources
+        outputs = outputs_in(folder, names, len(sources), for_spreadsheet)
+        return tuple(o for o in outputs if o.export is not Export.TABLE or sources[o.side].table is not None)
+
+
+def _offers(sources: Sequence[Source]) -> list[Offer]:
+    """Pairs need two files, and a source that an index has kept has no table to copy."""
+    has_table = [source.table is not None for source in sources]
+    is_possible = {
+        Export.PAIRS: len(sources) == 2,
+        Export.PAIRS_WITH_VALUES: len(sources) == 2 and all(has_table),
+        Export.IDS: len(sources) > 1,
+        Export.TABLE: any(has_table),
+    }
+    offers = FOR_ENCODED if sources[0].encoding_id else FOR_TABLES
+    return [
+        Offer(*POOLED_WORDS[each.export], each.export, each.name)
+        if len(sources) != 2 and each.export in POOLED_WORDS
+        else each._replace(is_usual=each.is_usual or (each is ODD and len(sources) != 2))
+        for each in offers
+        if is_possible.get(each.export, True)
+    ]

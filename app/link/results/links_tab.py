@@ -13,7 +13,7 @@ from ...shell.context import Context
 from ...widgets.basics import label, row
 from .outcome import Outcome
 from .pairs_tab import PairsTab
-from .text_arrays import rows_containing
+from .roster import rows_with
 
 
 def _tied(result: LinkResult, selection: Selection) -> Integers:
@@ -39,12 +39,12 @@ LISTS: dict[str, tuple[Callable[[LinkResult, Selection], Integers], str]] = {
 
 class LinksTab(PairsTab):
     def __init__(self, context: Context, outcome: Outcome) -> None:
-        super().__init__(context, outcome, "Links", 47)
+        super().__init__(context, outcome, "Links", 47 if len(outcome.sources) < 3 else 54)
         self.task = context.task(self)
         self.which = QComboBox()
         self.which.setAccessibleName("Which pairs to list")
         self.which.addItems(list(LISTS))
-        prompt = "Find an ID or a value" if outcome.values else "Find an ID"
+        prompt = "Find an ID or a value" if any(outcome.held) else "Find an ID"
         self.search = QLineEdit(placeholderText=prompt, clearButtonEnabled=True)
         self.search.setAccessibleName(prompt)
         self.count = label(look="muted", wrap=False)
@@ -54,16 +54,15 @@ class LinksTab(PairsTab):
 
     def enter(self) -> None:
         """A pair stays listed when it is decided, until the list is next asked for."""
-        outcome, selection, text = self.outcome, self.outcome.selection, self.search.text().strip()
+        outcome, selection, text = self.outcome, self.outcome.settled, self.search.text().strip()
         choose, empty_text = LISTS[self.which.currentText()]
 
         def find(pool: WorkerPool, monitor: Monitor) -> Integers:
             links = choose(outcome.result, selection)
             if not text:
                 return links
-            by_source = enumerate(outcome.result.links.rows)
-            holds = [_records_with(outcome, side, text, monitor)[rows[links]] for side, rows in by_source]
-            return links[np.any(holds, axis=0)]
+            has_text = _people_with(outcome, text, monitor)
+            return links[np.any([has_text[people[links]] for people in outcome.result.linked_people], axis=0)]
 
         def show(links: Integers) -> None:
             self.list_links(links, "No pair in this list holds that text." if text else empty_text)
@@ -72,12 +71,12 @@ class LinksTab(PairsTab):
         self.task.run(find, show)
 
 
-def _records_with(outcome: Outcome, side: int, text: str, monitor: Monitor) -> Bools:
-    """For each row, whether any row of its person holds the text."""
-    people = outcome.result.people[side]
-    owners = np.concatenate([people, people[outcome.encoded[side].variant_of]])
-    has_text = np.zeros(len(people), bool)
-    for column in (outcome.sources[side].ids, *(outcome.values[side] if outcome.values else ())):
-        monitor.check()
-        has_text[owners[np.flatnonzero(rows_containing(column, text))]] = True
-    return has_text[people]
+def _people_with(outcome: Outcome, text: str, monitor: Monitor) -> Bools:
+    """For each person before linking, whether any of their rows holds the text."""
+    each = zip(outcome.sources, outcome.held, outcome.encoded, strict=True)
+    rows = np.concatenate(
+        [rows_with(text, source.ids, own, encoded, monitor) for source, own, encoded in each]
+    )
+    has_text = np.zeros(sum(outcome.result.people_counts), bool)
+    has_text[outcome.result.pooled_people[rows]] = True
+    return has_text

@@ -6,25 +6,36 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from ....core.linkage.exchange.source import LETTERS, source_names
+from ....core.linkage.grouping.overruled import overruled, settled
 from ....core.linkage.options import Balance
 from ....core.linkage.outputs.linkage import Linkage
-from ....core.linkage.outputs.truth import Truth
-from ....core.linkage.scoring.result import NO_RIVAL, Selection
+from ....core.linkage.outputs.truth import TruePeople, Truth
+from ....core.linkage.scoring.result import NO_RIVAL, Ruling, Selection
 from ..models.linking import LinkingModel
 from .decisions import History, Verdict, verdict_on
+from .roster import Roster, Values
 
 MOST_ROWS_SHOWN = 40
 
 
-class Rival(NamedTuple):
-    """A record that fits about as well as the link's own record on the same side."""
-
+class Place(NamedTuple):
     side: int
     row: int
 
 
+class Rival(NamedTuple):
+    """A record that fits about as well as the link's own record at the same end."""
+
+    end: int
+    place: Place
+
+
 class Outcome(QObject):
-    """Changes to the cut-off and the decisions go through here to the model. None needs a new run."""
+    """Changes to the cut-off and the decisions go through here to the model. None needs a new run.
+
+    The `roster` follows each change a moment later. Until then it is that of an earlier selection.
+    """
 
     changed = Signal()
 
@@ -35,8 +46,25 @@ class Outcome(QObject):
         self.result, self.settings, self.sources = linkage.result, linkage.settings, linkage.sources
         self.encoded = model.link_request.inputs.encoded
         self.values = model.values
+        self.names = source_names(self.sources)
+        self.labels = LETTERS if self.result.is_pairwise else self.names  # Where room is short.
         self.history = History()
-        self.truth: Truth | None = None
+        self.truth: Truth | TruePeople | None = None
+        self.roster: Roster | None = None
+        self._overruled = overruled(self.result, self.selection.rulings)
+
+    @property
+    def held(self) -> Values:
+        return self.values or [None] * len(self.sources)
+
+    @property
+    def settled(self) -> Selection:
+        return settled(self.selection, self._overruled)
+
+    @property
+    def current(self) -> Linkage:
+        """With the present cut-off and decisions."""
+        return replace(self.linkage, selection=self.selection, survey=self.model.survey, truth=self.truth)
 
     @property
     def selection(self) -> Selection:
@@ -62,37 +90,71 @@ class Outcome(QObject):
         self._select(selection)
         return link
 
-    def rows(self, link: int) -> list[int]:
-        return [int(rows[link]) for rows in self.result.links.rows]
+    def rule(self, ruling: Ruling) -> None:
+        self._set_rulings((*self.selection.rulings, ruling))
 
-    def record_id(self, side: int, link: int) -> str:
-        return self.sources[side].ids[self.rows(link)[side]]
+    def undo_ruling(self) -> int:
+        """Take back the latest split or merge, and return a pooled row that it was about."""
+        *earlier, latest = self.selection.rulings
+        self._set_rulings(tuple(earlier))
+        return latest[-1][0]
 
-    def person_rows(self, side: int, row: int) -> list[int]:
-        """This row, and then the others that were compared with it as one person's."""
-        if not self.result.is_learned:
+    def is_overruled(self, link: int) -> bool:
+        return link in self._overruled
+
+    def place(self, pooled_row: int) -> Place:
+        side = int(np.searchsorted(self.result.starts, pooled_row, side="right")) - 1
+        return Place(side, int(pooled_row - self.result.starts[side]))
+
+    def row_id(self, pooled_row: int) -> str:
+        side, row = self.place(pooled_row)
+        return self.sources[side].ids[row]
+
+    def end(self, end: int, link: int) -> Place:
+        return Place(int(self.result.links.sides[link, end]), int(self.result.links.rows[end][link]))
+
+    def record_id(self, end: int, link: int) -> str:
+        side, row = self.end(end, link)
+        return self.sources[side].ids[row]
+
+    def compared_rows(self, place: Place, link: int) -> list[int]:
+        """This row, and then the others that were compared with it as one person's. All are pooled."""
+        result, row = self.result, int(self.result.starts[place.side]) + place.row
+        if not result.is_learned:
             return [row]
-        people = self.result.people[side]
-        return [row, *(other for other in np.flatnonzero(people == people[row]).tolist() if other != row)]
+        is_in = np.zeros(sum(result.people_counts), bool)
+        is_in[result.pooled_people[row]] = True
+        if not result.is_pairwise:  # The merge was judged between the groups that the better ones had made.
+            one, other = (people[:link] for people in result.linked_people)
+            for _ in range(MOST_ROWS_SHOWN):
+                if not len(further := np.flatnonzero(is_in[one] != is_in[other])):
+                    break
+                is_in[one[further]] = is_in[other[further]] = True
+        rows = np.flatnonzero(is_in[result.pooled_people])
+        return [row, *rows[rows != row].tolist()]
 
-    def person_values(self, side: int, row: int) -> list[list[str]]:
-        """For each field, the different values of this row's person."""
-        assert self.values
-        rows, encoded = self.person_rows(side, row)[:MOST_ROWS_SHOWN], self.encoded[side]
-        if self.result.is_learned:
-            rows += (len(encoded) + np.flatnonzero(np.isin(encoded.variant_of, rows))).tolist()
-        return [
-            list(dict.fromkeys(filter(None, map(column.__getitem__, rows)))) for column in self.values[side]
-        ]
+    def values_of(self, pooled_rows: list[int]) -> list[list[str]]:
+        """For each field, the different values that are at hand in these rows."""
+        places = list(map(self.place, pooled_rows[:MOST_ROWS_SHOWN]))
+        found: list[list[str]] = [[] for _ in self.settings.fields]
+        for side in dict.fromkeys(place.side for place in places):
+            rows, encoded = [place.row for place in places if place.side == side], self.encoded[side]
+            if self.result.is_learned:
+                rows += (len(encoded) + np.flatnonzero(np.isin(encoded.variant_of, rows))).tolist()
+            for values, column in zip(found, self.held[side] or (), strict=False):
+                values += map(column.__getitem__, rows)
+        return [list(dict.fromkeys(filter(None, values))) for values in found]
 
     def rival(self, link: int) -> Rival | None:
         rivals = self.result.links.rivals
         if rivals[link, 0] == NO_RIVAL:
             return None
-        side = int(rivals[link, 0] == self.rows(link)[0])
-        return Rival(side, int(rivals[link, side]))
+        end = int(rivals[link, 0] == self.end(0, link).row)
+        return Rival(end, Place(self.end(end, link).side, int(rivals[link, end])))
 
     def status(self, link: int) -> str:
+        if link in self._overruled:
+            return "✓ Same person" if self._overruled[link] else "✗ Split"
         verdict = verdict_on(self.selection, link)
         if verdict is not Verdict.OPEN:
             return "✓ Accepted" if verdict is Verdict.ACCEPTED else "✗ Rejected"
@@ -102,18 +164,15 @@ class Outcome(QObject):
 
     def open_ties(self) -> int:
         """How many links above the cut-off have a rival, and no decision yet."""
-        selection = self.selection
+        selection = self.settled
         tied = self.result.links.tied[: self.result.count_above(selection.cutoff)]
         decided = [link for link in selection.accepted | selection.rejected if link < len(tied)]
         return int(np.count_nonzero(tied) - np.count_nonzero(tied[decided]))
 
+    def _set_rulings(self, rulings: tuple[Ruling, ...]) -> None:
+        self._overruled = overruled(self.result, rulings)
+        self._select(replace(self.selection, rulings=rulings))
+
     def _select(self, selection: Selection) -> None:
         self.model.set_selection(selection)
         self.changed.emit()
-
-
-def chance(probability: float) -> str:
-    """An estimate never reads as certain."""
-    if probability > 0.99:
-        return "over 99%"
-    return "under 1%" if probability < 0.01 else f"{probability:.0%}"

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ....core.arrays import Integers
 from ....core.errors import VeilmatchError
 from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.scoring.result import Selection
-from ....core.tables.problems import listed
+from ....core.tables.problems import counted, listed
 from ....workers.linkage.exporting import export_with_notes
 from ...shell.context import Context
 from ...shell.page import Page
@@ -24,14 +24,21 @@ from .cutoff_tab import CutoffTab
 from .export_tab import ExportTab
 from .links_tab import LinksTab
 from .outcome import Outcome
+from .overlap_tab import OverlapTab
+from .people_tab import ODD, PeopleTab
 from .review_tab import ReviewTab
+from .roster import Roster
 from .summary import Summary
 from .tab import Tab
 from .truth_tab import TruthTab
 
+MOST_NAMED = 5
+
 
 class ResultsView(QWidget):
     """All that belongs to one result. A new result gets a new view."""
+
+    counted = Signal()  # The outcome has a new roster.
 
     def __init__(self, context: Context, outcome: Outcome) -> None:
         super().__init__()
@@ -41,14 +48,22 @@ class ResultsView(QWidget):
         self.cutoff = Deferred(context, partial(CutoffTab, context, outcome))
         self.links = Deferred(context, partial(LinksTab, context, outcome))
         self.review = Deferred(context, partial(ReviewTab, context, outcome))
+        self.overlap = Deferred(context, partial(OverlapTab, context, outcome))
+        self.people = Deferred(context, partial(PeopleTab, context, outcome))
         self.truth = Deferred(context, partial(TruthTab, context, outcome))
         self.export = Deferred(context, partial(ExportTab, context, outcome))
-        self._counting = context.task(self)
+        self._counting, self.grouping = context.task(self), context.task(self)
+        is_pairwise = outcome.result.is_pairwise
+        first: list[tuple[str, Deferred[Any]]] = [
+            ("Overlap" if len(outcome.sources) > 1 else "Duplicates", self.overlap),
+            ("Cut-off", self.cutoff),
+        ]
         self._places: dict[str, Deferred[Any]] = {
-            "Cut-off": self.cutoff,
+            **dict(first[::-1] if is_pairwise else first),
             "Links": self.links,
             "Review": self.review,
-            "Check against true pairs": self.truth,
+            "People": self.people,
+            f"Check against true {'pairs' if is_pairwise else 'people'}": self.truth,
             "Export": self.export,
         }
         self.tabs = QTabWidget()
@@ -63,7 +78,7 @@ class ResultsView(QWidget):
         self.setLayout(column(self.summary, self.tabs, gap=4, grow=self.tabs))
 
     def _focus_pairs(self) -> None:
-        for place in (self.links, self.review):
+        for place in (self.links, self.review, self.people):
             if self.tabs.currentWidget() is place:
                 place.content.table.setFocus()
 
@@ -88,7 +103,26 @@ class ResultsView(QWidget):
         if isinstance(self.tab, ReviewTab):
             self.tab.begin(links)
 
+    def show_odd(self) -> None:
+        self.tabs.setCurrentWidget(self.people)
+        self.people.content.search.clear()
+        self.people.content.which.setCurrentText(ODD)
+
+    def _regroup(self) -> None:
+        """One count at a time: a drag would otherwise start a thread at each step."""
+        roster, current = self.outcome.roster, self.outcome.current
+        if not self.grouping.is_busy and not (roster and roster.selection == current.selection):
+            self.grouping.run(lambda *_: Roster(current), self._take_roster)
+
+    def _take_roster(self, roster: Roster) -> None:
+        self.outcome.roster = roster
+        odd = f" ({len(roster.odd):,} odd)" if len(roster.odd) else ""
+        self.tabs.setTabText(self.tabs.indexOf(self.people), f"People{odd}")
+        self.counted.emit()
+        self._draw()
+
     def _draw(self) -> None:
+        self._regroup()
         self.summary.draw()
         if self.tab:
             self.tab.draw()
@@ -137,17 +171,19 @@ class ResultsPage(Page):
         self.view = ResultsView(self.context, Outcome(self.model, self.model.linkage))
         self.body.addWidget(self.view)
         self.view.outcome.changed.connect(self._follow)
+        self.view.counted.connect(self._warn)
+        self.view.grouping.failed.connect(lambda text: self.messages.post("task", "error", text))
         self.view.tabs.currentChanged.connect(self.changed)
         self.view.export.built.connect(lambda tab: tab.changed.connect(self.changed))
-        people = " against ".join(
-            f"{count:,} people of {letter}" + f" (in {rows:,} rows)" * (count < rows)
-            for letter, count, rows in zip(LETTERS, result.people_counts, result.sizes, strict=False)
-        )
-        self.lead.setText(
-            f"Searched {people} in {duration(result.search_seconds)}. You can export the links as they stand."
-        )
+        self.lead.setText(_lead(self.view.outcome))
         self.messages.clear()
         self.messages.post("notices", "warning", " ".join(result.notices))
+
+    def _warn(self) -> None:
+        assert self.view.outcome.roster
+        text = " ".join(self.view.outcome.roster.giant_warnings)
+        if text != self.messages.text("giants"):
+            self.messages.post("giants", "warning", text, ("Show them", self.view.show_odd))
 
     def _follow(self) -> None:
         if "exported" in self.messages and self._exported != self.model.selection:
@@ -166,3 +202,17 @@ class ResultsPage(Page):
         self.messages.post("exported", "success", text, self.opening(folder))
         self.messages.post("copied", "info", " ".join(notes))
         self._follow()
+
+
+def _lead(outcome: Outcome) -> str:
+    result, names = outcome.result, outcome.names
+    rows, took = counted(sum(result.sizes), "row"), duration(result.search_seconds)
+    if not result.is_pairwise:
+        files = listed(names) if len(names) <= MOST_NAMED else counted(len(names), "file")
+        aim = " for duplicates" * (len(names) == 1)
+        return f"Searched {rows} of {files}{aim} in {took}. You can export the people as they stand."
+    people = " against ".join(
+        f"{count:,} people of {letter} ({name}" + f", in {size:,} rows" * (count < size) + ")"
+        for letter, name, count, size in zip(LETTERS, names, result.people_counts, result.sizes, strict=False)
+    )
+    return f"Searched {people} in {took}. You can export the links as they stand."

@@ -8,13 +8,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ....core.linkage.encoding.swaps import crosswise_fields
-from ....core.linkage.exchange.source import LETTERS
-from ....core.linkage.fields.kinds import Kind
 from ....core.linkage.scoring.explanation import Agreement, Explanation, FieldEvidence, explain
 from ....core.tables.problems import counted
 from ...shell.theme import Colours, colours
 from .differences import as_html, closest, compare
 from .outcome import Outcome, Rival
+from .wording import shown
 
 SIGNS = {
     Agreement.SAME: ("=", "success"),
@@ -30,6 +29,7 @@ LONGEST_ID = 40
 OTHER_VALUES_SHOWN = 2
 
 Line = dict[str, str]
+Held = list[list[str]]  # The different values of each field.
 
 
 class PairView(QTextBrowser):
@@ -66,42 +66,49 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
     ]
     if outcome.result.is_learned:
         heading["points"] = "Points"
-    if outcome.values:
-        for side, name in enumerate("ab"):
-            heading[name] = f"{name.upper()}: {escape(outcome.record_id(side, link)[:LONGEST_ID])}"
-            if more := len(outcome.person_rows(side, outcome.rows(link)[side])) - 1:
+    ends = [outcome.end(end, link) for end in range(2)]
+    groups = [outcome.compared_rows(place, link) for place in ends] if any(outcome.held) else []
+    held = [_held(outcome, rows) for rows in groups]
+    if any(map(any, held)):
+        for end, (name, place, group) in enumerate(zip("ab", ends, groups, strict=True)):
+            heading[name] = escape(
+                f"{outcome.labels[place.side]}: {outcome.record_id(end, link)[:LONGEST_ID]}"
+            )
+            if more := len(group) - 1:
                 heading[name] += f" and {counted(more, 'more row')}"
-        values = _marked_values(outcome, link, table)
+        values = _marked_values(outcome, link, held, table)
         is_whole = not outcome.settings.encoding.keeps_fields_apart
         lines = values + lines if is_whole else [x | y for x, y in zip(values, lines, strict=True)]
     if rival := outcome.rival(link):
-        name = outcome.sources[rival.side].ids[rival.row][:LONGEST_ID]
-        heading["rival"] = f"Rival in {LETTERS[rival.side]}: {escape(name)}"
-        for line, cell in zip(lines, _rival_cells(outcome, link, rival, table), strict=False):
+        side, row = rival.place
+        heading["rival"] = escape(
+            f"Rival in {outcome.labels[side]}: {outcome.sources[side].ids[row][:LONGEST_ID]}"
+        )
+        for line, cell in zip(lines, _rival_cells(outcome, link, rival, held, table), strict=False):
             line["rival"] = cell
 
-    shown = [name for name in WIDTHS if name in heading]
-    total = sum(WIDTHS[name] for name in shown)
+    used = [name for name in WIDTHS if name in heading]
+    total = sum(WIDTHS[name] for name in used)
     looks = {
         "points": 'align="right" style="white-space:nowrap"',
         "rival": f'bgcolor="{table.accent_soft}" style="padding-left:8px"',
     }
-    starts = {name: f'<td width="{100 * WIDTHS[name] // total}%" {looks.get(name, "")}>' for name in shown}
+    starts = {name: f'<td width="{100 * WIDTHS[name] // total}%" {looks.get(name, "")}>' for name in used}
     heading = {name: _coloured(words, table.muted) for name, words in heading.items()}
     rows = [
         f'<tr bgcolor="{table.window if number % 2 else table.surface}">'
-        + "".join(f"{starts[name]}{line.get(name, '')}</td>" for name in shown)
+        + "".join(f"{starts[name]}{line.get(name, '')}</td>" for name in used)
         + "</tr>"
         for number, line in enumerate([heading, *lines])
     ]
-    rows += _totals(explanation, len(shown) - bool(rival), table)
+    rows += _totals(explanation, len(used) - bool(rival), table)
     return f'<table width="100%" cellspacing="0" cellpadding="3">{"".join(rows)}</table>'
 
 
-def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[Line]:
+def _marked_values(outcome: Outcome, link: int, held: list[Held], table: Colours) -> list[Line]:
     """Names that agree crosswise stay where they are, and are marked against each other."""
     links, fields = outcome.result.links, outcome.settings.fields
-    a, b = (_held(outcome, side, row) for side, row in enumerate(outcome.rows(link)))
+    a, b = held
     opposite = list(range(len(fields)))
     for first, second in crosswise_fields(outcome.settings):
         if links.swapped[link, first] and links.swapped[link, second]:
@@ -117,35 +124,30 @@ def _marked_values(outcome: Outcome, link: int, table: Colours) -> list[Line]:
     return lines
 
 
-def _held(outcome: Outcome, side: int, row: int) -> list[list[str]]:
-    by_field = zip(outcome.settings.fields, outcome.person_values(side, row), strict=True)
-    return [[_shown(value, field.kind) for value in values] for field, values in by_field]
+def _held(outcome: Outcome, pooled_rows: list[int]) -> Held:
+    by_field = zip(outcome.settings.fields, outcome.values_of(pooled_rows), strict=True)
+    return [[shown(value, field.kind) for value in values] for field, values in by_field]
 
 
-def _other_values(values: list[str], shown: str, table: Colours) -> str:
-    others = [value[:LONGEST_ID] for value in values if value != shown]
+def _other_values(values: list[str], best: str, table: Colours) -> str:
+    others = [value[:LONGEST_ID] for value in values if value != best]
     words = " · ".join(others[:OTHER_VALUES_SHOWN]) + " · …" * (len(others) > OTHER_VALUES_SHOWN)
     return f"<br><small>{_coloured(escape(f'also {words}'), table.muted)}</small>" if others else ""
 
 
-def _rival_cells(outcome: Outcome, link: int, rival: Rival, table: Colours) -> list[str]:
+def _rival_cells(outcome: Outcome, link: int, rival: Rival, held: list[Held], table: Colours) -> list[str]:
     """Values marked against the record that both claim or, with none at hand, which filters are alike."""
-    side, rows = rival.side, outcome.rows(link)
-    if outcome.values:
-        by_field = zip(_held(outcome, side, rival.row), _held(outcome, 1 - side, rows[1 - side]), strict=True)
+    side, row = rival.place
+    if outcome.held[side]:
+        rivals = _held(outcome, outcome.compared_rows(rival.place, link))
+        by_field = zip(rivals, held[1 - rival.end], strict=True)
         return [as_html(compare(*closest(own, other))[0], table.warning_soft) for own, other in by_field]
-    chosen, passed_over = outcome.encoded[side].filters[[rows[side], rival.row]]
+    chosen, passed_over = outcome.encoded[side].filters[[outcome.end(rival.end, link).row, row]]
     return [
         f"{'same as in' if np.array_equal(chosen[start:end], passed_over[start:end]) else 'differs from'} "
-        f"this pair's {LETTERS[side]}"
+        f"this pair's {escape(outcome.labels[side])}"
         for start, end in pairwise(outcome.settings.word_bounds)
     ]
-
-
-def _shown(value: str, kind: Kind) -> str:
-    if kind is Kind.DATE and len(value) in (6, 8) and not value.strip("0123456789x"):
-        return "-".join(filter(None, (value[:4], value[4:6], value[6:]))).replace("x", "?")
-    return value
 
 
 def _agreement(field: FieldEvidence, table: Colours) -> str:

@@ -9,19 +9,21 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from ....core.arrays import Integers
-from ....core.linkage.exchange.source import LETTERS
+from ....core.tables.problems import listed
 from ...shell.context import Context
 from ...widgets.basics import STRETCH, Card, button, column, label, row
 from ...widgets.table import BigTable, TableColumn
 from .decisions import Verdict, verdict_on
-from .outcome import Outcome, chance
+from .outcome import Outcome
 from .pair_view import PairView
 from .tab import Tab
-from .text_arrays import sort_keys
+from .text_arrays import pooled_sort_keys
+from .wording import chance
 
-WIDEST_STATUS = "Not linked, tie"
+WIDEST_STATUS = "✓ Same person "
 TOKEN_START = "t0000000…"  # Whole tokens would push the scores out of sight.
 NO_VALUES = "You hold no values, so only their agreement is shown."
+OVERRULED = "Your split or merge under People decides this pair."
 
 
 class PairsTab(Tab):
@@ -70,28 +72,39 @@ class PairsTab(Tab):
             self.table.show_rows(self.columns(links), len(links))
             widest = {"Status": WIDEST_STATUS}
             if self.outcome.sources[0].fingerprint:
-                widest |= {f"ID in {letter}": TOKEN_START for letter in LETTERS}
+                widest |= dict.fromkeys(self._id_titles, TOKEN_START)
             for section, each in enumerate(self.table.rows.columns):
                 if text := widest.get(each.title):
                     self.table.setColumnWidth(section, self.fontMetrics().horizontalAdvance(text) + 18)
             self._select_first()
 
+    @property
+    def _id_titles(self) -> tuple[str, str]:
+        return ("ID in A", "ID in B") if self.outcome.result.is_pairwise else ("ID", "Other ID")
+
     def columns(self, links: Integers) -> list[TableColumn]:
         outcome, result = self.outcome, self.outcome.result
         found = result.links
 
-        def ids(side: int) -> TableColumn:
-            return TableColumn(
-                f"ID in {LETTERS[side]}",
-                lambda at: outcome.record_id(side, links[at]),
-                lambda: sort_keys(outcome.sources[side].ids, found.rows[side][links]),
+        def ids(end: int) -> list[TableColumn]:
+            columns = [source.ids for source in outcome.sources]
+            file = TableColumn(
+                ("File", "Other file")[end],
+                lambda at: outcome.names[found.sides[links[at], end]],
+                lambda: found.sides[links, end],
             )
+            own = TableColumn(
+                self._id_titles[end],
+                lambda at: outcome.record_id(end, links[at]),
+                lambda: pooled_sort_keys(columns, found.sides[links, end], found.rows[end][links]),
+            )
+            return [file, own] if len(columns) > 2 else [own]
 
         def number(title: str, words: Callable[[int], str], keys: Callable[[], Integers]) -> TableColumn:
             return TableColumn(title, lambda at: words(links[at]), keys, numeric=True)
 
         def by_status() -> Integers:
-            is_kept = np.isin(links, result.kept(outcome.selection), kind="table")
+            is_kept = np.isin(links, result.kept(outcome.settled), kind="table")
             return np.asarray(2 * ~is_kept + ~found.tied[links])
 
         if result.is_learned:
@@ -102,7 +115,8 @@ class PairsTab(Tab):
         else:
             scores = [number("Similarity", lambda link: f"{found.score[link]:.3f}", lambda: -links)]
         return [
-            *map(ids, range(len(found.rows))),
+            *ids(0),
+            *ids(1),
             TableColumn("Status", lambda at: outcome.status(links[at]), by_status),
             *scores,
         ]
@@ -110,8 +124,8 @@ class PairsTab(Tab):
     def draw(self) -> None:
         outcome, link = self.outcome, self.current
         verdict = None if link is None else verdict_on(outcome.selection, link)
-        self.accept.setEnabled(link is not None)
-        self.reject.setEnabled(link is not None)
+        for action in (self.accept, self.reject):
+            action.setEnabled(link is not None and not outcome.is_overruled(link))
         self.reopen.setEnabled(verdict in (Verdict.ACCEPTED, Verdict.REJECTED))
         self.undo.setEnabled(bool(outcome.history))
         self.pair.show_link(link)
@@ -144,11 +158,20 @@ class PairsTab(Tab):
 
     def _notes(self, link: int) -> list[str]:
         outcome, notes = self.outcome, []
-        if outcome.result.links.tied[link]:
+        if outcome.is_overruled(link):
+            notes.append(OVERRULED)
+        elif outcome.result.links.tied[link]:
             rival = outcome.rival(link)
-            other = f"the rival in {LETTERS[rival.side]}" if rival else "another record"
+            other = f"the rival in {outcome.labels[rival.place.side]}" if rival else "another record"
             notes.append(f"Tie: {other} fits about as well. Accept only if this pair is the right one.")
-        return notes if outcome.values else [*notes, NO_VALUES]
+        sides = dict.fromkeys(outcome.result.links.sides[link].tolist())
+        if not any(outcome.held):
+            ends = (outcome.end(end, link) for end in range(2))
+            rows = [f"{outcome.sources[side].ids[row]} in {outcome.names[side]}" for side, row in ends]
+            notes += [f"{listed(rows)}."] * (not outcome.result.is_pairwise) + [NO_VALUES]
+        elif lacking := [outcome.names[side] for side in sides if not outcome.held[side]]:
+            notes.append(f"The values of {listed(lacking)} are not at hand.")
+        return notes
 
     def _undo(self) -> None:
         self.table.setFocus()

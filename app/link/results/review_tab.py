@@ -32,7 +32,8 @@ class ReviewTab(PairsTab):
             self.go_to(link)
 
     def columns(self, links: Integers) -> list[TableColumn]:
-        _, _, status, *_, likelihood = super().columns(links)
+        *others, likelihood = super().columns(links)
+        [status] = (each for each in others if each.title == "Status")
         return [
             TableColumn("Pair", lambda at: f"{at + 1:,}", lambda: np.arange(len(links))),
             status,
@@ -47,5 +48,6 @@ class ReviewTab(PairsTab):
         self.advice.setVisible(total > 0)
 
     def _undecided(self) -> list[int]:
-        decided = self.outcome.selection.accepted | self.outcome.selection.rejected
+        settled = self.outcome.settled
+        decided = settled.accepted | settled.rejected
         return [link for link in self.links.tolist() if link not in decided]

@@ -11,8 +11,9 @@ from ...shell.context import Context
 from ...shell.theme import Colours
 from ...widgets.amounts import compact
 from ...widgets.live_plot import LivePlot, decade_ticks, faded, set_legend, stroke
-from .outcome import Outcome, chance
+from .outcome import Outcome
 from .scores import ScoreHistogram
+from .wording import chance
 
 FLOOR = -0.4  # log10 of the count at the foot of the bars, so that a single pair shows.
 

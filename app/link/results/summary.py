@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.grouping.across import count_shared
+from ....core.tables.problems import counted
 from ...widgets.amounts import roughly, share
 from ...widgets.basics import Figure, row, tooltip
 from .outcome import Outcome
@@ -14,6 +15,10 @@ ESTIMATE_HELP = (
 )
 TIES_HELP = (
     "Links where another record fits about as well. Veilmatch picked one; you can decide under Review."
+)
+ODD_HELP = (
+    "People who are very large, held together by one weak link, or twice in a file that should have each "
+    "person once. You can split them under People."
 )
 
 
@@ -27,10 +32,13 @@ class Summary(QWidget):
         self.missed_links = Figure("")
         self.ties = Figure("")
         self.ties.setToolTip(tooltip(TIES_HELP))
+        self.odd = Figure("")
+        self.odd.setToolTip(tooltip(ODD_HELP))
         layout = row(gap=10)
-        for figure in (self.links, self.false_links, self.missed_links, self.ties):
+        for figure in (self.links, self.false_links, self.missed_links, self.ties, self.odd):
             layout.addWidget(figure, 1)
         self.setLayout(layout)
+        (self.odd if outcome.result.is_pairwise else self.ties).hide()
         for figure in (self.false_links, self.missed_links):
             if outcome.result.is_learned:
                 figure.setToolTip(tooltip(ESTIMATE_HELP))
@@ -39,24 +47,51 @@ class Summary(QWidget):
 
     def draw(self) -> None:
         outcome = self._outcome
-        result = outcome.result
-        estimate = result.estimate(outcome.selection)
-        shared = count_shared(result, outcome.selection)
+        result, estimate = outcome.result, outcome.result.estimate(outcome.settled)
+        if result.is_pairwise:
+            self._draw_pairs()
+            errors = ("false link", "false links"), ("person missed", "people missed")
+        else:
+            self._draw_people()
+            errors = (
+                ("person wrongly joined", "people wrongly joined"),
+                ("person left split", "people left split"),
+            )
+        mark = " (estimate)" if result.is_learned else ""
+        guesses = {self.false_links: estimate.false_links, self.missed_links: estimate.missed_links}
+        for (figure, guess), (one, several) in zip(guesses.items(), errors, strict=True):
+            figure.value.setText("not estimated" if guess is None else f"about {roughly(guess)}")
+            figure.caption.setText((one if round(guess or 0) == 1 else several) + mark)
+
+    def _draw_pairs(self) -> None:
+        outcome, ties = self._outcome, self._outcome.open_ties()
+        self.ties.value.setText(f"{ties:,}")
+        self.ties.caption.setText(f"{'link' if ties == 1 else 'links'} with an undecided tie")
+        if not outcome.selection.rulings:  # Then the count is quick enough to follow a drag.
+            shared, people = count_shared(outcome.result, outcome.selection), outcome.result.people_counts
+        elif outcome.roster:
+            shared, people = outcome.roster.overlaps.shared, outcome.roster.headcount.people
+        else:
+            return
         shares = ", ".join(
-            f"{share(shared / people)} of {letter}".replace(
+            f"{share(shared / count)} of {letter}".replace(
                 " ", "\N{NO-BREAK SPACE}"
             )  # No letter wraps alone.
-            for letter, people in zip(LETTERS, result.people_counts, strict=False)
+            for letter, count in zip(LETTERS, people, strict=False)
         )
         self.links.value.setText(f"{shared:,}")
         self.links.caption.setText(f"{'person' if shared == 1 else 'people'} in both: {shares}")
-        mark = " (estimate)" if result.is_learned else ""
-        for figure, guess, one, several in (
-            (self.false_links, estimate.false_links, "false link", "false links"),
-            (self.missed_links, estimate.missed_links, "person missed", "people missed"),
-        ):
-            figure.value.setText("not estimated" if guess is None else f"about {roughly(guess)}")
-            figure.caption.setText((one if round(guess or 0) == 1 else several) + mark)
-        ties = outcome.open_ties()
-        self.ties.value.setText(f"{ties:,}")
-        self.ties.caption.setText(f"{'link' if ties == 1 else 'links'} with an undecided tie")
+
+    def _draw_people(self) -> None:
+        if not (roster := self._outcome.roster):
+            return
+        overlaps, odd = roster.overlaps, len(roster.odd)
+        if len(self._outcome.sources) == 1:
+            duplicates = counted(len(roster.people) - overlaps.total, "duplicate row")
+            detail = f"{overlaps.repeated:,} of them with {duplicates}"
+        else:
+            detail = f"{overlaps.shared:,} of them in more than one file"
+        self.links.value.setText(f"{overlaps.total:,}")
+        self.links.caption.setText(f"{'person' if overlaps.total == 1 else 'people'}, {detail}")
+        self.odd.value.setText(f"{odd:,}")
+        self.odd.caption.setText(f"odd {'person' if odd == 1 else 'people'} to look at")

@@ -1,5 +1,6 @@
 """Sorting and searching a column without making a string of each cell, so that the window keeps moving."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,18 @@ def sort_keys(column: Column, rows: Rows) -> NDArray[Any]:
     for place in range(keys.shape[1] - 1):
         keys[:, place + 1] = texts.data.take(starts + place, mode="clip") * (place < lengths)
     return keys.view(f"S{keys.shape[1]}").ravel()
+
+
+def pooled_sort_keys(columns: Sequence[Column], sides: Rows, rows: Rows) -> NDArray[Any]:
+    """Row `rows[i]` is one of column `sides[i]`."""
+    parts = {
+        side: sort_keys(columns[side], rows[sides == side])
+        for side in np.flatnonzero(np.bincount(sides)).tolist()
+    }
+    keys = np.zeros(len(rows), np.result_type("S1", *parts.values()))
+    for side, own in parts.items():
+        keys[sides == side] = own
+    return keys
 
 
 def rows_containing(column: Column, text: str) -> Bools:

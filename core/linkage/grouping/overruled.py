@@ -28,9 +28,8 @@ def overruled(result: LinkResult, rulings: Sequence[Ruling]) -> dict[int, bool]:
     return found
 
 
-def settled(result: LinkResult, selection: Selection) -> Selection:
-    """For estimates and lists of links: the selection, with those links accepted or rejected."""
-    ruled = overruled(result, selection.rulings)
+def settled(selection: Selection, ruled: dict[int, bool]) -> Selection:
+    """For estimates and lists of links: the selection, with the `overruled` links accepted or rejected."""
     joined = {link for link, is_joined in ruled.items() if is_joined}
     parted = ruled.keys() - joined
     return replace(

@@ -20,7 +20,7 @@ SCORE_BINS = 50
 def write_audit(path: Path, linkage: Linkage) -> None:
     names = source_names(linkage.sources)
     overlap = [overlap_picture(linkage.overlaps, names)] if len(names) > 1 else []
-    outcome = [*map(Notice, linkage.warnings), Facts(outcome_facts(linkage))]
+    outcome: list[Block] = [*map(Notice, linkage.warnings), Facts(outcome_facts(linkage))]
     sections = [
         Section("Outcome", [*outcome, *overlap, rows_picture(linkage.overlaps), *_scores(linkage)]),
         Section("Inputs", list(map(_source, LETTERS, names, linkage.sources))),

@@ -16,7 +16,7 @@ from ..grouping.across import Headcount, count_people, count_sources, join_peopl
 from ..grouping.ids import hex_column, link_numbers, person_keys, person_numbers
 from ..grouping.odd import OddPeople, find_odd, giant_warnings
 from ..grouping.overlaps import Overlaps, count_overlaps
-from ..grouping.overruled import settled
+from ..grouping.overruled import overruled, settled
 from ..grouping.studies import for_study
 from ..options import Balance
 from ..scoring.evaluation import Evaluation, PeopleEvaluation, evaluate, evaluate_people
@@ -65,7 +65,7 @@ class Linkage:
 
     @cached_property
     def settled(self) -> Selection:
-        return settled(self.result, self.selection)
+        return settled(self.selection, overruled(self.result, self.selection.rulings))
 
     @cached_property
     def overlaps(self) -> Overlaps:

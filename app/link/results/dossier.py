@@ -1,0 +1,130 @@
+"""One person's rows, over those of the people whom they might be merged with. It is made in a thread."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.arrays import Integers
+from ....core.linkage.encoding.encoded import Encoded, digests
+from ....core.linkage.scoring.result import NO_RIVAL, LinkResult
+from .roster import Roster, Values
+from .wording import chance, shown
+
+MOST_OTHERS = 10
+BLANK = "–"
+
+
+class Other(NamedTuple):
+    """Someone else, by one of their pooled rows, and why they are shown."""
+
+    row: int
+    why: str
+
+
+class Dossier:
+    """Line i of the table is pooled row `rows[i]`, of `parties[owners[i]]`. The first party is the person."""
+
+    def __init__(
+        self, roster: Roster, row: int, others: Sequence[Other], values: Values, encoded: Sequence[Encoded]
+    ) -> None:
+        self.roster, self._values, self._encoded = roster, values, encoded
+        self.parties = [Other(row, "This person"), *others]
+        self.groups = [roster.rows_of(party.row) for party in self.parties]
+        self.rows: Integers = np.concatenate(self.groups)
+        self.owners = np.repeat(np.arange(len(self.groups)), list(map(len, self.groups)))
+        starts = roster.linkage.result.starts
+        self.sides = np.searchsorted(starts, self.rows, side="right") - 1
+        self._places = self.rows - starts[self.sides]
+        self._has_values = np.array([own is not None for own in values])[self.sides]
+        self._variants: dict[tuple[int, int], list[int]] = {}
+        for side in np.unique(self.sides[self._has_values]).tolist():
+            own = encoded[side]
+            for variant in np.flatnonzero(np.isin(own.variant_of, self._places[self.sides == side])).tolist():
+                self._variants.setdefault((side, int(own.variant_of[variant])), []).append(len(own) + variant)
+        self.columns = self._columns()
+
+    def row_id(self, line: int) -> str:
+        return self.roster.linkage.sources[int(self.sides[line])].ids[int(self._places[line])]
+
+    def sides_of(self, party: int) -> set[int]:
+        return set(np.unique(self.sides[self.owners == party]).tolist())
+
+    @property
+    def lacks_values(self) -> bool:
+        return not self._has_values.all()
+
+    def _columns(self) -> list[tuple[str, Callable[[int], str]]]:
+        settings = self.roster.linkage.settings
+        columns: list[tuple[str, Callable[[int], str]]] = []
+        if not (self.lacks_values and settings.encoding.keeps_fields_apart) and self._has_values.any():
+            columns += [
+                (each.name, partial(self._value, field)) for field, each in enumerate(settings.fields)
+            ]
+        if self.lacks_values:
+            columns += [(name, self._equalities(field)) for field, name in enumerate(settings.filter_names)]
+        return columns
+
+    def _value(self, field: int, line: int) -> str:
+        side, place = int(self.sides[line]), int(self._places[line])
+        if (columns := self._values[side]) is None:
+            return ""
+        kind, held = self.roster.linkage.settings.fields[field].kind, self._variants.get((side, place), [])
+        spellings = dict.fromkeys(filter(None, (columns[field][each] for each in (place, *held))))
+        return " / ".join(shown(value, kind) for value in spellings) or BLANK
+
+    def _equalities(self, field: int) -> Callable[[int], str]:
+        """Equal filters get one number. Where a row with such a filter has its value, that is shown."""
+        settings, words = self.roster.linkage.settings, np.zeros(len(self.rows), np.uint64)
+        start, end = settings.word_bounds[field : field + 2]
+        for side in np.unique(self.sides).tolist():
+            lines = self.sides == side
+            words[lines] = digests(self._encoded[side].filters[self._places[lines], start:end])
+        distinct, firsts, codes = np.unique(words, return_index=True, return_inverse=True)
+        numbers = np.searchsorted(np.sort(firsts[distinct != 0]), firsts) + 1
+        has_value = self._has_values & settings.encoding.keeps_fields_apart
+        known = np.full(len(distinct), -1)
+        known[codes[has_value]] = np.flatnonzero(has_value)
+
+        def cell(line: int) -> str:
+            if has_value[line]:
+                return self._value(field, line)
+            if not words[line]:
+                return BLANK
+            if (alike := int(known[codes[line]])) >= 0:
+                return "= " + self._value(field, alike).partition(" / ")[0]
+            return f"value {numbers[codes[line]]}"
+
+        return cell
+
+
+def nearly_joined(roster: Roster, row: int) -> list[Other]:
+    """Whom the reviewer split from this person, whom a link falls short of, and who lost a tie."""
+    result, selection = roster.linkage.result, roster.selection
+    is_own = roster.people == roster.people[row]
+    found = [
+        Other(group[0], "Split off by you")
+        for ruling in selection.rulings[::-1]
+        if len(ruling) > 1 and any(is_own[group[0]] for group in ruling)
+        for group in ruling
+    ]
+    one, other = result.linked_rows
+    links = np.flatnonzero(is_own[one] | is_own[other])
+    for link in links[is_own[one[links]] != is_own[other[links]]][:MOST_OTHERS].tolist():
+        why = "Rejected by you" if link in selection.rejected else _nearly(result, link)
+        found.append(Other(int(other[link] if is_own[one[link]] else one[link]), why))
+    for link in links[result.links.rivals[links, 0] != NO_RIVAL][:MOST_OTHERS].tolist():
+        rivals = result.starts[result.links.sides[link]] + result.links.rivals[link]
+        found += [Other(rival, "Rival in a tie") for rival in rivals.tolist()]
+    by_person: dict[int, Other] = {}
+    for each in found:
+        if not is_own[each.row]:
+            by_person.setdefault(int(roster.people[each.row]), each)
+    return list(by_person.values())[:MOST_OTHERS]
+
+
+def _nearly(result: LinkResult, link: int) -> str:
+    if result.is_learned:
+        return f"Nearly: {chance(result.probability[link])}"
+    return f"Nearly: {result.links.score[link]:.2f} alike"

@@ -1,0 +1,123 @@
+"""A list of people, the odd ones first, beside the chosen one's rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy
+
+from ....core.arrays import Integers
+from ....workers.pool.monitor import Monitor
+from ....workers.pool.processes import WorkerPool
+from ...shell.context import Context
+from ...widgets.basics import column, label, row
+from ...widgets.table import BigTable, TableColumn
+from .outcome import Outcome
+from .person_card import PersonCard
+from .roster import Roster
+from .tab import Tab
+
+ODD = "Odd people"
+LISTS: dict[str, tuple[Callable[[Roster], Integers], str]] = {
+    "Everyone, odd first": (Roster.everyone, ""),
+    ODD: (Roster.odd_people, "Nobody is odd."),
+    "Decided by you": (Roster.ruled_people, "You have not split or merged anyone."),
+}
+
+
+class PeopleTab(Tab):
+    """`listed` has a pooled row of each person. Whoever is decided stays until the list is next asked for."""
+
+    def __init__(self, context: Context, outcome: Outcome) -> None:
+        super().__init__(context, outcome)
+        self.listed: Integers = np.empty(0, np.int64)
+        self._listing, self._is_wanted = context.task(self), True
+        self.which = QComboBox()
+        self.which.setAccessibleName("Which people to list")
+        self.which.addItems(list(LISTS))
+        prompt = "Find an ID or a value" if any(outcome.held) else "Find an ID"
+        self.search = QLineEdit(placeholderText=prompt, clearButtonEnabled=True)
+        self.search.setAccessibleName(prompt)
+        self.count = label(look="muted", wrap=False)
+        self.table = BigTable(context, "People", "Counting…")
+        self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.table.fill_column = 0
+        self.card = PersonCard(context, outcome)
+        self.which.currentIndexChanged.connect(self.enter)
+        self.search.textChanged.connect(self.enter)
+        self.table.selectionModel().currentRowChanged.connect(self._show_chosen)
+        self.card.undone.connect(self.go_to)
+        undo = QShortcut(QKeySequence.StandardKey.Undo, self)
+        undo.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        undo.activated.connect(self.card.undo.click)
+
+        layout = row(gap=10)
+        choice = row(self.which, self.count, grow=self.which)
+        layout.addLayout(column(choice, self.search, self.table, gap=6, grow=self.table), 22)
+        layout.addWidget(self.card, 78)
+        self.body.addLayout(layout)
+
+    def enter(self) -> None:
+        self._is_wanted = True
+        self.draw()
+
+    def draw(self) -> None:
+        roster = self.outcome.roster
+        if self._is_wanted and roster and roster.selection == self.outcome.selection:
+            self._is_wanted = False
+            self._list(roster)
+        self.table.viewport().update()
+        self._show_chosen()
+
+    def go_to(self, pooled_row: int) -> None:
+        """Choose this row's person, who is added to the list if need be."""
+        assert self.outcome.roster
+        people = self.outcome.roster.people
+        places = np.flatnonzero(people[self.listed] == people[pooled_row])
+        if len(places):
+            self.table.selectRow(int(places[0]))
+        else:
+            self._show(np.insert(self.listed, 0, pooled_row))
+
+    def _list(self, roster: Roster) -> None:
+        text, values, encoded = self.search.text().strip(), self.outcome.held, self.outcome.encoded
+        choose, empty_text = LISTS[self.which.currentText()]
+
+        def find(pool: WorkerPool, monitor: Monitor) -> Integers:
+            listed = choose(roster)
+            if not text:
+                return listed
+            found = roster.holding(text, values, encoded, monitor)
+            return found[np.isin(found, listed, kind="table")]
+
+        self.table.empty_text = "Nobody in this list holds that text." if text else empty_text
+        self._listing.run(find, self._show)
+
+    def _show(self, listed: Integers) -> None:
+        if len(listed) and np.array_equal(listed, self.listed):
+            return
+        self.listed, outcome = listed, self.outcome
+
+        def roster() -> Roster:
+            assert outcome.roster
+            return outcome.roster
+
+        columns = [
+            TableColumn("First row", lambda at: outcome.row_id(listed[at])),
+            TableColumn("Rows", lambda at: f"{roster().size(listed[at]):,}", numeric=True),
+            TableColumn("Odd", lambda at: "yes" * bool(roster().reason(listed[at], outcome.names))),
+        ]
+        self.table.show_rows(columns, len(listed))
+        for section in (1, 2):
+            self.table.setColumnWidth(section, self.fontMetrics().horizontalAdvance("0,000") + 14)
+        self.count.setText(f"{len(listed):,}")
+        self._select_first()
+
+    def _select_first(self) -> None:
+        self.table.selectRow(0)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        place = self.table.current_row()
+        self.card.show_person(None if place is None else int(self.listed[place]))
