@@ -111,7 +111,7 @@ def measure(folder: Path, names: list[str]) -> list[Scores]:
     )
     with ExitStack() as stack:
         stack.enter_context(
-            remembering(pipeline, "prepare_tables", lambda *_: (*cleaning._REWRITES, *cleaning._NO_NAMES))
+            remembering(pipeline, "_prepare", lambda *_: (*cleaning._REWRITES, *cleaning._NO_NAMES))
         )
         stack.enter_context(remembering(pipeline, "warm_up", lambda *_: None))
         stack.enter_context(remembering(jobs, "survey", _records))

@@ -53,12 +53,11 @@ def is_draft(path: Path) -> bool:
 @contextmanager
 def draft_in(parent: Path, is_private: bool = False) -> Iterator[Draft]:
     """Not `tempfile`, which on Windows keeps trying where it may not write, and is always private."""
-    for folder in parent.glob(PATTERN):
-        _clear_if_abandoned(folder)
+    clear_drafts_in(parent)
     draft = Draft(parent / PATTERN.replace("*", secrets.token_hex(4)))
     with ExitStack() as cleanup:
         with suppress(OSError, NotImplementedError):  # Some network drives have no locks.
-            cleanup.enter_context(_locked(draft.folder))
+            cleanup.enter_context(locked(draft.folder.with_suffix(".lock")))
         with suppress(OSError):  # The home folder may be read-only.
             _notes().mkdir(parents=True, exist_ok=True)
             (_notes() / draft.folder.name).write_bytes(os.fsencode(parent))
@@ -68,6 +67,13 @@ def draft_in(parent: Path, is_private: bool = False) -> Iterator[Draft]:
         draft.new.mkdir()
         draft.old.mkdir()
         yield draft
+
+
+def clear_drafts_in(parent: Path) -> None:
+    """Those that were abandoned."""
+    with suppress(OSError):
+        for folder in parent.glob(PATTERN):
+            _clear_if_abandoned(folder)
 
 
 def clear_abandoned_drafts() -> None:
@@ -83,7 +89,7 @@ def clear_abandoned_drafts() -> None:
 
 
 def _clear_if_abandoned(folder: Path) -> None:
-    with suppress(OSError, NotImplementedError), _locked(folder):
+    with suppress(OSError, NotImplementedError), locked(folder.with_suffix(".lock")):
         _clear(folder)
 
 
@@ -95,10 +101,10 @@ def _clear(folder: Path) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(path: Path) -> Iterator[None]:
+    """Hold this lock file, or raise TimeoutError at once."""
     from filelock import FileLock  # Slow to import, and most processes never write.
 
-    path = folder.with_suffix(".lock")
     with ExitStack() as cleanup, FileLock(path, timeout=0):
         cleanup.callback(_unlink_quietly, path)
         yield

@@ -24,6 +24,8 @@ _REMEDIES: dict[int | None, str] = {
     errno.EACCES: "If it is open in a program such as Excel, close it. Otherwise choose another folder.",
 }
 _LABEL = re.compile(rb"veilmatch ([a-z-]+) (\d{1,6})\b")
+INDEX_APPLICATION = b"VMIX"  # What the header of an SQLite file calls its application ID.
+_INDEX_LABEL = re.compile(rb"SQLite format 3\0.{44}(.{4}).{4}" + INDEX_APPLICATION, re.DOTALL)
 _PRECIOUS_TAGS = ("secret", "id-map")
 
 
@@ -42,34 +44,36 @@ def staged(
     private: Collection[Path] = (),
     precious: Collection[Path] = (),
     obsolete: Collection[Path] = (),
+    index: Path | None = None,
 ) -> Iterator[list[Path]]:
     """Yield a draft path for each of `paths`; all take their places at the end, or none does.
 
     A worker may write the drafts, and leaves nothing behind if it is killed. Missing folders are made.
     Only its owner can read a `private` file. A `precious` one is private, and is never overwritten.
-    The `obsolete` files go at the same moment.
+    The `obsolete` files go at the same moment. No person index is replaced but `index`, which is one of
+    `paths`. It takes its place first and in one step, so no other file is ever there before it.
     """
     if all(map(is_draft, paths)):
         yield list(paths)
         return
     with ExitStack() as cleanup:
-        drafts = _make_drafts([*paths, *obsolete], [*private, *precious], precious, cleanup)
+        drafts = _make_drafts([*paths, *obsolete], [*private, *precious], precious, cleanup, index)
         yield [drafts[path].new / path.name for path in paths]
         for path in paths:
             with _writing(path):
-                _check_free(path, path in precious)
+                _check_free(path, path in precious, path == index)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 if path in private or path in precious:
                     (drafts[path].new / path.name).chmod(OWNER_ONLY)
                 elif path.exists():  # A file that was private stays so.
                     (drafts[path].new / path.name).chmod(path.stat().st_mode)
-        _put_in_place(paths, drafts)
+        _put_in_place(sorted(paths, key=lambda path: path != index), drafts, index)
 
 
-def check_writable(*paths: Path, precious: Collection[Path] = ()) -> None:
+def check_writable(*paths: Path, precious: Collection[Path] = (), index: Path | None = None) -> None:
     """Refuse now what `staged` would refuse, so that no long job is run in vain."""
     with ExitStack() as cleanup:
-        _make_drafts(paths, precious, precious, cleanup)
+        _make_drafts(paths, precious, precious, cleanup, index)
 
 
 def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
@@ -98,7 +102,10 @@ def reading(path: Path) -> Iterator[BufferedReader]:
 def read_label(path: Path) -> tuple[str | None, int]:
     """The format and version that one of Veilmatch's own files states near its start."""
     with reading(path) as file:
-        found = _LABEL.search(file.read(HEAD_BYTES))
+        head = file.read(HEAD_BYTES)
+    if found := _INDEX_LABEL.match(head):
+        return "index", int.from_bytes(found[1])
+    found = _LABEL.search(head)
     return (found[1].decode(), int(found[2])) if found else (None, 0)
 
 
@@ -117,14 +124,18 @@ def places_of(path: Path, saved_in: Path, project_path: Path) -> list[Path]:
 
 
 def _make_drafts(
-    paths: Collection[Path], private: Collection[Path], precious: Collection[Path], cleanup: ExitStack
+    paths: Collection[Path],
+    private: Collection[Path],
+    precious: Collection[Path],
+    cleanup: ExitStack,
+    index: Path | None,
 ) -> dict[Path, Draft]:
     if len({Path(os.path.realpath(path)) for path in paths}) < len(paths):  # Windows paths ignore case.
         raise VeilmatchError(SAME_NAME)
     drafts = {}
     for path in paths:
         with _writing(path):
-            _check_free(path, path in precious)
+            _check_free(path, path in precious, path == index)
             nearest = next(filter(Path.exists, path.absolute().parents), Path(path.anchor))
             drafts[path] = cleanup.enter_context(draft_in(nearest, path in private))
             _try_name(path, paths, drafts[path].new)
@@ -141,7 +152,7 @@ def _try_name(path: Path, paths: Collection[Path], scratch: Path) -> None:
     (scratch / path.name).unlink()
 
 
-def _check_free(path: Path, is_precious: bool) -> None:
+def _check_free(path: Path, is_precious: bool, is_index: bool) -> None:
     if path.exists() and not path.is_file():
         raise VeilmatchError(f"{path} is a folder, pipe or device. Give the name of a file to write.")
     if os.path.lexists(path) if is_precious else path.exists() and read_label(path)[0] in _PRECIOUS_TAGS:
@@ -149,28 +160,49 @@ def _check_free(path: Path, is_precious: bool) -> None:
             f"{path.name} already exists. A secret or an ID map is never overwritten, because files "
             "already sent depend on it. Choose another name."
         )
+    if not is_index and path.exists() and read_label(path)[0] == "index":
+        raise VeilmatchError(f"{path.name} is a person index, and is never overwritten. Choose another name.")
     if sys.platform == "win32" and path.exists():  # There, a file that is open in Excel cannot be replaced.
         path.open("r+b").close()
 
 
-def _put_in_place(paths: Collection[Path], drafts: dict[Path, Draft]) -> None:
+def _put_in_place(paths: Collection[Path], drafts: dict[Path, Draft], index: Path | None) -> None:
     """Of several files, the earlier ones are set aside first. Their drafts put them back if this fails."""
     is_alone = len(drafts) == 1
     for path, draft in drafts.items():
         if os.path.lexists(path) and not is_alone:
             with _writing(path):
-                path.rename(draft.old / path.name)
+                (_keep if path == index else Path.rename)(path, draft.old / path.name)
     with ExitStack() as undo:
         for path in paths:
             with _writing(path):
-                if os.path.lexists(path) and not is_alone:  # In folders whose names differ only by case.
+                # In folders whose names differ only by case.
+                if os.path.lexists(path) and not is_alone and path != index:
                     raise VeilmatchError(SAME_NAME)
+                if not is_alone:
+                    undo.callback(_take_back, path, drafts[path])
                 (drafts[path].new / path.name).replace(path)
-                undo.callback(path.unlink)
         undo.pop_all()
     for path, draft in drafts.items():
         with suppress(OSError):
             (draft.old / path.name).unlink()
+
+
+def _keep(path: Path, aside: Path) -> None:
+    """Set a file aside while leaving it in its place, where the drive allows that."""
+    try:
+        aside.hardlink_to(path)
+    except OSError:
+        path.rename(aside)
+
+
+def _take_back(path: Path, draft: Draft) -> None:
+    if os.path.lexists(draft.new / path.name):
+        return
+    if os.path.lexists(draft.old / path.name):
+        (draft.old / path.name).replace(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 @contextmanager

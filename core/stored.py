@@ -31,6 +31,7 @@ _NAMES = {
     "encoded": "an encoded file",
     "id-map": "an ID map",
     "result": "a result file",
+    "index": "a person index",
     "link-project": "a linkage project",
     "hide-project": "a hiding project",
     "clusters": "a list of clusters",

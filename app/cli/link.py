@@ -9,12 +9,16 @@ import click
 from ...core.linkage.options import PAPER_OPTIONS, Balance, LinkOptions, Matching
 from .cluster import Place, place_options
 from .options import Reading, encoding_options, reading_options
-from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
+from .running import INPUT_FILE, OUTPUT_FILE, OUTPUT_FOLDER, running, workers_option
 
 
 @click.command(short_help="Find the people in tables, or in encoded files.")
 @click.argument("files", type=INPUT_FILE, nargs=-1, required=True, metavar="FILE...")
 @click.option("--out", type=OUTPUT_FOLDER, required=True, metavar="DIR", help="The folder to write to.")
+@click.option("--index", type=OUTPUT_FILE, metavar="INDEX", help="A person index to start or update.")
+@click.option(
+    "--withdraw", multiple=True, metavar="NAME", help="A source to take out of the index. Repeatable."
+)
 @click.option("--threshold", type=float, metavar="ϑ", help="The largest difference allowed.")
 @click.option("--delta", type=float, metavar="δ", help="The chance of missing a pair at ϑ. [default: 0.1]")
 @click.option("--k", type=int, metavar="K", help="Hashes per blocking key.")
@@ -33,6 +37,8 @@ from .running import INPUT_FILE, OUTPUT_FOLDER, running, workers_option
 def link(
     files: tuple[Path, ...],
     out: Path,
+    index: Path | None,
+    withdraw: tuple[str, ...],
     preset: str | None,
     whole_record: bool,
     noise: float,
@@ -53,11 +59,16 @@ def link(
     for_a.csv, for_b.csv and so on, to send back to the custodians. Whatever is not given is chosen from
     the data.
 
+    With --index, person IDs last from run to run, and changes.csv says what changed. Each file replaces the
+    index's source of its name, and a source that is left out is kept.
+
     --id, --person, --sheet, --encoding, --delimiter and --date-order apply to every table, or to each in turn
     if given as often as there are tables.
     """
     if preset and balance:
         raise click.UsageError("--preset paper links every pair within ϑ, so leave out --balance.")
+    if withdraw and not index:
+        raise click.UsageError("--withdraw needs --index.")
     chosen: dict[str, Any] = {name: value for name, value in numbers.items() if value is not None}
     options = replace(PAPER_OPTIONS if preset else LinkOptions(), **chosen)
     options = replace(
@@ -68,9 +79,8 @@ def link(
         from .linking import LinkRun, run_link
         from .tables import Design
 
-        run = LinkRun(
-            files, out, options, reading, Design.of(preset, whole_record, noise), secret, truth, once, study
-        )
+        design = Design.of(preset, whole_record, noise)
+        run = LinkRun(files, out, options, reading, design, secret, truth, once, study, index, withdraw)
         searcher = place.searcher()
         summary = run_link(run, pool, monitor, searcher)
     place.add_to(summary, searcher)

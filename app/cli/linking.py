@@ -1,23 +1,23 @@
 """The steps of `veilmatch link`, from the files to a folder of results."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 
-from ...core.errors import VeilmatchError
 from ...core.files import check_writable, protect_inputs
-from ...core.linkage.exchange.encoded_file import is_encoded_file
-from ...core.linkage.exchange.source import check_count
+from ...core.linkage.exchange.encoded_file import are_encoded_files
+from ...core.linkage.index.index_file import held
 from ...core.linkage.options import LinkOptions
-from ...core.linkage.outputs.exports import Export, outputs_in
+from ...core.linkage.outputs.changes import index_facts
+from ...core.linkage.outputs.exports import Export, Output, outputs_in
 from ...core.linkage.outputs.facts import accuracy_facts, outcome_facts, overlap_facts, search_facts
 from ...core.linkage.outputs.leftovers import RESULT_NAME, earlier_outputs
-from ...core.stored import refuse_stored
 from ...core.tables.problems import listed
-from ...workers.linkage.exporting import ExportRequest, export
+from ...workers.linkage.exporting import ExportRequest, export, export_update
 from ...workers.linkage.linking import Searcher
-from ...workers.linkage.pipeline import Job, link_files
+from ...workers.linkage.pipeline import IndexJob, Job, link_files, link_with_index
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
 from .options import Reading
@@ -26,12 +26,13 @@ from .tables import Design, tables_of
 
 OUTPUTS = {
     Export.PEOPLE: "people.csv",
+    Export.CHANGES: "changes.csv",
     Export.PAIRS: "matches.csv",
     Export.ODD: "odd_people.csv",
     Export.SUMMARY: "report.json",
     Export.AUDIT: "report.html",
+    Export.RESULT: RESULT_NAME,
 }
-RESULTS = {Export.RESULT: RESULT_NAME}
 
 
 @dataclass(frozen=True)
@@ -45,28 +46,35 @@ class LinkRun:
     truth: Path | None = None
     once: tuple[str, ...] = ()
     study: str = ""
+    index: Path | None = None
+    withdrawn: tuple[str, ...] = ()
 
 
 def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None) -> Summary:
-    check_count(len(run.paths))
     are_encoded = _are_encoded(run)
-    names = {each: name for each, name in OUTPUTS.items() if each is not Export.PAIRS or len(run.paths) == 2}
-    outputs = outputs_in(run.out, names | RESULTS if are_encoded else names, len(run.paths))
-    paths, inputs = [output.path for output in outputs], [*run.paths, run.secret, run.truth]
-    protect_inputs(paths, inputs)
-    check_writable(*paths)
-    obsolete, doubtful = earlier_outputs(run.out, [*paths, *inputs])
-    check_writable(*obsolete)
-
     summary = Summary()
     files = run.paths if are_encoded else tables_of(run.paths, run.reading, run.design, summary)
-    linkage = link_files(Job(files, run.options, run.secret, run.truth, run.once), pool, monitor, searcher)
-    linkage = replace(linkage, study=run.study)
-    if linkage.result.is_pairwise and not len(linkage.odd):  # An earlier run's list is still emptied.
-        outputs = tuple(each for each in outputs if each.export is not Export.ODD or each.path.exists())
-    export(ExportRequest(linkage, outputs, obsolete=obsolete), pool, monitor)
+    job = Job(files, run.options, run.secret, run.truth, run.once)
+    with held(run.index) if run.index else nullcontext():
+        _plan_outputs(run, len(run.paths), are_encoded)  # So that no long job is run in vain.
+        if run.index:
+            linkage, update = link_with_index(
+                IndexJob(job, run.index, run.withdrawn), pool, monitor, searcher
+            )
+        else:
+            linkage, update = link_files(job, pool, monitor, searcher), None
+        outputs, obsolete, doubtful = _plan_outputs(run, len(linkage.sources), are_encoded)
+        if linkage.result.is_pairwise and not len(linkage.odd):  # An earlier run's list is still emptied.
+            outputs = tuple(each for each in outputs if each.export is not Export.ODD or each.path.exists())
+        request = ExportRequest(replace(linkage, study=run.study), outputs, (run.secret, run.truth), obsolete)
+        if update:
+            linkage, update = export_update(request, update, pool, monitor)
+        else:
+            export(request, pool, monitor)
+            linkage = request.linkage
     summary.facts += [search_facts(linkage), outcome_facts(linkage)]
     summary.facts += [] if linkage.result.is_pairwise else [overlap_facts(linkage)]
+    summary.facts += [index_facts(linkage, update)] if update else []
     summary.facts += [accuracy_facts(linkage.evaluation)] if linkage.evaluation else []
     summary.notes += linkage.notes
     summary.closing.append(f"Wrote {', '.join(output.path.name for output in outputs)} in {run.out}")
@@ -79,23 +87,38 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
     if are_encoded:
         results = (output for output in outputs if output.export is Export.RESULT)
         sendings = (
-            f"{each.path.name} only to the custodian of {run.paths[each.side].name}" for each in results
+            f"{each.path.name} only to the custodian of {linkage.sources[each.side].path.name}"
+            for each in results
         )
         summary.closing.append(f"Send {', and '.join(sendings)}.")
+    if update and update.index.table_key and not update.opened_at:
+        summary.closing.append(
+            f"{update.index.path.name} is as sensitive as the tables. Keep it as you do them."
+        )
     return summary
 
 
+def _plan_outputs(
+    run: LinkRun, sources: int, are_encoded: bool
+) -> tuple[tuple[Output, ...], list[Path], list[Path]]:
+    """The files to write, an earlier run's that are to go, and those that may be. Refuses what would fail."""
+    unwanted = {Export.PAIRS: sources != 2, Export.CHANGES: not run.index, Export.RESULT: not are_encoded}
+    outputs = outputs_in(
+        run.out, {each: name for each, name in OUTPUTS.items() if not unwanted.get(each)}, sources
+    )
+    paths = [*(output.path for output in outputs), *filter(None, [run.index])]
+    inputs = [*run.paths, run.secret, run.truth]
+    protect_inputs(paths, inputs)
+    check_writable(*paths, index=run.index)
+    obsolete, doubtful = earlier_outputs(run.out, [*paths, *inputs])
+    check_writable(*obsolete)
+    return outputs, obsolete, doubtful
+
+
 def _are_encoded(run: LinkRun) -> bool:
-    is_encoded = [is_encoded_file(path) for path in run.paths]
-    if any(is_encoded) and not all(is_encoded):
-        table, encoded = (run.paths[is_encoded.index(each)] for each in (False, True))
-        refuse_stored(table)
-        raise VeilmatchError(
-            f"{encoded.name} is an encoded file, but {table.name} is not. "
-            "Give only tables, or only encoded files. Unpack any that came zipped."
-        )
-    if any(is_encoded) and run.secret:
+    are_encoded = are_encoded_files(run.paths)
+    if are_encoded and run.secret:
         raise click.UsageError("Encoded files are linked without the secret, so leave out --secret.")
-    if any(is_encoded) and (run.reading != Reading() or not run.design.encoding.keeps_fields_apart):
+    if are_encoded and (run.reading != Reading() or not run.design.encoding.keeps_fields_apart):
         raise click.UsageError("These files are encoded already, so leave out the options for tables.")
-    return all(is_encoded)
+    return are_encoded

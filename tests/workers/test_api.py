@@ -10,7 +10,8 @@ from veilmatch.workers import link_tables
 
 
 def test_what_is_offered():
-    assert (veilmatch.core.__all__, veilmatch.workers.__all__) == (["VeilmatchError"], ["link_tables"])
+    assert veilmatch.core.__all__ == ["VeilmatchError"]
+    assert veilmatch.workers.__all__ == ["link_people", "link_tables"]
 
 
 def test_link_tables_returns_the_true_pairs(tmp_path):

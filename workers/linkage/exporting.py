@@ -1,6 +1,7 @@
 """The jobs that write a linkage's exports, and read a truth file."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,9 @@ from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, protect_inputs, staged
 from ...core.linkage.exchange.results import Resolved
 from ...core.linkage.exchange.source import Source, source_names
+from ...core.linkage.grouping.studies import study_name
+from ...core.linkage.index.index_file import check_current, note_delivery, write_index
+from ...core.linkage.index.update import Update, settle
 from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.outputs.truth import TruePeople, Truth, read_truth
@@ -47,21 +51,41 @@ class ExportResolvedRequest:
 
 def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
     """Write all the outputs, or none."""
-    linkage, paths = request.linkage, tuple(output.path for output in request.outputs)
-    protect_inputs(
-        [*paths, *request.obsolete], [*(source.path for source in linkage.sources), *request.inputs]
-    )
-    if not any(output.export in _NEED_TABLES for output in request.outputs):
-        linkage = replace(linkage, sources=tuple(replace(source, table=None) for source in linkage.sources))
+    paths = _checked_paths(request)
     monitor.report(WRITING)
     with staged(*paths, obsolete=request.obsolete) as drafts:
-        outputs = [replace(output, path=draft) for output, draft in zip(request.outputs, drafts, strict=True)]
-        # The list of people is the largest, so another worker writes it meanwhile.
-        parts = (
-            [o for o in outputs if (o.export is Export.PEOPLE) is is_people] for is_people in (True, False)
-        )
-        list(pool.completed(_write_all, [(linkage, part) for part in parts if part], monitor))
+        _write_drafts(request, drafts, pool, monitor)
     return paths
+
+
+def export_update(
+    request: ExportRequest, update: Update, pool: WorkerPool, monitor: Monitor
+) -> tuple[Linkage, Update]:
+    """Give out lasting IDs, and write the index and all the outputs, or nothing. The caller holds the index.
+
+    Returns the linkage with those IDs, and the update from which a further export goes on.
+    """
+    linkage, path, study = request.linkage, update.index.path, study_name(request.linkage.study)
+    paths = _checked_paths(request, path)
+    monitor.report("Giving out person IDs")
+    settled = settle(update, linkage.result, linkage.selection, study)
+    index, own = settled.index, [path] * (settled is not update)
+    linkage = replace(
+        linkage, study_key=index.study_key, lasting_keys=settled.keys, changes=settled.changes(study)
+    )
+    monitor.report(WRITING)
+    private = own if index.table_key else []
+    with staged(*paths, *own, private=private, obsolete=request.obsolete, index=path) as drafts:
+        with ThreadPoolExecutor(1) as thread:  # SQLite lets go of the interpreter lock.
+            written = [
+                thread.submit(write_index, draft, index, settled.records(), settled.log, monitor.check)
+                for draft in drafts[len(paths) :]
+            ]
+            _write_drafts(replace(request, linkage=linkage), drafts[: len(paths)], pool, monitor)
+        for each in written:
+            each.result()
+        check_current(update.index)
+    return linkage, replace(settled, index=note_delivery(index, study))
 
 
 def export_with_notes(
@@ -98,6 +122,23 @@ def load_truth(
         return pool.call(
             read_truth, path, [source.ids for source in sources], source_names(sources), monitor=monitor
         )
+
+
+def _checked_paths(request: ExportRequest, *others: Path) -> tuple[Path, ...]:
+    paths = tuple(output.path for output in request.outputs)
+    inputs = [*(source.path for source in request.linkage.sources), *request.inputs]
+    protect_inputs([*paths, *others, *request.obsolete], inputs)
+    return paths
+
+
+def _write_drafts(request: ExportRequest, drafts: Sequence[Path], pool: WorkerPool, monitor: Monitor) -> None:
+    linkage = request.linkage
+    if not any(output.export in _NEED_TABLES for output in request.outputs):
+        linkage = replace(linkage, sources=tuple(replace(source, table=None) for source in linkage.sources))
+    outputs = [replace(output, path=draft) for output, draft in zip(request.outputs, drafts, strict=True)]
+    # The list of people is the largest, so another worker writes it meanwhile.
+    parts = ([o for o in outputs if (o.export is Export.PEOPLE) is is_people] for is_people in (True, False))
+    list(pool.completed(_write_all, [(linkage, part) for part in parts if part], monitor))
 
 
 def _copy_notes(sources: Sequence[Source]) -> list[str]:

@@ -18,6 +18,8 @@ from ...core.linkage.exchange.results import Resolved, resolve
 from ...core.linkage.exchange.secret import create_secret, fingerprint
 from ...core.linkage.exchange.settings_file import layout_check, write_settings
 from ...core.linkage.exchange.source import Source
+from ...core.linkage.index.index_file import PersonIndex
+from ...core.linkage.index.placing import check_fit
 from ...core.tables.problems import refuse
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
@@ -87,11 +89,15 @@ def save_encoding(request: SaveEncodingRequest, pool: WorkerPool, monitor: Monit
         return pool.call(_save, *places, request.encoded, mark, source, request.tokens, monitor=monitor)
 
 
-def open_encoded(paths: tuple[Path, ...], pool: WorkerPool, monitor: Monitor) -> tuple[EncodedFile, ...]:
+def open_encoded(
+    paths: tuple[Path, ...], pool: WorkerPool, monitor: Monitor, index: PersonIndex | None = None
+) -> tuple[EncodedFile, ...]:
     """The rows of a file whose custodian did not group them are grouped here."""
     opened = pool.map(_read_or_explain, [(path,) for path in paths], monitor, "Reading")
     refuse(problem for problem in opened if isinstance(problem, str))
     files = tuple(file for file in opened if isinstance(file, EncodedFile))
+    if index:
+        check_fit(index, [file.source for file in files], [file.encoded.settings for file in files])
     inputs_of(files)  # A refusal should not wait for the grouping.
     ungrouped = [file for file in files if file.encoded.people is None and len(file.encoded)]
     found = find_people([file.encoded for file in ungrouped], [None] * len(ungrouped), pool, monitor)

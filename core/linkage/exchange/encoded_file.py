@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Rows, Words
 from ...errors import VeilmatchError
 from ...files import file_sha256
-from ...stored import Format, read_stored, stored_kind, write_stored
+from ...stored import Format, read_stored, refuse_stored, stored_kind, write_stored
 from ...tables.problems import refuse
 from ..encoding.encoded import Encoded
 from .clkhash import is_clkhash, read_clkhash
@@ -20,7 +20,7 @@ from .formats.live import stored_settings
 from .formats.upgrades import upgrade_encoded
 from .inputs import Inputs
 from .settings_file import checked_settings, describe_difference
-from .source import Source
+from .source import Source, check_count
 from .tokens import new_tokens, token_column
 
 FORMAT = Format("encoded", 1, "Ask its custodian to send the encoded file again.")
@@ -66,6 +66,20 @@ def _in_order_of_appearance(people: Rows) -> Rows:
 def is_encoded_file(path: Path) -> bool:
     """Whether a file is meant as an encoded file, even a damaged one, rather than as a table."""
     return path.suffix.lower() == SUFFIX or stored_kind(path) == FORMAT.tag or is_clkhash(path)
+
+
+def are_encoded_files(paths: Sequence[Path]) -> bool:
+    """The files of one linkage are all encoded, or none is."""
+    check_count(len(paths))
+    is_encoded = list(map(is_encoded_file, paths))
+    if any(is_encoded) and not all(is_encoded):
+        table, encoded = (paths[is_encoded.index(each)] for each in (False, True))
+        refuse_stored(table)
+        raise VeilmatchError(
+            f"{encoded.name} is an encoded file, but {table.name} is not. "
+            "Give only tables, or only encoded files. Unpack any that came zipped."
+        )
+    return all(is_encoded)
 
 
 def read_encoded(path: Path) -> EncodedFile:

@@ -16,6 +16,7 @@ from ...tables.write import write_table
 from ..exchange.results import OwnLinks, Resolved, Scope, write_result
 from ..exchange.source import LETTERS, Source
 from ..grouping.ids import hex_column, hex_numbers
+from .changes import changes_table
 from .columns import flag_column, in_order_of, number_column
 from .linkage import Linkage
 from .odd_people import odd_table
@@ -28,6 +29,7 @@ NUMERIC = ("distance", "score", "probability")
 class Export(StrEnum):
     PEOPLE = "people"
     ODD = "odd"  # The people who deserve a second look.
+    CHANGES = "changes"  # Needs an index.
     PAIRS = "pairs"
     PAIRS_WITH_VALUES = "pairs-with-values"  # Needs both tables.
     IDS = "ids"  # This and the next two are of one source.
@@ -66,6 +68,8 @@ def write_output(linkage: Linkage, output: Output) -> None:
             write_table(path, people_table(linkage), for_spreadsheet)
         case Export.ODD:
             write_table(path, odd_table(linkage), for_spreadsheet, ("rows",))
+        case Export.CHANGES:
+            write_table(path, changes_table(linkage), for_spreadsheet, ["update"])
         case Export.PAIRS:
             write_table(path, _ordered(linkage, pairs_table(linkage)), for_spreadsheet, NUMERIC)
         case Export.PAIRS_WITH_VALUES:

@@ -18,6 +18,8 @@ from ..grouping.odd import OddPeople, find_odd, giant_warnings
 from ..grouping.overlaps import Overlaps, count_overlaps
 from ..grouping.overruled import overruled, settled
 from ..grouping.studies import for_study
+from ..index.lasting import Log
+from ..index.update import Update
 from ..options import Balance
 from ..scoring.evaluation import Evaluation, PeopleEvaluation, evaluate, evaluate_people
 from ..scoring.result import LinkResult, RowLinks, Selection
@@ -43,6 +45,8 @@ class Linkage:
     notes: tuple[str, ...] = ()  # All that there is to say of it, from the reading on.
     study: str = ""  # With a name, every ID is that study's own.
     study_key: bytes = field(default=b"", repr=False)  # An index's. Without one it follows from the sources.
+    lasting_keys: Words | None = None  # Each pooled row's person key, once an index has given them.
+    changes: Log | None = None
 
     @classmethod
     def of(cls, inputs: Inputs, result: LinkResult, survey: Survey | None = None) -> "Linkage":
@@ -52,6 +56,9 @@ class Linkage:
             len(made.shared_rows(side)) > len(made.linked_rows(side)) for side in sides
         )
         return replace(made, notes=(*inputs.remarks, *inputs.notes, *made.warnings, *[MORE_ROWS] * has_more))
+
+    def with_earlier_review(self, update: Update | None) -> "Linkage":
+        return replace(self, selection=replace(self.selection, rulings=update.rulings)) if update else self
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -88,7 +95,7 @@ class Linkage:
     def row_links(self) -> RowLinks:
         """Of two sources. A pair whose rows a reviewer has split is left out."""
         found = self.result.kept_rows(self.selection)
-        if not (self.selection.rulings and self.result.is_pairwise):
+        if not (self.result.is_pairwise and (self.selection.rulings or self.lasting_keys is not None)):
             return found
         one, other = (people[rows] for people, rows in zip(self.people, found.rows, strict=True))
         return found.take((one == other) | ~self.result.links.joins[found.link])
@@ -116,11 +123,16 @@ class Linkage:
     @cached_property
     def people(self) -> list[Rows]:
         """For each file, the number of each row's person."""
-        return join_people(self.result, self.selection)
+        if self.lasting_keys is None:
+            return join_people(self.result, self.selection)
+        numbers = np.unique(self.lasting_keys, return_inverse=True)[1].astype(np.int32)
+        return np.split(numbers, self.result.starts[1:-1])
 
     @cached_property
     def person_keys(self) -> list[Words]:
-        return person_keys(self._row_keys, self.people)
+        if self.lasting_keys is None:
+            return person_keys(self._row_keys, self.people)
+        return np.split(self.lasting_keys, self.result.starts[1:-1])
 
     def person_ids(self, side: int, rows: Rows | slice = slice(None)) -> Column:
         return self.ids_of(self.person_keys[side][rows])
