@@ -29,12 +29,13 @@ class Prediction(NamedTuple):
 
 def predict(tuned: Tuned, capacity: Capacity, strategy: Strategy) -> Prediction:
     survey, tuning = tuned.survey, tuned.tuning
-    passes = [(main_load(survey, tuning.threshold), tuning.k, tuning.groups)]
+    # Spark searches pooled records as two equal sides.
+    passes = [(main_load(survey, tuning.threshold)._replace(is_within=False), tuning.k, tuning.groups)]
     filters = sum(survey.sizes)
     for extra in extra_passes(survey, tuned.options, tuning.threshold, tuning.k, tuning.groups):
         load = gap_load(survey, extra.gap) if extra.gap else swapped_load(survey, tuning.threshold)
         passes.append((load, extra.k, extra.groups))
-        filters += 0 if extra.gap else survey.sizes[1]  # B's go again, with names swapped.
+        filters += 0 if extra.gap else survey.sides[1]  # B's go again, with names swapped.
 
     work, size = 0.0, 8 * (filters * padded_words(survey.words) + tuning.expected_pairs)
     for load, k, groups in passes:

@@ -46,10 +46,13 @@ def encode_prepared(prepared: Prepared, secret: bytes, pool: WorkerPool, monitor
     notes = tuple(
         f"{source.path.name}: the person number of {counted(misnumbered, 'row')} was not followed, because "
         "an earlier row with that number is plainly someone else."
-        for source, (_, misnumbered) in zip(prepared.sources, grouped, strict=True)
+        for source, (_, misnumbered, _) in zip(prepared.sources, grouped, strict=True)
         if misnumbered
     )
-    with_people = (replace(own, people=people) for own, (people, _) in zip(encoded, grouped, strict=True))
+    with_people = (
+        replace(own, people=people, numbered=numbered)
+        for own, (people, _, numbered) in zip(encoded, grouped, strict=True)
+    )
     return Inputs(prepared.sources, tuple(with_people), prepared.remarks, prepared.notes + notes)
 
 

@@ -15,8 +15,8 @@ PHASE = "Finding each file's people"
 
 def find_people(
     files: Sequence[Encoded], numbers: Sequence[Rows | None], pool: WorkerPool, monitor: Monitor
-) -> list[tuple[Rows, int]]:
-    """For each file, each row's person, and how many rows had someone else's person number."""
+) -> list[tuple[Rows, int, Rows]]:
+    """For each file, the parts of its `Grouped`."""
     with ExitStack() as stack:
         tasks = [
             (
@@ -29,9 +29,9 @@ def find_people(
         return pool.map(_group, tasks, monitor, PHASE)
 
 
-def _group(shared: SharedFilters, encoded: Encoded, numbers: Rows | None) -> tuple[Rows, int]:
+def _group(shared: SharedFilters, encoded: Encoded, numbers: Rows | None) -> tuple[Rows, int, Rows]:
     from ...core.linkage.grouping.within import group_rows
 
     with shared.opened() as [filters]:
-        people, misnumbered = group_rows(replace(encoded, filters=filters), numbers)
-    return people, misnumbered  # A plain tuple, so that the caller need not load numba to receive it.
+        people, misnumbered, numbered = group_rows(replace(encoded, filters=filters), numbers)
+    return people, misnumbered, numbered  # A plain tuple, which the caller can receive without numba.

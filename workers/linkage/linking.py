@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import astuple, dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from ...core.arrays import Words
 from ...core.errors import VeilmatchError
-from ...core.linkage.encoding.encoded import Encoded, Records
+from ...core.linkage.encoding.encoded import Encoded, Records, pooled
 from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.linkage import Linkage
@@ -50,12 +50,28 @@ class LinkRequest:
     survey: Survey | None = None
 
     @property
+    def is_pooled(self) -> bool:
+        return len(self.inputs.sources) != 2
+
+    @cached_property
+    def encoded(self) -> list[Encoded]:
+        """Each source with the people that the linking starts from."""
+        return [
+            replace(own, people=None) if source.once else own.ungrouped if self._regroups else own
+            for source, own in zip(self.inputs.sources, self.inputs.encoded, strict=True)
+        ]
+
+    @property
+    def _regroups(self) -> bool:
+        return len(self.inputs.sources) == 1
+
+    @cached_property
     def records(self) -> list[Records]:
-        return [RULES[self.options.rule].records(own) for own in self.inputs.encoded]
+        return [RULES[self.options.rule].records(own) for own in self.encoded]
 
     def filters(self) -> list[Words]:
         """Of each source's records."""
-        return list(map(Encoded.filters_of, self.inputs.encoded, self.records))
+        return list(map(Encoded.filters_of, self.encoded, self.records))
 
 
 def survey(
@@ -67,7 +83,8 @@ def survey(
     with nullcontext(shared) if shared else _share(request) as shared:
         bulk = pool.call(tasks.sample_bulk, shared, settings, request.options.seed, monitor=monitor)
         parts = [rows for rows in np.array_split(bulk.probes, PROBE_TASKS) if len(rows)]
-        others = request.records[1 - bulk.probing_side].owners
+        records = request.records
+        others = (pooled(records) if request.is_pooled else records[1 - bulk.probing_side]).owners
         near = pool.map(
             tasks.probe, [(shared, settings, bulk, rows, others) for rows in parts], monitor, SAMPLING
         )
@@ -77,16 +94,15 @@ def survey(
         timed = [
             rates for _, rates in pool.completed(tasks.measure_rates, [(shared, bulk)] * workers, monitor)
         ]
-    return replace(
-        found, rates=Rates(*np.median([astuple(r) for r in timed], axis=0).tolist()), workers=workers
-    )
+    rates = Rates(*np.median([astuple(r) for r in timed], axis=0).tolist())
+    return replace(found, sizes=shared.sizes, rates=rates, workers=workers)
 
 
 def link(
     request: LinkRequest, pool: WorkerPool, monitor: Monitor, searcher: Searcher | None = None
 ) -> Linkage:
     """Find the pairs within ϑ, here or through `searcher`, then score them and choose the links."""
-    encoded, settings, options = request.inputs.encoded, request.inputs.settings, request.options
+    encoded, settings, options = request.encoded, request.inputs.settings, request.options
     with ExitStack() as stack:
         shared = None if request.survey else stack.enter_context(_share(request))
         surveyed = request.survey or survey(request, pool, monitor, shared)
@@ -96,11 +112,11 @@ def link(
         plan, filters = plan_search(request.filters(), settings, tuned.survey, options, tuned.tuning)
         if not shared or shared.sizes != tuple(map(len, filters)):
             stack.close()
-            shared = stack.enter_context(share(*filters))
+            shared = stack.enter_context(share(*filters, is_pooled=request.is_pooled))
         started = time.perf_counter()
         try:
             if searcher:
-                found = searcher(padded(filters[0]), padded(filters[1]), plan, monitor)
+                found = searcher(*_sides(filters, request.is_pooled), plan, monitor)
             else:
                 del filters
                 found = search_locally(shared, plan, pool, monitor)
@@ -108,9 +124,10 @@ def link(
             raise VeilmatchError(too_many_pairs(surveyed, tuned.tuning.threshold)) from None
         seconds = time.perf_counter() - started
         monitor.report(SCORING)
-        pairs = original_pairs(found.pairs, len(request.records[1].owners))
+        pairs = original_pairs(found.pairs, surveyed)
+        once = [source.once for source in request.inputs.sources]
         short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
-        decide = partial(tasks.decide, shared, settings, request.records, short_forms)
+        decide = partial(tasks.decide, shared, settings, request.records, short_forms, once)
         decided = pool.call(decide, pairs, options, tuned.tuning, monitor=monitor)
     # Where the settings are too narrow, the other notices would blame the data.
     notices = [tuned.warning] if tuned.warning else list(decided.notices)
@@ -125,7 +142,12 @@ def link(
 def _share(request: LinkRequest) -> AbstractContextManager[SharedFilters]:
     if not all(map(len, request.inputs.encoded)):
         raise VeilmatchError("One of the files has no records. Choose a file with at least one.")
-    return share(*request.filters())
+    return share(*request.filters(), is_pooled=request.is_pooled)
+
+
+def _sides(filters: list[Words], is_pooled: bool) -> tuple[Words, Words]:
+    a = padded(np.concatenate(filters) if is_pooled else filters[0])
+    return a, a if is_pooled else padded(filters[1])
 
 
 def warm_up(pool: WorkerPool, monitor: Monitor) -> None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...core.arrays import Rows
 from ...core.linkage.search.plan import Blocks, Found, Metric, Pass, SearchPlan, merge
 from ..pool.monitor import Monitor
 from ..pool.processes import Tasks, WorkerPool
@@ -29,7 +30,7 @@ class _Search:
     def __init__(self, shared: SharedFilters, plan: SearchPlan, pool: WorkerPool, monitor: Monitor) -> None:
         self._shared, self._plan, self._pool, self._monitor = shared, plan, pool, monitor
         self._passes = [each for each in plan.passes if len(each.rows_a) and len(each.rows_b)]
-        self._work = sum(each.groups * (len(each.rows_a) + len(each.rows_b)) for each in self._passes)
+        self._work = sum(each.groups * len(_hashed(each)) for each in self._passes)
         self._done = 0.0
         self._parts: list[Found] = []
 
@@ -43,11 +44,11 @@ class _Search:
         rows_a, rows_b, workers = search_pass.rows_a, search_pass.rows_b, self._pool.size
         count = _task_count(len(rows_a) * len(rows_b), PAIRS_PER_TASK, workers)
         tasks = [(Blocks.single(rows_a, rows),) for rows in np.array_split(rows_b, count)]
-        self._collect(_compare_all, tasks, (len(rows_a) + len(rows_b)) / count)
+        self._collect(_compare_all, tasks, len(_hashed(search_pass)) / count)
 
     def _in_blocks(self, search_pass: Pass) -> None:
         batches, workers = search_pass.batches(), self._pool.size
-        rows, in_a = np.concatenate([search_pass.rows_a, search_pass.rows_b]), len(search_pass.rows_a)
+        rows, in_a = _hashed(search_pass), len(search_pass.rows_a)
         hashing = replace(search_pass, rows_a=NO_ROWS, rows_b=NO_ROWS)  # The rows are shared, not sent.
         parts = _even_runs(len(rows), _task_count(len(rows), ROWS_PER_TASK, workers))
         with room_for_keys(max(map(len, batches)), rows) as keys:
@@ -69,6 +70,12 @@ class _Search:
             self._parts.append(found)
             if len(self._parts) >= PARTS_PER_MERGE:
                 self._parts = [merge(self._parts, self._plan.max_pairs)]
+
+
+def _hashed(search_pass: Pass) -> Rows:
+    """A's rows, and then B's unless they are the same."""
+    rows = search_pass.rows_a
+    return rows if search_pass.is_within else np.concatenate([rows, search_pass.rows_b])
 
 
 def _task_count(work: int, most_per_task: int, workers: int) -> int:
@@ -111,7 +118,10 @@ def _compare_groups(
     parts: list[Found] = []
     with shared.opened() as (a, b), table.opened() as (rows, keys):
         for group in run:
-            blocks = fast.form_blocks(keys[group, :in_a], rows[:in_a], keys[group, in_a:], rows[in_a:])
+            if in_a == len(rows):
+                blocks = fast.blocks_within(keys[group], rows)
+            else:
+                blocks = fast.form_blocks(keys[group, :in_a], rows[:in_a], keys[group, in_a:], rows[in_a:])
             parts.append(Found(fast.compare_blocks(a, b, blocks, metric, max_pairs), blocks.comparisons))
             if sum(len(part.pairs) for part in parts) > max_pairs:
                 parts = [merge(parts, max_pairs)]

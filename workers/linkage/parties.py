@@ -101,7 +101,7 @@ def open_encoded(
     inputs_of(files)  # A refusal should not wait for the grouping.
     ungrouped = [file for file in files if file.encoded.people is None and len(file.encoded)]
     found = find_people([file.encoded for file in ungrouped], [None] * len(ungrouped), pool, monitor)
-    people = {file: own for file, (own, _) in zip(ungrouped, found, strict=True)}
+    people = {file: own for file, (own, *_) in zip(ungrouped, found, strict=True)}
     return tuple(
         replace(f, encoded=replace(f.encoded, people=people[f])) if f in people else f for f in files
     )

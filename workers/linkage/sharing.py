@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
@@ -22,18 +22,22 @@ from ..pool.worker import when_idle
 
 @dataclass(frozen=True)
 class SharedFilters:
-    """Names each source's filters, padded for the kernels. It is small enough to send with every task."""
+    """Names each source's filters, padded for the kernels. It is small enough to send with every task.
+
+    Two sources open as A and B. If it `is_pooled`, A and B are both all the sources together.
+    """
 
     name: str
     sizes: tuple[int, ...]
     words: int
+    is_pooled: bool = False
 
     @contextmanager
     def opened(self) -> Iterator[list[Words]]:
         """Neither the filters nor views of them may be used after the block."""
         memory = _kept_attached(self.name) if when_idle(_kept_attached.cache_clear) else _attached(self.name)
         every: Words = np.ndarray((sum(self.sizes), self.words), np.uint64, _buffer(memory))
-        yield np.split(every, np.cumsum(self.sizes[:-1], dtype=int))
+        yield [every] * 2 if self.is_pooled else np.split(every, np.cumsum(self.sizes[:-1], dtype=int))
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ def room_for_keys(groups: int, rows: Rows) -> Iterator[SharedKeys]:
 
 
 @contextmanager
-def share(*filters: Words) -> Iterator[SharedFilters]:
+def share(*filters: Words, is_pooled: bool = False) -> Iterator[SharedFilters]:
     sizes, words = tuple(map(len, filters)), filters[0].shape[1]
     with _created(8 * padded_words(words) * sum(sizes)) as name:
         shared = SharedFilters(name, sizes, padded_words(words))
@@ -69,7 +73,7 @@ def share(*filters: Words) -> Iterator[SharedFilters]:
         with shared.opened() as copies, ThreadPoolExecutor(2) as threads:
             places = (half for copy in copies for half in np.array_split(copy[:, :words], 2))
             list(threads.map(np.copyto, places, (half for own in filters for half in np.array_split(own, 2))))
-        yield shared
+        yield replace(shared, is_pooled=is_pooled)
 
 
 @contextmanager

@@ -49,13 +49,18 @@ def decide(
     settings: FieldSettings,
     records: Sequence[Records],
     short_forms: Words,
+    once: Sequence[bool],
     pairs: Words,
     options: LinkOptions,
     tuning: Tuning,
 ) -> Decided:
+    from ...core.linkage.grouping.pooling import Pool, group_pool
     from ...core.linkage.scoring.sides import Side, Sides
 
     with shared.opened() as filters:
+        if shared.is_pooled:
+            pool = Pool.of(filters[0], records, once, settings, short_forms)
+            return group_pool(pool, pairs, options, tuning)
         # B's filters may be followed by a copy with the names swapped.
         a, b = (Side.of(own[: len(r.owners)], r.owners) for own, r in zip(filters, records, strict=True))
         return RULES[options.rule].decider()(

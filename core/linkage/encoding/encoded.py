@@ -1,6 +1,7 @@
 """One party's filters, and whose they are."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -23,6 +24,15 @@ class Records(NamedTuple):
     of_row: Rows  # The record of each row of the table.
 
 
+def pooled(records: Sequence[Records]) -> Records:
+    """Several sources' records as one's: filters, people and records are numbered straight through."""
+    parts, offsets = [], np.zeros(3, np.int32)
+    for own in records:
+        parts.append([numbers + offset for numbers, offset in zip(own, offsets, strict=True)])
+        offsets += [numbers.max(initial=-1) + 1 for numbers in (own.places, own.owners)] + [len(own.owners)]
+    return Records(*map(np.concatenate, zip(*parts, strict=True)))
+
+
 @dataclass(frozen=True, eq=False)
 class Encoded:
     """`filters` has `settings.words` words for each row of the table, and then for each variant.
@@ -30,6 +40,7 @@ class Encoded:
     A blank field's filter is all zero. A variant is row `variant_of[i]` with its other values, such as a
     maiden name. `people` numbers each row's person from 0, once they are known. `short_forms` has, in
     ascending order, the sum of the `digests` of a first name and of its nickname or initial.
+    `numbered` is as `people`, by person numbers and equal rows alone. It is not sent to the linkage unit.
     """
 
     settings: FieldSettings
@@ -37,6 +48,7 @@ class Encoded:
     variant_of: Rows = field(default_factory=lambda: np.empty(0, np.int32))
     people: Rows | None = None
     short_forms: Words = field(default_factory=lambda: np.empty(0, np.uint64))
+    numbered: Rows | None = None
 
     def __len__(self) -> int:
         return len(self.filters) - len(self.variant_of)
@@ -44,6 +56,11 @@ class Encoded:
     @property
     def person_of_row(self) -> Rows:
         return np.arange(len(self), dtype=np.int32) if self.people is None else self.people
+
+    @property
+    def ungrouped(self) -> "Encoded":
+        """With only the rows joined that surely are one person's, as far as that is known."""
+        return self if self.numbered is None else replace(self, people=self.numbered)
 
     @property
     def person_count(self) -> int:

@@ -35,6 +35,7 @@ class Grouped(NamedTuple):
 
     people: Rows
     misnumbered: int
+    numbered: Rows  # As `people`, by person numbers and equal rows alone.
 
 
 def group_rows(encoded: Encoded, numbers: Rows | None) -> Grouped:
@@ -60,7 +61,7 @@ def group_rows(encoded: Encoded, numbers: Rows | None) -> Grouped:
 
     side = Side.of(encoded.filters, owners[kept], places[kept])
     merged = _merge(Sides(side, side, settings, encoded.short_forms), values)
-    people = np.arange(rows, dtype=np.int32) + np.int32(side.size)
+    numbered, people = people.copy(), np.arange(rows, dtype=np.int32) + np.int32(side.size)
     people[is_judged] = merged[owners[: np.count_nonzero(is_judged)]]
     # A crowd with nothing but a name in common is a placeholder, such as John Doe.
     dated = [
@@ -71,7 +72,8 @@ def group_rows(encoded: Encoded, numbers: Rows | None) -> Grouped:
         is_crowd[is_crowd] = (values[:, alone[is_crowd]][dated] == NO_VALUE).all(axis=0)
     follows = is_follower & ~is_crowd & (people[first] == people[second])
     people[alone[follows]] = people[first[follows]]
-    return Grouped(_renumbered(people), misnumbered)
+    numbered[alone] = numbered[np.where(people[alone] == people[first], first, alone)]
+    return Grouped(_renumbered(people), misnumbered, _renumbered(numbered))
 
 
 def _by_number(encoded: Encoded, numbers: Rows) -> tuple[Rows, int]:

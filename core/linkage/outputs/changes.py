@@ -12,8 +12,8 @@ from .linkage import Linkage
 def changes_table(linkage: Linkage) -> Table:
     """In the order of the IDs shown, so that two studies' lines cannot be joined by their places."""
     log = linkage.changes or Log()
-    numbers = map(linkage.numbers_of, (log.earlier, log.person))
-    log = log.take(np.lexsort((*numbers, log.change, log.revision)))
+    earlier_numbers, numbers = map(linkage.numbers_of, (log.earlier, log.person))
+    log = log.take(np.lexsort([earlier_numbers, numbers, log.change, log.revision]))
     has_earlier = log.earlier != NOBODY
     earlier = Texts.of([""]).then(linkage.ids_of(log.earlier[has_earlier]).values)
     return Table(

@@ -134,7 +134,7 @@ def decide_by_weights(
     ]
     if not possible.model.converged:
         notices.append(checks.NOT_CONVERGED)
-    weights = _field_weights(links, count, settings)
+    weights = field_weights(links, count, settings)
     return Decided(
         links, row_links, cutoffs, expected + denied, weights, tuple(notices), len(agreements.pairs)
     )
@@ -146,7 +146,7 @@ def _possible(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -
         model, pairs, distance = fit_distances(sides, pairs, seed)
         points, odds = model.score(Graph(unpack(pairs), sides.sizes), distance)
         field_points = points[:, None].astype(np.float32)
-        percent, swapped, _ = compare_fields(sides, pairs)
+        percent, swapped, *_ = compare_fields(sides, pairs)
     else:
         model, pairs, patterns = fit(sides, frequencies, pairs, seed)
         scored = model.score(patterns)
@@ -156,8 +156,8 @@ def _possible(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -
     kept = np.flatnonzero(odds >= 2**LOWEST_SCORE)
     return _Possible(
         pairs[kept],
-        _rounded(points[kept]),
-        _rounded(np.log2(odds[kept])),
+        rounded(points[kept]),
+        rounded(np.log2(odds[kept])),
         field_points[kept],
         percent[kept],
         swapped[kept],
@@ -193,7 +193,7 @@ def _with_further_links(
             share[taken] /= 1 + possible.model.score(patterns).conflict
     together = np.clip(together * share, 2 ** (LOWEST_SCORE - 1), 1 - 1e-12)
     score = possible.score.copy()
-    score[further] = np.minimum(_rounded(np.log2(together / (1 - together))), score[further] - SCORE_STEP)
+    score[further] = np.minimum(rounded(np.log2(together / (1 - together))), score[further] - SCORE_STEP)
     return score
 
 
@@ -210,11 +210,11 @@ def _rows_of(rivals: Integers, ends: Sequence[Rows]) -> Rows:
     return np.stack([np.where(rivals == NO_RIVAL, NO_RIVAL, rows[rivals]) for rows in ends], axis=1)
 
 
-def _rounded(points: Floats) -> Floats:
+def rounded(points: Floats) -> Floats:
     return np.round(points / SCORE_STEP) * SCORE_STEP
 
 
-def _field_weights(links: Links, count: int, settings: FieldSettings) -> tuple[FieldWeight, ...]:
+def field_weights(links: Links, count: int, settings: FieldSettings) -> tuple[FieldWeight, ...]:
     def mean(values: Floats) -> float:
         return float(values.mean()) if len(values) else 0.0
 

@@ -39,6 +39,7 @@ FEW_PAIRS = 60_000
 MISREAD_SHARE = 0.8
 LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of the smaller file.
 MOST_PAIRS_JUDGED = 100_000
+MOST_PAIRS_FITTED = 300_000
 LEAST_NAMED = 0.5  # With fewer names than this in a file, the links must rest on other fields.
 
 
@@ -83,11 +84,19 @@ class Fitted(NamedTuple):
     patterns: Patterns
 
 
-def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitted:
-    """`pairs` are all that may be true, in ascending order. Within one file each is given once."""
+def fit_within(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Model:
+    """For one side with itself. Its pairs do not compete, so a sample of them teaches as much as all."""
+    step = len(pairs) // MOST_PAIRS_FITTED + 1
+    model = fit(sides, frequencies, pairs, seed, step).model
+    return model
+
+
+def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: int = 1) -> Fitted:
+    """`pairs` are all that may be true, in ascending order, and one in `step` of them is used."""
     with ThreadPoolExecutor(1) as beside:  # The other workers are as a rule idle by now.
         sampling = beside.submit(_distant_strangers, sides, frequencies, pairs, seed)
-        patterns, distant = describe(sides, frequencies, pairs), sampling.result()
+        pairs = pairs[::step].copy()
+        patterns, distant = describe(sides, frequencies, pairs), sampling.result().thinned(step)
     estimate = partial(
         estimate_weights, settings=sides.settings, pairs_seen=min(RANDOM_PAIRS, prod(sides.sizes))
     )
@@ -126,8 +135,10 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Fitt
         weights = estimate(matches, distant.plus(tally(patterns, strangers)), meanings)
         model = Model(
             weights,
-            model.kin.learned(sides, patterns, scored.kin, probability, examples.sum(), weights),
-            _prior_within(examples, sides.a.size) if sides.is_one_file else estimate_prior(graph, examples),
+            model.kin.learned(sides, step, patterns, scored.kin, probability, examples.sum(), weights),
+            _prior_within(step * examples, sides.a.size)
+            if sides.is_one_file
+            else estimate_prior(graph, examples),
         )
     return Fitted(model, pairs, patterns)
 

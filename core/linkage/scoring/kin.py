@@ -153,16 +153,17 @@ class Kin:
     def learned(
         self,
         sides: Sides,
+        step: int,
         patterns: Patterns,
         odds: Floats,
         probability: Floats,
         true_pairs: float,
         weights: Weights,
     ) -> "Kin":
-        """`odds` and `probability` are the pairs' under the present rates."""
+        """`odds` and `probability` are the pairs' under the present rates. They are one in `step` of all."""
         if not self.sorts:
             return self
-        usual, people = np.array([sort.usual_rate for sort in self.sorts]), min(sides.sizes)
+        usual, people = np.array([sort.usual_rate for sort in self.sorts]), min(sides.sizes) / step
         believed = usual * (PRIOR_PAIRS + PAIRS_PER_PERSON * people * sides.is_one_file)
         is_learned = np.array(
             [not s.counted_by or bool(self._among(*s.counted_by).any()) for s in self.sorts]

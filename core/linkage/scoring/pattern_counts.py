@@ -40,6 +40,10 @@ class Tally(NamedTuple):
     def plus(self, other: "Tally") -> "Tally":
         return Tally._make(mine + theirs for mine, theirs in zip(self, other, strict=True))
 
+    def thinned(self, step: int) -> "Tally":
+        """As if only one pair in `step` had been counted."""
+        return Tally._make(counts / step for counts in self)._replace(variance=self.variance / step**2)
+
 
 def tally(patterns: Patterns, counts: Floats, with_given: bool = True) -> Tally:
     return Tally(*_tally(patterns.level, patterns.commonness, patterns.swapped, counts, with_given))

@@ -34,13 +34,14 @@ class Patterns(NamedTuple):
     level: Bytes
     commonness: Bytes  # One class for the rarer and the commoner of the two values.
     share: Singles  # If the values are equal, the share of all people who hold that value.
+    support: Singles
 
     def take(self, indices: Integers) -> "Patterns":
         return Patterns._make(array.take(indices, axis=0) for array in self)
 
 
 def describe(sides: Sides, frequencies: Frequencies, pairs: Words) -> Patterns:
-    percent, swapped, best = compare_fields(sides, pairs)
+    percent, swapped, best, support = compare_fields(sides, pairs)
     level_of = (np.searchsorted(LEVEL_STARTS, np.arange(BLANK + 1), side="right") - 1).astype(np.uint8)
     level_of[[SHORT_FORM, SAME, BLANK]] = SHORT, EXACT, NO_LEVEL
     opposite = np.arange(percent.shape[1])
@@ -54,7 +55,7 @@ def describe(sides: Sides, frequencies: Frequencies, pairs: Words) -> Patterns:
     commonness, share = _commonness(
         runs, members, best, swapped, opposite, counts, steps, filled, unseen, sides.is_one_file
     )
-    return Patterns(percent, swapped, level_of[percent], commonness, share)
+    return Patterns(percent, swapped, level_of[percent], commonness, share, support)
 
 
 @kernel

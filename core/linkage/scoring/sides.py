@@ -41,6 +41,13 @@ class Side(NamedTuple):
         """The person of each of `members`."""
         return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.starts))
 
+    def gathered(self, people: Rows | Integers, starts: Rows) -> "Side":
+        """The side whose person i has the records of `people[starts[i]:starts[i + 1]]`."""
+        sizes = np.diff(self.starts)[people]
+        ends = np.concatenate([np.zeros(1, np.int32), sizes.cumsum(dtype=np.int32)])
+        places = np.repeat(self.starts[people] - ends[:-1], sizes) + np.arange(ends[-1], dtype=np.int32)
+        return Side(self.filters, ends[starts], self.members[places])
+
 
 @dataclass(frozen=True, eq=False)
 class Sides:
@@ -64,6 +71,22 @@ class Sides:
 
     def closest(self, pairs: Words, metric: Metric) -> tuple[Floats, Words]:
         """For each pair of people, the least distance between their records, and those two records."""
+        pair, place, records = self._record_pairs(pairs)
+        distance = distances(self.a.filters, self.b.filters, records, metric)
+        if len(records) == len(pairs):
+            return distance, records
+        is_least = distance == np.minimum.reduceat(distance, np.flatnonzero(place == 0))[pair]
+        best = np.flatnonzero(is_least)[np.diff(pair[is_least], prepend=-1) > 0]
+        return distance[best], records[best]
+
+    def mean_distance(self, pairs: Words, metric: Metric) -> Floats:
+        pair, _, records = self._record_pairs(pairs)
+        return np.bincount(pair, distances(self.a.filters, self.b.filters, records, metric)) / np.bincount(
+            pair
+        )
+
+    def _record_pairs(self, pairs: Words) -> tuple[Integers, Integers, Words]:
+        """The pairs of these people's records, each with its pair of people and its place there."""
         people = unpack(pairs)
         sizes_a, sizes_b = (
             np.minimum(np.diff(side.starts)[own], MOST_RECORDS)
@@ -74,11 +97,7 @@ class Sides:
             self.a.members[self.a.starts[people[0][pair]] + place // sizes_b[pair]],
             self.b.members[self.b.starts[people[1][pair]] + place % sizes_b[pair]],
         )
-        distance = distances(self.a.filters, self.b.filters, records, metric)
-        if len(records) == len(pairs):
-            return distance, records
-        best = np.lexsort((distance, pair))[place == 0]
-        return distance[best], records[best]
+        return pair, place, records
 
 
 def by_owner(owners: Rows) -> tuple[Rows, Rows]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Bytes, Floats, Integers, Words
+from ...arrays import Bools, Bytes, Floats, Integers, Singles, Words
 from ...compiled import kernel
 from ..encoding.encoded import MIXER
 from ..encoding.settings import WORD_BITS, FieldSettings
@@ -18,6 +18,7 @@ from .sides import MOST_RECORDS, Side, Sides
 SAME = 100
 LEAST_CROSSWISE = 60  # One of two swapped fields must be this alike,
 CROSSWISE_GAIN = 40  # and together they must be this much more alike than as they stand.
+NEARLY_BEST = 12
 LOOK_AHEAD = 8
 SIEVE_BITS = 20
 # One value may be a part of the other: one of two surnames, or the year of a date.
@@ -29,11 +30,13 @@ class Similarities(NamedTuple):
     """A row per pair and a column per filter. Only equal filters reach 100 percent.
 
     `best` says which of each person's records, counted from 0, gave the value: its last axis is the side.
+    `support` is the share of their pairs of values that are about as alike as the best.
     """
 
     percent: Bytes
     swapped: Bools
     best: Bytes
+    support: Singles
 
 
 class _Rules(NamedTuple):
@@ -77,13 +80,14 @@ def mirrored_dates(settings: FieldSettings) -> list[int]:
 
 
 @kernel
-def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[Bytes, Bools, Bytes]:
+def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[Bytes, Bools, Bytes, Singles]:
     (a, starts_a, members_a), (b, starts_b, members_b) = side_a, side_b
     bounds, hashes_applied, crosswise, dates, has_parts, has_short_forms, short_forms, may_be_short = rules
     fields = len(bounds) - 1
     best_percent = np.full((len(pairs), fields), BLANK, np.uint8)
     best_swapped, best = np.zeros(best_percent.shape, np.bool_), np.zeros((len(pairs), fields, 2), np.uint8)
     percent, swapped = np.empty(fields, np.int64), np.empty(fields, np.bool_)
+    support, seen = np.ones(best_percent.shape, np.float32), np.empty((MOST_RECORDS**2, fields), np.uint8)
     # Read in one sweep, these do not each wait on memory.
     run_b, size_b, coming = (
         np.empty(len(pairs), np.int32),
@@ -99,7 +103,7 @@ def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[B
         ahead = np.int64(coming[min(i + LOOK_AHEAD, len(pairs) - 1)])
         for word in range(0, b.shape[1], 8):
             prefetch(b_at + 8 * (b.shape[1] * ahead + word))
-        in_a = np.int64(pairs[i] >> np.uint64(32))
+        in_a, compared = np.int64(pairs[i] >> np.uint64(32)), 0
         for x in range(min(starts_a[in_a + 1] - starts_a[in_a], MOST_RECORDS)):
             for y in range(size_b[i]):
                 rows = (
@@ -131,6 +135,7 @@ def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[B
                     if percent[field] < SAME and _is_mirrored(a, b, rows, bounds[field], bounds[field + 1]):
                         percent[field], swapped[field] = SAME, True
                 for field in range(fields):
+                    seen[compared, field] = percent[field]
                     so_far = 2 * best_percent[i, field] - best_swapped[i, field]
                     if (
                         best_percent[i, field] == BLANK
@@ -138,7 +143,14 @@ def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[B
                     ):
                         best_percent[i, field], best_swapped[i, field] = percent[field], swapped[field]
                         best[i, field, 0], best[i, field, 1] = x, y
-    return best_percent, best_swapped, best
+                compared += 1
+        for field in range(fields if compared > 1 else 0):
+            filled = alike = 0
+            for place in range(compared):
+                filled += seen[place, field] != BLANK
+                alike += best_percent[i, field] - NEARLY_BEST <= seen[place, field] <= SAME
+            support[i, field] = alike / filled if filled else 1
+    return best_percent, best_swapped, best, support
 
 
 @kernel

@@ -45,6 +45,25 @@ def fill_entries(keys: NDArray[np.uint32], rows: Rows, entries: Words) -> None:
 
 
 @kernel
+def join_within(entries: Words, rows: Rows, spans: NDArray[np.int64]) -> tuple[int, int]:
+    """`join` of sorted entries with themselves. All but the last of a run meet all but its first."""
+    shift = np.uint64(32)
+    start = count = blocks = 0
+    for end in range(1, len(entries) + 1):
+        if end < len(entries) and entries[np.uint64(end)] >> shift == entries[np.uint64(start)] >> shift:
+            continue
+        if end - start > 1:
+            spans[blocks, 0], spans[blocks, 2] = count, count + 1
+            for place in range(start, end):
+                rows[count] = np.int32(entries[place])
+                count += 1
+            spans[blocks, 1], spans[blocks, 3] = count - 1, count
+            blocks += 1
+        start = end
+    return count, blocks
+
+
+@kernel
 def join(
     left: Words, right: Words, rows_a: Rows, rows_b: Rows, spans: NDArray[np.int64]
 ) -> tuple[int, int, int]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import comparing
-from .blocking import KEY_RUN, fill_entries, fill_keys, join
+from .blocking import KEY_RUN, fill_entries, fill_keys, join, join_within
 from .plan import LANES, SIMILARITY_SCALE, VECTOR_WORDS, Blocks, Metric, Pass, TooManyPairs
 
 if TYPE_CHECKING:
@@ -39,6 +39,13 @@ def form_blocks(keys_a: NDArray[np.uint32], rows_a: Rows, keys_b: NDArray[np.uin
     spans = np.empty((min(len(left), len(right)), 4), np.int64)
     count_a, count_b, blocks = join(left, right, rows_a, rows_b, spans)
     return Blocks(rows_a[:count_a], rows_b[:count_b], spans[:blocks])
+
+
+def blocks_within(keys: NDArray[np.uint32], rows: Rows) -> Blocks:
+    """Blocks that hold every pair of different rows with one key, and no row that is alone with its key."""
+    kept, spans = np.empty(len(rows), np.int32), np.empty((len(rows) // 2, 4), np.int64)
+    count, blocks = join_within(_sorted_entries(keys, rows), kept, spans)
+    return Blocks(kept[:count], kept[:count], spans[:blocks])
 
 
 def compare_blocks(a: Words, b: Words, blocks: Blocks, metric: Metric, max_pairs: int) -> Words:

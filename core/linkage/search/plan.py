@@ -47,7 +47,9 @@ class Metric(NamedTuple):
 class Pass:
     """Compares these rows in `groups` blocking groups (Λ), keyed by `k` min-hashes (K) of the bits given.
 
-    With `k` = 0 and one group, every row gets the same key: all pairs are compared.
+    With `k` = 0 and one group, every row gets the same key: all pairs are compared. If it
+    `is_within`, both sides are the same rows of the same filters, and a searcher need find each pair only
+    one way round.
     """
 
     rows_a: NDArray[np.int32]
@@ -56,6 +58,7 @@ class Pass:
     k: int
     groups: int
     seed: int
+    is_within: bool = False
 
     def batches(self) -> list[range]:
         """The groups, split evenly into runs whose keys one call of `block_keys` can make."""
@@ -120,6 +123,11 @@ def distinct(pairs: NDArray[np.uint64]) -> NDArray[np.uint64]:
     is_first = np.ones(len(pairs), bool)
     is_first[1:] = pairs[1:] != pairs[:-1]
     return pairs[is_first]
+
+
+def unordered(one: NDArray[Any], other: NDArray[Any]) -> NDArray[np.uint64]:
+    """The distinct pairs of different numbers, each with its lower number first."""
+    return distinct(pack(np.minimum(one, other), np.maximum(one, other))[one != other])
 
 
 def pack(high: NDArray[Any], low: NDArray[Any]) -> NDArray[np.uint64]:

@@ -35,6 +35,7 @@ class Load(NamedTuple):
     matches: Floats
     kept: Floats  # Within ϑ.
     surplus: Floats = NO_SURPLUS  # By K and Λ: the collisions beyond the average, in all groups together.
+    is_within: bool = False  # Both sides are the same rows, which are hashed and fetched once.
 
 
 def main_load(survey: Survey, threshold: float) -> Load:
@@ -46,16 +47,18 @@ def main_load(survey: Survey, threshold: float) -> Load:
     surplus = np.zeros((len(K_VALUES), tried_groups + 1))
     surplus[1:tried_k, 1:] = (survey.first_groups - survey.collision_rates[:tried_k, None]).cumsum(axis=1)[1:]
     strangers, matches, kept = counts
-    return Load(survey.sizes, strangers, matches, kept, survey.all_pairs * surplus)
+    ways = 1 + survey.is_pooled  # Among pooled records, a pair meets both ways round.
+    surplus *= ways * survey.all_pairs
+    return Load(survey.sides, ways * strangers, ways * matches, kept, surplus, survey.is_pooled)
 
 
 def swapped_load(survey: Survey, threshold: float) -> Load:
     main = main_load(survey, threshold)
-    return main._replace(matches=0 * main.matches, kept=survey.swapped_share * main.kept, surplus=NO_SURPLUS)
+    return Load(main.rows, main.strangers, 0 * main.matches, survey.swapped_share * main.kept)
 
 
 def gap_load(survey: Survey, gap: Gap) -> Load:
-    rows = tuple(gap.rows if side == gap.side else size for side, size in enumerate(survey.sizes))
+    rows = tuple(gap.rows if side == gap.side else size for side, size in enumerate(survey.sides))
     return Load(rows, rows[0] * rows[1] * gap.collision_rates, *np.zeros((2, len(K_VALUES))))
 
 
@@ -67,6 +70,7 @@ def search_cost(
     sweeps = np.ceil(groups / (LANES // np.maximum(k, 1)))
     sorting = sum(rows * np.log2(rows + 1) for rows in load.rows) * rates.sort
     hashing = (sum(load.rows) * sweeps * survey.bits_set * rates.rank + groups * sorting) * (k > 0)
+    hashing /= 1 + load.is_within
     usual = groups * _group_seconds(survey, rates, load)[k]
     # A surplus lies in a few very large blocks, which go in strips.
     surplus = load.surplus[k, np.minimum(groups, load.surplus.shape[1] - 1).astype(int)]
@@ -108,6 +112,7 @@ def _group_seconds(survey: Survey, rates: Rates, load: Load) -> Floats:
         for rows, others in ((rows_a, in_b), (rows_b, in_a))
     )
     fetching = fetched * survey.words * rates.fetch * fetch_weight(rows_a + rows_b, survey.words)
+    fetching /= 1 + load.is_within
     one_by_one = rows_a * in_b * survey.words * rates.compare
     strips = np.maximum(in_b / STRIP + 0.5, 1)
     in_strips = survey.bits_set * (rows_a * strips * rates.count + (rows_a + rows_b) / 2 * rates.transpose)

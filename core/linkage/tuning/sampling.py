@@ -22,6 +22,7 @@ NEAR_PAIRS = 150_000
 TRIED_ROWS, TRIED_K, TRIED_GROUPS = 8000, 5, 16
 MAX_NEAR_PAIRS = 4_000_000
 CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely match is.
+POOLED_RUNNER_UP = 20  # A pooled record may have many matches, so the neighbour this far down stands for it.
 
 
 def random_rows(count: int, rows: int, seed: int, stream: int) -> Rows:
@@ -42,6 +43,7 @@ def distances(a: Words, b: Words, pairs: Words, metric: Metric) -> Floats:
 
 
 def sample_bulk(a: Words, b: Words, settings: FieldSettings, seed: int) -> Bulk:
+    """For pooled records, `a` is `b`."""
     pairs = pack(random_rows(RANDOM_PAIRS, len(a), seed, 0), random_rows(RANDOM_PAIRS, len(b), seed, 1))
     lenient = lenient_metric(a, b, settings)
     if not any(blank_patterns(side, settings).any() for side in (a, b)):
@@ -50,7 +52,7 @@ def sample_bulk(a: Words, b: Words, settings: FieldSettings, seed: int) -> Bulk:
     probes = shuffled_rows(smaller, seed)[:PROBES]
     share = min(NEAR_PAIRS / (len(probes) * larger), 1)
     near = np.quantile(distances(a, b, pairs, lenient), share, method="lower")
-    return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, int(len(a) > len(b)))
+    return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, int(len(a) > len(b)), a is b)
 
 
 def probe(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, rows: Rows, owners: Rows) -> Near:
@@ -65,8 +67,10 @@ def probe(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, rows: Rows, o
     except TooManyPairs:
         # A crowd of identical rows. Fewer probes measure it just as well, and one always fits.
         return probe(a, b, settings, bulk, rows[: len(rows) // 2], owners)
+    if bulk.is_pooled:
+        pairs = pairs[owners[rows[unpack(pairs)[0] % len(rows)]] != owners[unpack(pairs)[1]]]
     lenient = distances(both, others, pairs, metric)
-    nearest = _two_nearest(pack(unpack(pairs)[0], owners[unpack(pairs)[1]]), lenient, len(both), bulk.near)
+    nearest = _two_nearest(pack(unpack(pairs)[0], owners[unpack(pairs)[1]]), lenient, len(both), bulk)
     if_swapped = nearest[len(rows) :, 0] if turned else np.ones(len(rows))
     is_straight = unpack(pairs)[0] < len(rows)
     plain = distances(both, others, pairs[is_straight], Metric(settings.word_bounds, 1))
@@ -78,8 +82,9 @@ def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: li
     lenient = distances(a, b, bulk.pairs, bulk.lenient)
     plain = distances(a, b, bulk.pairs, Metric(settings.word_bounds, 1))
     is_far = lenient > bulk.near
-    per_pair = len(a) * len(b) / len(bulk.pairs)
-    per_probe = min(len(a), len(b)) / sum(near.probes for near in found)
+    ways = 1 + bulk.is_pooled  # Among pooled records, a pair is seen from both its ends.
+    per_pair = len(a) * len(b) / len(bulk.pairs) / ways
+    per_probe = min(len(a), len(b)) / sum(near.probes for near in found) / ways
 
     first, second = np.concatenate([near.nearest for near in found]).T
     if_swapped = np.concatenate([near.nearest_if_swapped for near in found])
@@ -97,7 +102,7 @@ def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: li
         else []
     )
     return Survey(
-        sizes=(len(a), len(b)),
+        sizes=(len(a),) if bulk.is_pooled else (len(a), len(b)),
         words=a.shape[1],
         bits_set=float(np.sum(mean_bits)) / 2,
         least_union=bulk.lenient.least_union,
@@ -109,6 +114,7 @@ def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: li
         gaps=tuple(
             Gap(side, fields, rows, lost, _collision_rates(a[rows_a], b[rows_b], settings, fields))
             for side, fields, rows, lost in gaps
+            if not (side and bulk.is_pooled)
         ),
         has_blanks=has_blanks,
         can_swap_names=bool(swapped_names(settings)),
@@ -129,7 +135,7 @@ def _first_groups(a: Words, b: Words, settings: FieldSettings, bulk: Bulk) -> Fl
     return rates
 
 
-def _two_nearest(pairs: Words, pair_distances: Floats, probes: int, beyond: float) -> Floats:
+def _two_nearest(pairs: Words, pair_distances: Floats, probes: int, bulk: Bulk) -> Floats:
     """A person's second record is no runner-up, so each pair counts once, at its least distance."""
     closest_first = np.argsort(pair_distances, kind="stable")
     pairs, first = np.unique(pairs[closest_first], return_index=True)
@@ -137,8 +143,9 @@ def _two_nearest(pairs: Words, pair_distances: Floats, probes: int, beyond: floa
     order = np.lexsort((pair_distances, owners))
     owners = owners[order]
     place = np.arange(len(owners)) - np.searchsorted(owners, owners)
-    nearest = np.full((probes, 2), beyond)
-    nearest[owners[place < 2], place[place < 2]] = pair_distances[order][place < 2]
+    nearest = np.full((probes, 2), bulk.near)
+    for column, wanted in enumerate((0, POOLED_RUNNER_UP if bulk.is_pooled else 1)):
+        nearest[owners[place == wanted], column] = pair_distances[order][place == wanted]
     return nearest
 
 

@@ -1,8 +1,8 @@
-"""What a sample of pairs tells about two encoded files: all that tuning needs, at any data size."""
+"""What a sample of pairs tells about the encoded files: all that tuning needs, at any data size."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import prod
+from math import comb, prod
 
 import numpy as np
 
@@ -39,6 +39,7 @@ class Bulk:
     pairs: Words
     probes: Rows
     probing_side: int
+    is_pooled: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +66,12 @@ class Gap:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Each histogram has BINS intervals of distance, and estimates how many pairs of A × B lie in each."""
+    """Each histogram has BINS intervals of distance, and estimates how many pairs lie in each.
 
-    sizes: tuple[int, ...]  # The records of each side.
+    The pairs are those of A × B or, with any other number of sources, those among all their records.
+    """
+
+    sizes: tuple[int, ...]  # The records of each source.
     words: int
     bits_set: float  # In an average record.
     least_union: int
@@ -83,8 +87,17 @@ class Survey:
     workers: int = 1
 
     @property
+    def is_pooled(self) -> bool:
+        return len(self.sizes) != 2
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """The records on each side of the search."""
+        return (sum(self.sizes),) * 2 if self.is_pooled else self.sizes
+
+    @property
     def all_pairs(self) -> int:
-        return prod(self.sizes)
+        return max(comb(sum(self.sizes), 2), 1) if self.is_pooled else prod(self.sizes)
 
     @cached_property
     def collision_rates(self) -> Floats:

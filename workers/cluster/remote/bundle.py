@@ -59,8 +59,9 @@ def describe(data: Data) -> tuple[list[NDArray[np.uint8]], dict[str, Any]]:
         }
         for each in data.plan.passes
     ]
+    a = add(data.a)
     return pieces, {
-        "filters": [add(data.a), add(data.b)],
+        "filters": [a, a if data.b is data.a else add(data.b)],
         "passes": passes,
         "metric": [np.asarray(value).tolist() for value in data.plan.metric],
         "max_pairs": int(data.plan.max_pairs),
