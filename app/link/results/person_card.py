@@ -17,6 +17,7 @@ from .outcome import Outcome
 from .pairs_tab import TOKEN_START
 
 MERGE_ANYWAY = "Merge anyway"
+WEAKLY_HELD = "Weak link"
 MOST_NAMED = 4
 WIDEST_CELL = 170
 NO_VALUES = "Where you hold no values, equal numbers in a column mean equal values."
@@ -143,6 +144,8 @@ class PersonCard(Card):
 
     def _columns(self, dossier: Dossier) -> list[TableColumn]:
         def whose(line: int) -> str:
+            if not dossier.owners[line] and dossier.roster.odd.is_weakly_held[dossier.rows[line]]:
+                return WEAKLY_HELD
             is_first = not line or dossier.owners[line] != dossier.owners[line - 1]
             return dossier.parties[dossier.owners[line]].why if is_first else ""
 

@@ -29,6 +29,7 @@ class OddPeople:
     is_large: Bools
     weak_part: Integers  # The rows of the smaller part that a weak link joins, or 0.
     repeats: dict[int, Integers]  # Their rows in each source that should have each person once.
+    is_weakly_held: Bools  # By pooled row: whether it is in such a smaller part.
 
     def __len__(self) -> int:
         return len(self.people)
@@ -60,14 +61,14 @@ def find_odd(
     pooled = np.concatenate(people)
     rows = np.bincount(pooled)
     usual, is_large, _ = _sizes(result, pooled)
-    weak_part = _weak_parts(result, selection, pooled)
+    weak_part, is_weakly_held = _weak_parts(result, selection, pooled)
     is_repeated = np.zeros(len(rows), bool)
     for side in once:
         is_repeated |= np.bincount(people[side], minlength=len(rows)) > 1
     odd = np.flatnonzero(is_large | is_repeated | (weak_part > 0))
     odd = odd[np.lexsort((-rows[odd], -weak_part[odd] * ~is_large[odd], ~is_repeated[odd], ~is_large[odd]))]
     repeats = {side: np.bincount(people[side], minlength=len(rows))[odd] for side in sorted(once)}
-    return OddPeople(odd, rows[odd], usual, is_large[odd], weak_part[odd], repeats)
+    return OddPeople(odd, rows[odd], usual, is_large[odd], weak_part[odd], repeats, is_weakly_held)
 
 
 def giant_warnings(result: LinkResult, people: Sequence[Rows]) -> tuple[str, ...]:
@@ -99,8 +100,11 @@ def _sizes(result: LinkResult, pooled: Rows) -> tuple[int, Bools, Bools]:
     return usual, is_large | is_giant, is_giant
 
 
-def _weak_parts(result: LinkResult, selection: Selection, pooled: Rows) -> Integers:
-    """By person: the smaller of two parts with a single weak link between them. A reviewed link is firm."""
+def _weak_parts(result: LinkResult, selection: Selection, pooled: Rows) -> tuple[Integers, Bools]:
+    """Of two parts with a single weak link between them, the smaller: its size by person, and its rows.
+
+    A reviewed link is firm.
+    """
     firm = max(selection.cutoff, FIRM_SCORE) if result.is_learned else selection.cutoff + DOUBTFUL_SIMILARITY
     parts = np.concatenate(join_people(result, replace(selection, cutoff=firm)))
     kept = result.kept(selection)
@@ -108,9 +112,10 @@ def _weak_parts(result: LinkResult, selection: Selection, pooled: Rows) -> Integ
     one, other = (rows[weak] for rows in result.linked_rows)
     ends = np.sort([parts[one], parts[other]], axis=0)
     _, between, links = np.unique(pack(*ends), return_inverse=True, return_counts=True)
-    smaller = np.bincount(parts)[ends].min(axis=0)
+    sizes = np.bincount(parts)[ends]
+    smaller, lesser = sizes.min(axis=0), np.where(sizes[0] < sizes[1], *ends)
     holds = (pooled[one] == pooled[other]) & (ends[0] != ends[1])
     holds &= (links[between] == 1) & (smaller >= LEAST_PART)
     weak_part = np.zeros(pooled.max(initial=-1) + 1, np.int64)
     np.maximum.at(weak_part, pooled[one[holds]], smaller[holds])
-    return weak_part
+    return weak_part, np.isin(parts, lesser[holds], kind="table")

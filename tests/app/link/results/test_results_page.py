@@ -52,28 +52,6 @@ def view(tab):
 
 
 @pytest.fixture
-def turn_to(settle):
-    def turn(view, part):
-        view.tabs.setCurrentWidget(part)
-        settle()
-        QApplication.processEvents()
-        return part.content
-
-    return turn
-
-
-@pytest.fixture
-def export(prompts, settle, turn_to):
-    def write(tab, folder, *answers):
-        turn_to(tab.page.view, tab.page.view.export)
-        prompts.answer(folder, *answers)
-        tab.next.click()
-        settle()
-
-    return write
-
-
-@pytest.fixture
 def unit_model(linked, pool, monitor, tmp_path):
     both, model = linked(), UnitModel()
     paths = tmp_path / "a.vmenc", tmp_path / "b.vmenc"

@@ -101,6 +101,8 @@ def test_a_weak_link_is_no_longer_odd_once_it_is_decided_or_backed_by_another():
     links = [(0, 3, 9), (1, 4, 9), (1, 5, 9), (0, 4, 1)]
     result, whole = result_of([3, 3], links), (0, 1, 3, 4, 5)
     assert odd_of(result) == {whole: "One weak link joins 2 of the 5 rows to the others."}
+    odd = find_odd(result, Selection(0), join_people(result, Selection(0)), ())
+    assert np.flatnonzero(odd.is_weakly_held).tolist() == [0, 3]
     for selection in (
         Selection(2),
         Selection(0, accepted=frozenset({3})),

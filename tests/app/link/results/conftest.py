@@ -1,0 +1,24 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+
+@pytest.fixture
+def turn_to(settle):
+    def turn(view, part):
+        view.tabs.setCurrentWidget(part)
+        settle()
+        QApplication.processEvents()
+        return part.content
+
+    return turn
+
+
+@pytest.fixture
+def export(prompts, settle, turn_to):
+    def write(tab, folder, *answers):
+        turn_to(tab.page.view, tab.page.view.export)
+        prompts.answer(folder, *answers)
+        tab.next.click()
+        settle()
+
+    return write
