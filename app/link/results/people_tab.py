@@ -33,6 +33,7 @@ class PeopleTab(Tab):
         super().__init__(context, outcome)
         self.listed: Integers = np.empty(0, np.int64)
         self._listing, self._is_wanted = context.task(self), True
+        self._return_to: int | None = None
         self.which = QComboBox()
         self.which.setAccessibleName("Which people to list")
         self.which.addItems(list(LISTS))
@@ -44,8 +45,8 @@ class PeopleTab(Tab):
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.table.fill_column = 0
         self.card = PersonCard(context, outcome)
-        self.which.currentIndexChanged.connect(self.enter)
-        self.search.textChanged.connect(self.enter)
+        self.which.currentIndexChanged.connect(self._ask_anew)
+        self.search.textChanged.connect(self._ask_anew)
         self.table.selectionModel().currentRowChanged.connect(self._show_chosen)
         self.card.undone.connect(self.go_to)
         undo = QShortcut(QKeySequence.StandardKey.Undo, self)
@@ -59,7 +60,11 @@ class PeopleTab(Tab):
         self.body.addLayout(layout)
 
     def enter(self) -> None:
-        self._is_wanted = True
+        self._is_wanted, self._return_to = True, self._chosen
+        self.draw()
+
+    def _ask_anew(self) -> None:
+        self._is_wanted, self._return_to = True, None
         self.draw()
 
     def draw(self) -> None:
@@ -72,13 +77,20 @@ class PeopleTab(Tab):
 
     def go_to(self, pooled_row: int) -> None:
         """Choose this row's person, who is added to the list if need be."""
-        assert self.outcome.roster
-        people = self.outcome.roster.people
-        places = np.flatnonzero(people[self.listed] == people[pooled_row])
-        if len(places):
-            self.table.selectRow(int(places[0]))
-        else:
+        if self._place_of(pooled_row) is None:
             self._show(np.insert(self.listed, 0, pooled_row))
+        self.table.selectRow(self._place_of(pooled_row) or 0)
+
+    def _place_of(self, pooled_row: int | None) -> int | None:
+        if pooled_row is None or not self.outcome.roster:
+            return None
+        people = self.outcome.roster.people
+        return next(iter(np.flatnonzero(people[self.listed] == people[pooled_row]).tolist()), None)
+
+    @property
+    def _chosen(self) -> int | None:
+        place = self.table.current_row()
+        return None if place is None else int(self.listed[place])
 
     def _list(self, roster: Roster) -> None:
         text, values, encoded = self.search.text().strip(), self.outcome.held, self.outcome.encoded
@@ -112,12 +124,8 @@ class PeopleTab(Tab):
         for section in (1, 2):
             self.table.setColumnWidth(section, self.fontMetrics().horizontalAdvance("0,000") + 14)
         self.count.setText(f"{len(listed):,}")
-        self._select_first()
-
-    def _select_first(self) -> None:
-        self.table.selectRow(0)
+        self.table.selectRow(self._place_of(self._return_to) or 0)
         self._show_chosen()
 
     def _show_chosen(self) -> None:
-        place = self.table.current_row()
-        self.card.show_person(None if place is None else int(self.listed[place]))
+        self.card.show_person(self._chosen)

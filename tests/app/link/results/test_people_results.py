@@ -21,8 +21,8 @@ from veilmatch.workers.pool.monitor import Monitor
 from .test_results_page import cells, number, pairs_in, rows_of
 
 NAMES = ("hospital", "deaths", "A & E")
-ZED = "Ottoline,<i>Zed</i>,1901-02-03,9 Odd St,99999"
-YEW = "Barnaby,Yew,1902-04-05,7 Even Rd,88888"
+ZED = "Ottoline,<i>Zed</i>,Oddtown,99999"
+YEW = "Barnaby,Yew,Eventon,88888"
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_a_split_and_a_merge_reach_the_figures_and_exports_and_can_be_undone(
     before, headline = bars(turn_to(view, view.overlap).files), number(view.summary.links)
     people = turn_to(view, view.people)
     card = people.card
-    find(people, "ottoline 9 odd", settle)
+    find(people, "ottoline oddt", settle)
     zed = [("hospital", "again-zed"), *((name, "zed") for name in NAMES[:count])]
     assert (lines(card), len(people.listed)) == (zed, 1)
     assert "<i>Zed</i>" in cells(card.table, 4)
@@ -183,7 +183,7 @@ def test_the_picture_the_figures_and_the_truth_agree_with_the_export(
     tab = show_step(pooled(count), "Results")
     view = tab.page.view
     total = number(view.summary.links)
-    for cutoff in np.quantile(tab.model.result.links.score, [0.2, 0.3, 0.5]):
+    for cutoff in np.quantile(tab.model.result.links.score[tab.model.linkage.kept], [0.2, 0.3, 0.5]):
         view.outcome.set_cutoff(float(cutoff))
     tab.page.drop([tab.model.files[0].path.with_name("true_people.csv")])
     settle()
