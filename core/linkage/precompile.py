@@ -10,6 +10,7 @@ from .encoding.encodings import DEFAULT_ENCODING
 from .encoding.settings import Field, FieldSettings
 from .fields.kinds import Kind
 from .grouping.candidates import candidate_pairs
+from .grouping.group_odds import Members, first_odds
 from .options import LinkOptions
 from .scoring.deciding import decide_by_weights
 from .scoring.frequencies import count_values
@@ -40,6 +41,7 @@ def _search() -> None:
     filters, rows = padded(np.ones((2, _SETTINGS.words), np.uint64)), np.arange(2, dtype=np.int32)
     [keys] = fast.block_keys(filters, rows, Pass(rows, rows, rows, 1, 1, 0), range(1))
     fast.form_blocks(keys, rows, keys, rows)
+    fast.blocks_within(keys, rows)
     metric = Metric(_SETTINGS.word_bounds, 1)
     sampling.distances(
         filters, filters, fast.compare_blocks(filters, filters, Blocks.single(rows, rows), metric, 4), metric
@@ -53,3 +55,4 @@ def _decide() -> None:
     decide_by_weights(sides, (records, records), np.zeros(1, np.uint64), LinkOptions(), _TUNING)
     candidate_pairs(side, count_values(sides), equal_only=False)
     take_disjoint(encoded.owners, encoded.owners)
+    first_odds(1, np.zeros(2, bool)).points(Members(side.starts, side.members), side.members, side.members)

@@ -103,6 +103,7 @@ def link(
 ) -> Linkage:
     """Find the pairs within ϑ, here or through `searcher`, then score them and choose the links."""
     encoded, settings, options = request.encoded, request.inputs.settings, request.options
+    names = [source.path.name for source in request.inputs.sources]
     with ExitStack() as stack:
         shared = None if request.survey else stack.enter_context(_share(request))
         surveyed = request.survey or survey(request, pool, monitor, shared)
@@ -125,14 +126,14 @@ def link(
         seconds = time.perf_counter() - started
         monitor.report(SCORING)
         pairs = original_pairs(found.pairs, surveyed)
-        once = [source.once for source in request.inputs.sources]
+        once = tuple(source.once for source in request.inputs.sources)
         short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
-        decide = partial(tasks.decide, shared, settings, request.records, short_forms, once)
+        decide = partial(tasks.decide, shared, settings, request.records, short_forms, names, once)
         decided = pool.call(decide, pairs, options, tuned.tuning, monitor=monitor)
     # Where the settings are too narrow, the other notices would blame the data.
     notices = [tuned.warning] if tuned.warning else list(decided.notices)
     notices += [NOTHING_FOUND] * (not notices and not len(decided.links))
-    notices[:0] = one_sided_fields(encoded, [source.path.name for source in request.inputs.sources])
+    notices[:0] = one_sided_fields(encoded, names)
     notices += [MIXED_RELEASES] * (len({own.settings.cleaning for own in encoded}) > 1)
     decided, people = decided._replace(notices=tuple(notices)), tuple(own.person_of_row for own in encoded)
     result = LinkResult(options, tuned.tuning, found.comparisons, len(pairs), seconds, people, *decided)

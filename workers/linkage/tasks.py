@@ -49,22 +49,24 @@ def decide(
     settings: FieldSettings,
     records: Sequence[Records],
     short_forms: Words,
-    once: Sequence[bool],
+    names: Sequence[str],
+    once: tuple[bool, ...],
     pairs: Words,
     options: LinkOptions,
     tuning: Tuning,
 ) -> Decided:
-    from ...core.linkage.grouping.pooling import Pool, group_pool
+    from ...core.linkage.grouping.pool import Pool
+    from ...core.linkage.grouping.pooling import GROUPERS
     from ...core.linkage.scoring.sides import Side, Sides
 
     with shared.opened() as filters:
         if shared.is_pooled:
-            pool = Pool.of(filters[0], records, once, settings, short_forms)
-            return group_pool(pool, pairs, options, tuning)
+            pool = Pool.of(filters[0], records, settings, short_forms, names, once)
+            return GROUPERS[options.rule](pool, pairs, options, tuning)
         # B's filters may be followed by a copy with the names swapped.
         a, b = (Side.of(own[: len(r.owners)], r.owners) for own, r in zip(filters, records, strict=True))
         return RULES[options.rule].decider()(
-            Sides(a, b, settings, short_forms), records, pairs, options, tuning
+            Sides(a, b, settings, short_forms, once), records, pairs, options, tuning
         )
 
 

@@ -1,97 +1,141 @@
 """The evidence that two groups are one person: from their fields, or from their distance alone."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Rows, Words
+from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
 from ..scoring.belief_propagation import MOST_POINTS
 from ..scoring.fitting import Model
-from ..scoring.frequencies import Frequencies, count_values
-from ..scoring.patterns import describe
+from ..scoring.frequencies import NO_VALUE, Frequencies
+from ..scoring.patterns import as_patterns
 from ..scoring.sides import Sides, by_owner
 from ..scoring.similarity import compare_fields
+from ..scoring.weights import weigh_fields
 from ..search.plan import Metric, pack, unpack
 from .group_odds import GroupOdds, Members
-from .merging import Evidence
 
+HOPELESS = -12.0  # A pair that scores less is dropped.
 PAIRS_PER_STEP = 50_000
-LEAST_ODDS = 2.0**-100
+UNSUPPORTED_ODDS = 0.25  # What a pair of values counts for if it is less alike than the best.
+PER_DOUBLING = 0.7  # Differing costs this share more whenever both groups have twice the values.
 
 
-@dataclass
-class GroupJudge(ABC):
+class Evidence(NamedTuple):
+    """By pair of groups. `score` is log2 of the odds that they are one person; the rest are by field too."""
+
+    score: Floats
+    percent: Bytes
+    swapped: Bools
+    points: Singles
+
+    @classmethod
+    def join(cls, parts: Sequence["Evidence"]) -> "Evidence":
+        return cls._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, places: Integers) -> "Evidence":
+        return Evidence._make(array.take(places, axis=0) for array in self)
+
+
+Weighed = tuple[Integers, Evidence]  # The places of the pairs that are not hopeless, and their evidence.
+Weigher = Callable[[Words, Floats], Weighed]  # Given pairs, and their scores before any value is compared.
+
+
+@dataclass(frozen=True, eq=False)
+class Judge(ABC):
     """`start` are the people before any merge, and `sources` has the source of each."""
 
     start: Sides
     sources: Rows
-    flat: GroupOdds
+    odds: GroupOdds
 
-    def __post_init__(self) -> None:
-        self.odds = self.flat
-
-    def weigh(self, groups: Rows, pairs: Words) -> Evidence:
+    def weigh(self, groups: Rows, pairs: Words) -> Weighed:
+        """`groups` has each person's. In a pair, `len(groups) + i` stands for person i alone."""
         # Few groups are still in question, so only those are laid out.
-        is_wanted = np.zeros(len(groups), bool)
+        is_wanted = np.zeros(2 * len(groups), bool)
         for ends in unpack(pairs):
             is_wanted[ends] = True
         numbers = is_wanted.cumsum(dtype=np.int32) - np.int32(1)
-        people = np.flatnonzero(is_wanted[groups])
-        starts, order = by_owner(numbers[groups[people]])
-        members = Members(starts, self.sources[people[order]])
-        side = self.start.a.gathered(people[order], starts)
-        weigh = partial(self._weigh_step, replace(self.start, a=side, b=side), members)
-        renamed = pack(*(numbers[ends] for ends in unpack(pairs)))
-        with ThreadPoolExecutor(2) as threads:  # The other workers are as a rule idle by now.
-            parts = threads.map(weigh, np.array_split(renamed, len(pairs) // PAIRS_PER_STEP + 1))
-            return Evidence._make(map(np.concatenate, zip(*parts, strict=True)))
+        grouped, alone = np.flatnonzero(is_wanted[groups]), np.flatnonzero(is_wanted[len(groups) :])
+        starts, order = by_owner(numbers[np.concatenate([groups[grouped], len(groups) + alone])])
+        people = np.concatenate([grouped, alone])[order]
+        members, side = Members(starts, self.sources[people]), self.start.a.gathered(people, starts)
+        weigher = self._weigher(replace(self.start, a=side, b=side))
 
-    def _weigh_step(self, sides: Sides, members: Members, pairs: Words) -> Evidence:
-        return self.evidence(sides, pairs, self.odds.points(members, *unpack(pairs)))
+        def weigh_step(start: int) -> Weighed:
+            one, other = (numbers[ends] for ends in unpack(pairs[start : start + PAIRS_PER_STEP]))
+            places, evidence = weigher(pack(one, other), self.odds.points(members, one, other))
+            return start + places, evidence
+
+        with ThreadPoolExecutor(2) as threads:  # The other workers are as a rule idle by now.
+            places, parts = zip(
+                *threads.map(weigh_step, range(0, len(pairs) + 1, PAIRS_PER_STEP)), strict=True
+            )
+        return np.concatenate(places), Evidence.join(parts)
 
     @abstractmethod
-    def evidence(self, sides: Sides, pairs: Words, prior: Floats) -> Evidence:
-        """`prior` is each pair's score before its values are compared."""
+    def _weigher(self, sides: Sides) -> Weigher: ...
 
 
-@dataclass
-class ByFields(GroupJudge):
-    """A pair with more than `most_odds_of_kin` is never merged."""
+@dataclass(frozen=True, eq=False)
+class ByFields(Judge):
+    """Each field counts on the groups' best pair of values, as far as their other values bear it out.
+
+    A pair with more than `most_odds_of_kin` gets even odds at best.
+    """
 
     model: Model
     frequencies: Frequencies
     most_odds_of_kin: float = np.inf
 
-    def learn(self, groups: Rows) -> None:
-        is_named = groups == np.arange(len(groups))
-        starts, people = by_owner((is_named.cumsum(dtype=np.int32) - np.int32(1))[groups])
-        side = self.start.a.gathered(people, starts)
-        self.frequencies = count_values(replace(self.start, a=side, b=side), [self.frequencies.values[0]])
+    def _weigher(self, sides: Sides) -> Weigher:
+        is_filled = self.frequencies.values[0].take(sides.a.members, axis=1) != NO_VALUE
+        filled = np.add.reduceat(is_filled, sides.a.starts[:-1], axis=1, dtype=np.int32).T
 
-    def evidence(self, sides: Sides, pairs: Words, prior: Floats) -> Evidence:
-        patterns = describe(sides, self.frequencies, pairs)
-        scored = self.model.score(patterns)
-        lost = np.log2(
-            patterns.support + (1 - patterns.support) * np.exp2(-np.maximum(scored.field_points, 0) - 2)
-        )
-        prior = prior + (lost * (scored.field_points > 0)).sum(axis=1)
-        odds = scored.odds(np.exp2(np.minimum(scored.points + prior, MOST_POINTS)))
-        odds = np.where(scored.other_odds > self.most_odds_of_kin, np.minimum(odds, 1), odds)
-        return Evidence(np.log2(odds + LEAST_ODDS), patterns.percent, patterns.swapped, scored.field_points)
+        def weigh(pairs: Words, prior: Floats) -> Weighed:
+            compared = compare_fields(sides, pairs)
+            patterns = as_patterns(sides, self.frequencies, pairs, compared)
+            points, by_field = weigh_fields(patterns, self.model.weights)
+            places = np.flatnonzero(points + prior >= HOPELESS)
+            scored = self.model.with_kin(patterns.take(places), points[places], by_field[places])
+            depth = np.minimum(*(filled[ends] for ends in unpack(pairs[places])))
+            lost = _lost_points(scored.field_points, compared.support[places], depth)
+            total = scored.points + prior[places] - lost.sum(axis=1)
+            odds = scored.odds(np.exp2(np.clip(total, -MOST_POINTS, MOST_POINTS)))
+            odds = np.where(scored.other_odds > self.most_odds_of_kin, np.minimum(odds, 1), odds)
+            kept = np.flatnonzero(odds >= 2**HOPELESS)
+            places = places[kept]
+            by_field = (scored.field_points - lost)[kept]
+            return places, Evidence(
+                np.log2(odds[kept]), patterns.percent[places], patterns.swapped[places], by_field
+            )
+
+        return weigh
 
 
-@dataclass
-class ByDistance(GroupJudge):
+def _lost_points(points: Singles, support: Singles, depth: Rows) -> Singles:
+    """Among many values, two are alike more often by chance, and all differ less often by error."""
+    by_chance = -np.log2(support + (1 - support) * UNSUPPORTED_ODDS * np.exp2(-np.maximum(points, 0)))
+    by_error = -points * PER_DOUBLING * np.log2(np.maximum(depth, 1), dtype=np.float32)
+    return np.asarray(np.where(points > 0, by_chance, by_error))
+
+
+@dataclass(frozen=True, eq=False)
+class ByDistance(Judge):
     """On the mean distance between the groups' records, since the least would let chains grow."""
 
     points_at: Callable[[Floats], Floats]
 
-    def evidence(self, sides: Sides, pairs: Words, prior: Floats) -> Evidence:
-        points = self.points_at(sides.mean_distance(pairs, Metric(sides.settings.word_bounds, 1)))
-        percent, swapped, *_ = compare_fields(sides, pairs)
-        by_field = np.repeat(points[:, None] / percent.shape[1], percent.shape[1], axis=1)
-        return Evidence(points + prior, percent, swapped, by_field.astype(np.float32))
+    def _weigher(self, sides: Sides) -> Weigher:
+        def weigh(pairs: Words, prior: Floats) -> Weighed:
+            points = self.points_at(sides.mean_distance(pairs, Metric(sides.settings.word_bounds, 1)))
+            places = np.flatnonzero(points + prior >= HOPELESS)
+            percent, swapped, *_ = compare_fields(sides, pairs[places])
+            by_field = np.repeat(points[places, None] / percent.shape[1], percent.shape[1], axis=1)
+            return places, Evidence((points + prior)[places], percent, swapped, by_field.astype(np.float32))
+
+        return weigh

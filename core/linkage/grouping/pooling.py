@@ -1,110 +1,137 @@
-"""Finding the people of one source, or of three and more: all are pooled, and merged group by group."""
+"""Finding the people of a pool: a model is fitted to its pairs, and then they merge group by group."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Bools, Integers, Rows, Words
-from ..encoding.encoded import Records, pooled
-from ..encoding.settings import FieldSettings
-from ..options import Balance, LinkOptions
-from ..scoring.cutoffs import choose_cutoffs
+from ...arrays import Floats, Rows, Words
+from ..options import Balance, LinkOptions, RuleName
+from ..scoring import checks
+from ..scoring.cutoffs import choose_cutoffs, expected_true_links
 from ..scoring.deciding import LOWEST_SCORE, field_weights, rounded
 from ..scoring.fitting import fit_within
-from ..scoring.frequencies import count_values
-from ..scoring.result import NO_RIVAL, Decided, Links, RowLinks, probability_of
-from ..scoring.sides import Side, Sides
-from ..search.plan import Metric, distinct, unordered, unpack
+from ..scoring.frequencies import Frequencies, count_values
+from ..scoring.result import Decided, Links, RowLinks, probability_of
+from ..scoring.whole_record import MIDPOINTS, fit_distances
+from ..search.plan import distinct, pack, unpack
+from ..tuning.blanks import lenient_metric
 from ..tuning.choosing import Tuning
+from ..tuning.sampling import shuffled_rows
 from .candidates import candidate_pairs
-from .group_odds import flat_odds, repeat_points
-from .judges import ByFields
+from .group_odds import first_odds
+from .judges import ByDistance, ByFields, Judge
 from .merging import Merger, Merges
+from .pool import Pool
+from .pool_checks import check_pool
 
-BARS = (10.0, 5.0, 2.0, 0.0, -2.0, -4.0)
-
-
-@dataclass(frozen=True, eq=False)
-class Pool:
-    """The people of all sources as one side. `sources` has the source of each, and `once` is by source."""
-
-    sides: Sides
-    records: Records
-    starts: Integers  # Of each source's rows.
-    sources: Rows
-    once: Bools
-
-    @classmethod
-    def of(
-        cls,
-        filters: Words,
-        records: Sequence[Records],
-        once: Sequence[bool],
-        settings: FieldSettings,
-        short_forms: Words,
-    ) -> "Pool":
-        together = pooled(records)
-        side = Side.of(filters[: len(together.owners)], together.owners)
-        sources = np.repeat(
-            np.arange(len(records), dtype=np.int32), [own.owners.max() + 1 for own in records]
-        )
-        starts = np.cumsum([0, *(len(own.of_row) for own in records)])
-        return cls(Sides(side, side, settings, short_forms), together, starts, sources, np.array(once))
+FIRM_BARS, LATER_BARS, DOUBTFUL_BARS = (8.0, 4.0, 2.0), (2.0, 0.0), (-2.0, -4.0)
+LEAST_CLAIM = -3.0
+POINTS_PER_DISTANCE, PAPER_BARS = 100.0, (40.0, 30.0, 20.0, 10.0, 5.0, 0.0)
 
 
-def group_pool(pool: Pool, retrieved: Words, options: LinkOptions, tuning: Tuning) -> Decided:
-    """`retrieved` are the pairs of records within ϑ."""
-    sides = pool.sides
-    frequencies = count_values(sides)
-    near = unordered(*(pool.records.owners[ends] for ends in unpack(retrieved)))
-    pairs = distinct(np.concatenate([near, candidate_pairs(sides.a, frequencies, equal_only=False)]))
-    model = fit_within(sides, frequencies, pairs, options.seed)
-    judge = ByFields(
-        sides, pool.sources, flat_odds(model.prior.odds, np.zeros(len(pool.once))), model, frequencies
-    )
-    alone = np.arange(sides.a.size, dtype=np.int32)
-    evidence = judge.weigh(alone, pairs)
-    ends = tuple(pool.sources[own] for own in unpack(pairs))
-    repeats = repeat_points(ends, probability_of(evidence.score), np.bincount(pool.sources), pool.once)
-    judge.odds = judge.flat = flat_odds(model.prior.odds, repeats)
-    again = np.flatnonzero((ends[0] == ends[1]) & (evidence.score > -14))
-    evidence.score[again] = judge.weigh(alone, pairs[again]).score
-    merger = Merger(judge, sides.a.size, pairs, evidence)
-    for bar in BARS:
+def group_by_distance(pool: Pool, retrieved: Words, options: LinkOptions, tuning: Tuning) -> Decided:
+    """The paper's rule, for groups: they merge while their records' mean distance is within ϑ."""
+
+    def points_at(distance: Floats) -> Floats:
+        return np.round((tuning.threshold - distance) * POINTS_PER_DISTANCE, 6)
+
+    judge = ByDistance(pool.sides, pool.sources, first_odds(1, pool.once), points_at)
+    merger = Merger(judge, pool.owners(retrieved))
+    merger.merge_down_to(*PAPER_BARS)
+    pairs, evidence = merger.merges
+    similarity = 1 - tuning.threshold + evidence.score / POINTS_PER_DISTANCE
+    links = pool.links(Merges(pairs, evidence._replace(score=similarity, points=0 * evidence.points)))
+    cutoff = float(links.score.min(initial=1 - tuning.threshold))
+    return Decided(links, _row_links(links), dict.fromkeys(Balance, cutoff))
+
+
+def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning: Tuning) -> Decided:
+    """`retrieved` are the pairs of records within ϑ. Pairs that share two rare values are added to them."""
+    sides, frequencies = pool.sides, count_values(pool.sides)
+    keyed = candidate_pairs(sides.a, frequencies, equal_only=False)
+    pairs = distinct(np.concatenate([pool.owners(retrieved), keyed]))
+    judge, converged = _fitted(pool, frequencies, pairs, options.seed)
+
+    merger = Merger(judge, pairs)
+    ends = tuple(pool.sources[own] for own in unpack(merger.hopeful))
+    odds = judge.odds.with_repeats(ends, probability_of(merger.first_scores), pool.people)
+    if not np.array_equal(odds.repeats, judge.odds.repeats):
+        merger.reconsider(replace(judge, odds=odds))
+    merger.merge_down_to(*FIRM_BARS)
+    for bar in LATER_BARS:
+        merger.reconsider(replace(judge, odds=odds.with_sizes(merger.groups, pool.people)))
         merger.merge_down_to(bar)
-        if bar > 0:
-            merger.reconsider()
+    groups, contested = merger.groups, _with_rivals(merger)
+    merger.merge_down_to(*DOUBTFUL_BARS)
     merger.merge_down_to(LOWEST_SCORE, rounds=1)
-    links = _links(pool, pairs, merger.merges)
-    expected = float(probability_of(links.score).sum())
+    merges = merger.merges
+    merges.evidence.score[: len(contested)] = contested
+    links = pool.links(
+        merges._replace(evidence=merges.evidence._replace(score=rounded(merges.evidence.score)))
+    )
+
+    expected = float(probability_of(links.score).sum()) + _unseen(pool, groups, pairs, keyed, tuning)
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
-    row_links = RowLinks(np.arange(len(links), dtype=np.int32), links.rows, links.distance)
-    return Decided(links, row_links, cutoffs, expected, field_weights(links, count, sides.settings))
+    notices, denied = check_pool(pool, frequencies, groups, links, count, expected)
+    notices += [checks.NOT_CONVERGED] * (not converged)
+    weights = field_weights(links, count, sides.settings)
+    return Decided(links, _row_links(links), cutoffs, expected + denied, weights, tuple(notices))
 
 
-def _links(pool: Pool, pairs: Words, merges: Merges) -> Links:
-    order = np.argsort(-rounded(merges.evidence.score), kind="stable")
-    people, evidence = pairs[merges.origins[order]], merges.evidence.take(order)
-    distance, closest = pool.sides.closest(people, Metric(pool.sides.settings.word_bounds, 1))
-    of_row, owners = pool.records.of_row, pool.records.owners
-    # A variant has no row of its own, so its person's first stands for it.
-    row_of, rows = np.empty(pool.sides.a.size, np.int32), np.arange(len(of_row), dtype=np.int32)[::-1]
-    row_of[owners[of_row[rows]]] = rows
-    row_of = row_of[owners]
-    row_of[of_row[rows]] = rows
-    sources = [pool.sources[own] for own in unpack(people)]
-    ends = zip(unpack(closest), sources, strict=True)
-    return Links(
-        tuple((row_of[records] - pool.starts[own]).astype(np.int32) for records, own in ends),
-        distance.astype(np.float32),
-        rounded(evidence.score).astype(np.float32),
-        np.zeros(len(order), bool),
-        evidence.percent,
-        evidence.swapped,
-        evidence.points.astype(np.float16),
-        np.full((len(order), 2), NO_RIVAL, np.int32),
-        np.ones(len(order), bool),
-        np.column_stack(sources),
-    )
+GROUPERS = {RuleName.LEARNED: group_by_weights, RuleName.JACCARD: group_by_distance}
+
+
+def _fitted(pool: Pool, frequencies: Frequencies, pairs: Words, seed: int) -> tuple[Judge, bool]:
+    """The judge, and whether its fit settled."""
+    sides = pool.sides
+    if sides.settings.encoding.keeps_fields_apart:
+        model = fit_within(sides, frequencies, pairs, seed)
+        odds = first_odds(model.prior.odds, pool.once)
+        return ByFields(sides, pool.sources, odds, model, frequencies), model.converged
+
+    # Distances are learned between two files: the largest sources, or else random halves.
+    if len(pool.people) > 1:
+        parts = [np.flatnonzero(pool.sources == own) for own in np.argsort(-pool.people, kind="stable")[:2]]
+    else:
+        shuffled = shuffled_rows(sides.a.size, seed).astype(np.int64)
+        parts = [np.sort(shuffled[: -(-len(shuffled) // 2)]), np.sort(shuffled[len(shuffled) // 2 :])]
+    places = np.full((2, sides.a.size), -1, np.int32)
+    for own, part in zip(places, parts, strict=True):
+        own[part] = np.arange(len(part))
+    lower, higher = unpack(pairs)
+    a, b = places[0, np.concatenate([lower, higher])], places[1, np.concatenate([higher, lower])]
+    between = distinct(pack(a, b)[(a >= 0) & (b >= 0)])
+    curve = fit_distances(pool.parted(*parts), between, seed)[0]
+
+    def points_at(distance: Floats) -> Floats:
+        return np.asarray(np.interp(distance, MIDPOINTS, curve.points_by_distance))
+
+    odds = first_odds(min(curve.prior.odds, 1 / len(parts[0])), pool.once)
+    return ByDistance(sides, pool.sources, odds, points_at), curve.converged
+
+
+def _with_rivals(merger: Merger) -> Floats:
+    """The merges' scores, where a person who hangs on one merge may as well belong to another group."""
+    groups, (pairs, evidence) = merger.groups, merger.merges
+    is_leaf = np.bincount(np.concatenate(unpack(pairs)), minlength=len(groups)) == 1
+    one, other = unpack(merger.hopeful[merger.first_scores >= LEAST_CLAIM])
+    people, claiming = np.concatenate([one, other]), groups[np.concatenate([other, one])]
+    claims = distinct(pack(len(groups) + people, claiming)[is_leaf[people] & (groups[people] != claiming)])
+    places, weighed = merger.judge.weigh(groups, claims)
+    rival_odds = np.bincount(unpack(claims[places])[0] - len(groups), np.exp2(weighed.score), len(groups))
+    return np.asarray(evidence.score - np.log2(1 + sum(rival_odds[ends] for ends in unpack(pairs))))
+
+
+def _unseen(pool: Pool, groups: Rows, pairs: Words, keyed: Words, tuning: Tuning) -> float:
+    """The links that the search missed, judged by those that it only just found: by a person's one pair."""
+    inside = pairs[np.equal(*(groups[ends] for ends in unpack(pairs)))]
+    ways = np.bincount(np.concatenate(unpack(inside)), minlength=len(groups))
+    lone = inside[np.minimum(*(ways[ends] for ends in unpack(inside))) == 1]
+    lone, filters = lone[~np.isin(lone, keyed, assume_unique=True)], pool.sides.a.filters
+    distance, _ = pool.sides.closest(lone, lenient_metric(filters, filters, pool.sides.settings))
+    return expected_true_links(np.ones(len(lone)), distance, tuning) - len(lone)
+
+
+def _row_links(links: Links) -> RowLinks:
+    return RowLinks(np.arange(len(links), dtype=np.int32), links.rows, links.distance)

@@ -1,6 +1,5 @@
 """Grouping one file's rows into people: by their person number, then by linking the file with itself."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,20 +9,19 @@ from ..encoding.encoded import Encoded
 from ..encoding.numbering import number_distinct
 from ..fields.meanings import BIRTHS, ORDINALS, PERSON_NAMES, PERSON_NUMBERS, Meaning
 from ..fields.person_numbers import NO_NUMBER
-from ..scoring.fitting import Fitted, fit
-from ..scoring.frequencies import NO_VALUE, Frequencies, count_values, joint_values, number_values
-from ..scoring.matching import take_disjoint
-from ..scoring.patterns import describe
+from ..scoring.fitting import fit_within
+from ..scoring.frequencies import NO_VALUE, count_values, joint_values, number_values
 from ..scoring.sides import Side, Sides
 from ..scoring.similarity import compare_fields
-from ..search.plan import distinct, pack, unpack
+from ..search.plan import pack, unpack
 from .candidates import are_beyond_chance, candidate_pairs
+from .group_odds import first_odds
+from .judges import ByFields
+from .merging import Merger
 
-LEAST_ODDS = 2.0  # Of two groups being one person, for them to be merged.
+BARS = (8.0, 4.0, 1.0)  # Two groups merge at odds of two to one, or more.
 MOST_ODDS_OF_KIN = 0.1  # Nobody reviews these merges, so a pair that may be relatives stays apart.
-HOPELESS_ODDS = 2.0**-10
 MOST_EQUAL_ROWS = 200
-MOST_ROUNDS = 100
 MOST_PERCENT_OF_STRANGERS = 55
 LEAST_FIRM_FIELDS = 2
 SEED = 0  # A custodian's grouping is made before the linkage has a seed.
@@ -102,32 +100,11 @@ def _merge(sides: Sides, values: Rows) -> Rows:
         return groups
     if not sides.settings.encoding.keeps_fields_apart:
         return _joined(groups, pairs)
-    return _merge_in_rounds(sides, frequencies, fit(sides, frequencies, pairs, SEED))
-
-
-def _merge_in_rounds(sides: Sides, frequencies: Frequencies, fitted: Fitted) -> Rows:
-    """Groups merge two at a time and are then weighed anew as wholes, so that no row bridges two people."""
-    model, pairs, patterns = fitted
-    start, groups = sides.a, np.arange(sides.a.size, dtype=np.int32)
-    for _ in range(MOST_ROUNDS):
-        scored = model.score(patterns)
-        odds = scored.odds(model.against_strangers(sides, pairs, scored.points))
-        likely = np.flatnonzero((odds >= LEAST_ODDS) & (scored.other_odds <= MOST_ODDS_OF_KIN))
-        if not len(likely):
-            break
-        likely = likely[np.argsort(-np.round(np.log2(odds[likely]), 3), kind="stable")]
-        merged = _joined(
-            np.arange(sides.a.size, dtype=np.int32), pairs[likely][take_disjoint(*unpack(pairs[likely]))]
-        )
-        groups = merged[groups]
-        one, other = (merged[people] for people in unpack(pairs[odds >= HOPELESS_ODDS]))
-        pairs = distinct(pack(np.minimum(one, other), np.maximum(one, other))[one != other])
-        if not len(pairs):
-            break
-        side = Side.of(start.filters, groups[start.owners], start.members)
-        sides = replace(sides, a=side, b=side)
-        patterns = describe(sides, count_values(sides, [frequencies.values[0]]), pairs)
-    return groups
+    model, one_source = fit_within(sides, frequencies, pairs, SEED), np.zeros(sides.a.size, np.int32)
+    odds = first_odds(model.prior.odds, np.zeros(1, bool))
+    merger = Merger(ByFields(sides, one_source, odds, model, frequencies, MOST_ODDS_OF_KIN), pairs)
+    merger.merge_down_to(*BARS)
+    return _renumbered(merger.groups)
 
 
 def _joined(groups: Rows, pairs: Words) -> Rows:

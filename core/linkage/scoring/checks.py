@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Rows, Words
+from ...arrays import Bools, Bytes, Floats, Integers, Rows, Words
 from ...tables.problems import counted, listed
 from ..encoding.numbering import number_distinct
 from ..fields.meanings import BIRTHS, PERSON_NAMES, Meaning
@@ -112,8 +112,9 @@ def _agreements(sides: Sides, frequencies: Frequencies, fields: list[int]) -> Ag
 
 def _held(side: Side, values: Rows) -> tuple[Words, Rows]:
     """The joint value and the owner of each record that has most of these fields."""
-    is_filled = (2 * np.count_nonzero(values != NO_VALUE, axis=0) > len(values))[side.members]
-    return joint_values(values)[side.members[is_filled]], side.owners[is_filled]
+    values = values.take(side.members, axis=1)
+    is_filled = 2 * np.count_nonzero(values != NO_VALUE, axis=0) > len(values)
+    return joint_values(values)[is_filled], side.owners[is_filled]
 
 
 def contradiction(agreements: Agreements) -> str:
@@ -125,12 +126,17 @@ def contradiction(agreements: Agreements) -> str:
     )
 
 
-def disagreeing_fields(links: Links, count: int, names: list[str]) -> list[str]:
-    """A warning for the fields that agree on almost none of the first `count` links."""
-    percent = links.similarity[:count]
+def agreeing_links(percent: Bytes) -> tuple[Integers, Integers, Bools]:
+    """By field: the links that agree, those that have both values, and whether almost none of them agree."""
     filled = np.count_nonzero(percent != BLANK, axis=0)
     agreeing = np.count_nonzero((percent != BLANK) & (percent >= CLOSE_PERCENT), axis=0)
-    is_off = (filled >= LEAST_LINKS_TO_JUDGE) & (agreeing < LEAST_AGREEING * filled) & (len(names) > 1)
+    is_off = (filled >= LEAST_LINKS_TO_JUDGE) & (agreeing < LEAST_AGREEING * filled) & (len(filled) > 1)
+    return agreeing, filled, is_off
+
+
+def disagreeing_fields(links: Links, count: int, names: list[str]) -> list[str]:
+    """A warning for the fields that agree on almost none of the first `count` links."""
+    agreeing, filled, is_off = agreeing_links(links.similarity[:count])
     return [
         f"“{names[field]}” agrees on almost no links ({agreeing[field]:,} of {filled[field]:,}), so the "
         "files hold different things there, or use different codes. Recode it or leave it out, and link "
@@ -143,14 +149,22 @@ def quality_notices(
     links: Links, count: int, expected: float, smaller_file: int, agreements: Agreements
 ) -> list[str]:
     right = float(probability_of(links.score[:count]).sum())
-    is_uncertain = count - right >= MOST_FALSE * count
-    if (
-        right < max(LESS_THAN_ONE, NEXT_TO_NOBODY * smaller_file)
-        and is_uncertain
-        and not agreements.beyond_chance
-    ):
+    if is_nobody(count, right, smaller_file) and not agreements.beyond_chance:
         return [NOBODY]
-    due = {UNCERTAIN: is_uncertain and count > 0, MISSED: expected - right > MOST_MISSED * expected}
+    return doubts(links, count, expected)
+
+
+def is_nobody(count: int, right: float, smaller_file: int) -> bool:
+    """Whether so many links, of which so many are likely right, are no more than chance would give."""
+    return right < max(LESS_THAN_ONE, NEXT_TO_NOBODY * smaller_file) and count - right >= MOST_FALSE * count
+
+
+def doubts(links: Links, count: int, expected: float) -> list[str]:
+    right = float(probability_of(links.score[:count]).sum())
+    due = {
+        UNCERTAIN: count - right >= MOST_FALSE * count > 0,
+        MISSED: expected - right > MOST_MISSED * expected,
+    }
     return [notice for notice, is_due in due.items() if is_due]
 
 

@@ -194,6 +194,10 @@ def _with_further_links(
     together = np.clip(together * share, 2 ** (LOWEST_SCORE - 1), 1 - 1e-12)
     score = possible.score.copy()
     score[further] = np.minimum(rounded(np.log2(together / (1 - together))), score[further] - SCORE_STEP)
+    for own, is_other_once in zip(people, sides.once[::-1], strict=True):
+        if is_other_once:
+            best = choose_links((own, own), score, Matching.ONE_TO_ONE)
+            score[np.delete(np.arange(len(score)), best)] = LOWEST_SCORE - 1
     return score
 
 

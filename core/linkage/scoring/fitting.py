@@ -27,7 +27,7 @@ from .belief_propagation import (
 )
 from .frequencies import Frequencies
 from .kin import Kin
-from .pattern_counts import Tally, tally
+from .pattern_counts import NO_TRUST, Tally, tally
 from .patterns import CLOSE, DIFFERENT_LEVELS, NO_LEVEL, Patterns, describe
 from .priors import FIRM, MOST_DIFFERENT, Meanings
 from .sides import Sides
@@ -40,6 +40,7 @@ MISREAD_SHARE = 0.8
 LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of the smaller file.
 MOST_PAIRS_JUDGED = 100_000
 MOST_PAIRS_FITTED = 300_000
+TRUSTED_DIFFERENCES, TRUST_PER_DIFFERENCE = 3, 8.0
 LEAST_NAMED = 0.5  # With fewer names than this in a file, the links must rest on other fields.
 
 
@@ -64,7 +65,9 @@ class Model:
     converged: bool = False
 
     def score(self, patterns: Patterns) -> Scored:
-        points, field_points = weigh_fields(patterns, self.weights)
+        return self.with_kin(patterns, *weigh_fields(patterns, self.weights))
+
+    def with_kin(self, patterns: Patterns, points: Floats, field_points: Singles) -> Scored:
         kin = self.kin.odds(patterns, field_points, points, self.weights)
         others = kin.sum(axis=1) + self.kin.veto_odds(patterns, field_points, self.weights)
         return Scored(points, field_points, kin, others, others + self.kin.nameless_odds(patterns))
@@ -86,9 +89,7 @@ class Fitted(NamedTuple):
 
 def fit_within(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Model:
     """For one side with itself. Its pairs do not compete, so a sample of them teaches as much as all."""
-    step = len(pairs) // MOST_PAIRS_FITTED + 1
-    model = fit(sides, frequencies, pairs, seed, step).model
-    return model
+    return fit(sides, frequencies, pairs, seed, len(pairs) // MOST_PAIRS_FITTED + 1).model
 
 
 def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: int = 1) -> Fitted:
@@ -103,15 +104,13 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: i
 
     # The first weights take every pair for strangers whose fields are independent.
     nothing = Tally._make(map(np.zeros_like, distant))
-    everyone = distant.plus(tally(patterns, np.ones(len(pairs)), with_given=False))._replace(
-        given=nothing.given
-    )
+    everyone = distant.plus(tally(patterns, np.ones(len(pairs)), NO_TRUST))._replace(given=nothing.given)
     meanings: Meanings = [field.meaning for field in sides.settings.fields]
     weights, prior = estimate(nothing, everyone, meanings), first_prior(sides.sizes)
     if len(pairs) > FEW_PAIRS:
         points = weigh(patterns, weights)
         hopeful = points >= min(np.log2(HOPELESS_ODDS / prior.odds), np.sort(points)[-FEW_PAIRS])
-        distant = distant.plus(tally(patterns, 1.0 * ~hopeful))
+        distant = distant.plus(tally(patterns, 1.0 * ~hopeful, _trust(sides)))
         pairs, patterns = pairs[hopeful], patterns.take(np.flatnonzero(hopeful))
     if not sides.is_one_file:
         meanings = _trusted_meanings(sides, frequencies, patterns, weights)
@@ -131,8 +130,8 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: i
         examples = _within_bounds(probability, patterns, meanings)
         strangers = np.maximum(1 - probability * (1 + scored.other_odds), 0)
         sharper = sharpened(1 - strangers) / np.maximum(1 - strangers, 1e-12)
-        matches = tally(patterns, examples * sharper, with_given=False)
-        weights = estimate(matches, distant.plus(tally(patterns, strangers)), meanings)
+        matches = tally(patterns, examples * sharper, NO_TRUST)
+        weights = estimate(matches, distant.plus(tally(patterns, strangers, _trust(sides))), meanings)
         model = Model(
             weights,
             model.kin.learned(sides, step, patterns, scored.kin, probability, examples.sum(), weights),
@@ -145,7 +144,17 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: i
 
 def _distant_strangers(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Tally:
     sampled, counts = sample_strangers(sides, frequencies, pairs, seed)
-    return tally(describe(sides, frequencies, sampled), counts)
+    return tally(describe(sides, frequencies, sampled), counts, _trust(sides))
+
+
+def _trust(sides: Sides) -> Floats:
+    """How far a pair shows which fields go together among strangers, by the fields in which it differs.
+
+    One side can hold many true pairs for each person. Those that are missed would show that fields go
+    together, so that still more are missed.
+    """
+    needed = min(TRUSTED_DIFFERENCES, max(len(sides.settings.fields) - 2, 0)) * sides.is_one_file
+    return TRUST_PER_DIFFERENCE ** np.arange(-needed, 1.0)
 
 
 def _prior_within(probability: Floats, people: int) -> Prior:

@@ -18,6 +18,7 @@ from .patterns import (
     CLOSE,
     COMMONNESS_CLASSES,
     COMMONNESS_STEPS,
+    DIFFERENT_LEVELS,
     EXACT,
     LEVELS,
     NO_LEVEL,
@@ -27,6 +28,7 @@ from .patterns import (
 LEAST_ALIKE = 3
 STATES = EXACT + COMMONNESS_STEPS
 NEGLIGIBLE = 1e-5
+FULL_TRUST, NO_TRUST = np.ones(1), np.empty(0)
 
 
 class Tally(NamedTuple):
@@ -45,13 +47,14 @@ class Tally(NamedTuple):
         return Tally._make(counts / step for counts in self)._replace(variance=self.variance / step**2)
 
 
-def tally(patterns: Patterns, counts: Floats, with_given: bool = True) -> Tally:
-    return Tally(*_tally(patterns.level, patterns.commonness, patterns.swapped, counts, with_given))
+def tally(patterns: Patterns, counts: Floats, trust: Floats = FULL_TRUST) -> Tally:
+    """In `given`, a pair counts by the `trust` for the number of its other fields that wholly differ."""
+    return Tally(*_tally(patterns.level, patterns.commonness, patterns.swapped, counts, trust))
 
 
 @kernel
 def _tally(
-    level: Bytes, commonness: Bytes, swapped: Bools, counts: Floats, with_given: bool
+    level: Bytes, commonness: Bytes, swapped: Bools, counts: Floats, trust: Floats
 ) -> tuple[Floats, Floats, Floats, Floats, Floats, Floats]:
     fields = level.shape[1]
     levels, classes = np.zeros((fields, LEVELS + 1)), np.zeros((fields, BANDS, COMMONNESS_CLASSES))
@@ -62,13 +65,14 @@ def _tally(
         count = counts[i]
         if count < NEGLIGIBLE:
             continue
-        differing = met_count = 0
+        differing = apart = met_count = 0
         for field in range(fields):
             own = level[i, field]
             levels[field, own] += count
             classes[field, BAND_OF_LEVEL[own], commonness[i, field]] += count
             swaps[field] += count * swapped[i, field]
             differing += own < EXACT
+            apart += own < DIFFERENT_LEVELS
             if LEAST_ALIKE <= own < NO_LEVEL:
                 met[met_count] = (
                     field * STATES + own + (own == EXACT) * (commonness[i, field] % COMMONNESS_STEPS)
@@ -79,8 +83,10 @@ def _tally(
                     met[met_count] = fields * (STATES + first) + field
                     met_count += 1
         inexact[differing] += count
-        for place in range(met_count if with_given else 0):
-            for field in range(fields):
-                given[met[place], field, level[i, field]] += count
-                variance[met[place], field, level[i, field]] += count * max(count, 1)
+        for field in range(fields if len(trust) else 0):
+            own = level[i, field]
+            share = trust[min(apart - (own < DIFFERENT_LEVELS), len(trust) - 1)]
+            for place in range(met_count):
+                given[met[place], field, own] += share * count
+                variance[met[place], field, own] += share**2 * count * max(count, 1)
     return levels, classes, swaps, inexact, given, variance

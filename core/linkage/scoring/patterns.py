@@ -11,7 +11,7 @@ from ..search.plan import unpack
 from .frequencies import Frequencies
 from .result import BLANK, SHORT_FORM
 from .sides import Sides
-from .similarity import SAME, compare_fields
+from .similarity import SAME, Similarities, compare_fields
 
 LEVEL_STARTS = (0, 15, 30, 42, 53, 64, 78, 90, SAME)  # In percent.
 LEVELS = len(LEVEL_STARTS) + 1
@@ -34,14 +34,17 @@ class Patterns(NamedTuple):
     level: Bytes
     commonness: Bytes  # One class for the rarer and the commoner of the two values.
     share: Singles  # If the values are equal, the share of all people who hold that value.
-    support: Singles
 
     def take(self, indices: Integers) -> "Patterns":
         return Patterns._make(array.take(indices, axis=0) for array in self)
 
 
 def describe(sides: Sides, frequencies: Frequencies, pairs: Words) -> Patterns:
-    percent, swapped, best, support = compare_fields(sides, pairs)
+    return as_patterns(sides, frequencies, pairs, compare_fields(sides, pairs))
+
+
+def as_patterns(sides: Sides, frequencies: Frequencies, pairs: Words, compared: Similarities) -> Patterns:
+    percent, swapped, best, _ = compared
     level_of = (np.searchsorted(LEVEL_STARTS, np.arange(BLANK + 1), side="right") - 1).astype(np.uint8)
     level_of[[SHORT_FORM, SAME, BLANK]] = SHORT, EXACT, NO_LEVEL
     opposite = np.arange(percent.shape[1])
@@ -55,7 +58,7 @@ def describe(sides: Sides, frequencies: Frequencies, pairs: Words) -> Patterns:
     commonness, share = _commonness(
         runs, members, best, swapped, opposite, counts, steps, filled, unseen, sides.is_one_file
     )
-    return Patterns(percent, swapped, level_of[percent], commonness, share, support)
+    return Patterns(percent, swapped, level_of[percent], commonness, share)
 
 
 @kernel

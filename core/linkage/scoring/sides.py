@@ -57,6 +57,7 @@ class Sides:
     b: Side
     settings: FieldSettings
     short_forms: Words
+    once: tuple[bool, ...] = (False, False)  # Whether each file has each person once.
 
     def __iter__(self) -> Iterator[Side]:
         return iter((self.a, self.b))

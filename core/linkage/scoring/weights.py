@@ -65,7 +65,7 @@ def weigh_fields(patterns: Patterns, weights: Weights) -> tuple[Floats, Singles]
 
 def _in_halves(patterns: Patterns, weights: Weights, by_field: Singles) -> Floats:
     """The other workers are as a rule idle during a fit."""
-    _, swapped, level, commonness, share, _ = patterns
+    _, swapped, level, commonness, share = patterns
 
     def weigh_half(half: slice) -> Floats:
         return _weigh(swapped[half], level[half], commonness[half], share[half], weights, by_field[half])

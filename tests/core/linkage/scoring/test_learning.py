@@ -43,8 +43,9 @@ def sides_of(a, b):
 def random_patterns(rng, pairs=30):
     level = rng.integers(0, NO_LEVEL + 1, (pairs, FIELDS)).astype(np.uint8)
     commonness = rng.integers(0, patterns.COMMONNESS_CLASSES, level.shape).astype(np.uint8)
-    share, support = rng.random((2, *level.shape), np.float32)
-    return Patterns(level, rng.random(level.shape) < 0.2, level, commonness, share, support)
+    return Patterns(
+        level, rng.random(level.shape) < 0.2, level, commonness, rng.random(level.shape, np.float32)
+    )
 
 
 def conditions_met(level, commonness, fields):
