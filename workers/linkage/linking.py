@@ -125,7 +125,7 @@ def link(
             raise VeilmatchError(too_many_pairs(surveyed, tuned.tuning.threshold)) from None
         seconds = time.perf_counter() - started
         monitor.report(SCORING)
-        pairs = original_pairs(found.pairs, surveyed)
+        pairs = original_pairs(found.pairs, [len(own.owners) for own in request.records], request.is_pooled)
         once = tuple(source.once for source in request.inputs.sources)
         short_forms = np.unique(np.concatenate([own.short_forms for own in encoded]))
         decide = partial(tasks.decide, shared, settings, request.records, short_forms, names, once)

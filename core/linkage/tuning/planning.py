@@ -44,11 +44,12 @@ def plan_search(
     return SearchPlan(metric, tuple(passes), room), searched
 
 
-def original_pairs(pairs: Words, survey: Survey) -> Words:
+def original_pairs(pairs: Words, sizes: Sequence[int], is_pooled: bool) -> Words:
     """The distinct pairs of records, whether they were found as they stand or with names swapped."""
     found_a, found_b = unpack(pairs)
-    found_b %= survey.sides[1]
-    return unordered(found_a, found_b) if survey.is_pooled else distinct(pack(found_a, found_b))
+    if is_pooled:
+        return unordered(found_a, found_b % sum(sizes))
+    return distinct(pack(found_a, found_b % sizes[1]))
 
 
 def _rows(is_chosen: Bools) -> Rows:
