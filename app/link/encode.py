@@ -77,13 +77,14 @@ class EncodePage(Page):
             "partner", "info", f"The field settings ask for {settings.encoding}." if settings else None
         )
         for each in (self.load_secret, self.save_secret):
-            each.setVisible(model.role is Role.BOTH)
+            each.setVisible(model.role is Role.BOTH and not model.index)
         kept = (
             ""
             if model.secret_path or model.role is not Role.BOTH
             else " It is forgotten when you close Veilmatch."
         )
-        self.secret.setText(describe_secret(model) + kept)
+        own = model.index and f"{model.index.path.name} has its own key, so no secret is needed."
+        self.secret.setText(own or describe_secret(model) + kept)
         self._draw(model.inspected)
         if model.inspected is None:
             self.task.run(model.encode, self._take)
@@ -134,6 +135,8 @@ class EncodePage(Page):
             risk = f"The linkage unit could guess common values of {names} from how often they occur."
             agree = " Agree on it with your partners first." if self._model.partner_settings else ""
             self.remarks.post("exposed", "warning", f"{risk} {settings.encoding.exposure_remedy}{agree}")
+        if inspected.update:
+            self.remarks.post("index", "warning", "\n".join(inspected.update.warnings))
         self._draw_people(inspected.inputs.encoded)
         self.remarks.post("values", "info", "\n".join(inspected.inputs.notes))
 

@@ -26,7 +26,6 @@ from ...core.tables.problems import listed
 from ...workers.linkage.previews import Recoding, offer_recoding, summarise_sources
 from ...workers.linkage.reading import (
     InputFile,
-    guess_fields,
     mapping_problems,
     nameless_notes,
     spare_columns_hint,
@@ -213,7 +212,7 @@ class FieldsPage(Page):
         self._guess()
 
     def _guess(self) -> None:
-        self.task.start(guess_fields, self.model.guess_request, self._take)
+        self.task.run(self.model.guess, self._take)
 
     def _take(self, mapping: Mapping) -> None:
         self._recoding.cancel()

@@ -14,7 +14,7 @@ from ...core.linkage.fields import ROW_NUMBERS
 from ...core.tables import ENCODINGS, SEPARATORS
 from ...core.tables.formats import FORMAT_NAMES, TABLE_FILES, FileFormat, format_at
 from ...core.tables.problems import counted
-from ...workers.linkage.reading import FileChoice, InputFile, header_doubt, read_files, same_table_note
+from ...workers.linkage.reading import FileChoice, InputFile, header_doubt, same_table_note
 from ..shell.context import Context
 from ..widgets.basics import column, holding, label
 from ..widgets.messages import Messages
@@ -162,7 +162,7 @@ class FilesPage(SourcesPage[FileSlot]):
         self.draw()
         unread = {side: c for side, c in enumerate(self.model.choices) if c and not self.model.files[side]}
         if unread:
-            self.task.start(read_files, list(unread.values()), partial(self._take_read, list(unread)))
+            self.task.run(self.model.read(list(unread.values())), partial(self._take_read, list(unread)))
 
     def choose(self, side: int, choice: FileChoice) -> None:
         self.model.choose(side, choice)

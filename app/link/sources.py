@@ -11,6 +11,7 @@ from ...core.tables.problems import counted
 from ..shell.page import Page
 from ..widgets.basics import button, column, holding, label, row
 from ..widgets.messages import Messages
+from .index_box import IndexBox
 from .models.base import Model
 from .models.linking import LinkingModel
 from .source_list import SourceList, Status
@@ -49,6 +50,11 @@ class SourcesPage(Page, Generic[Slot]):
         self._adding = holding(row(self.add, self.tally, gap=12, grow=self.tally))
         self.remarks = Messages()
         self.below = column(self._adding, self.remarks)
+        self.index_box = IndexBox(self.context, self._linking) if self._linking else None
+        if self.index_box:
+            self.below.insertWidget(1, self.index_box)
+            self.index_box.chosen.connect(self.enter)
+            self.index_box.changed.connect(self.changed)
         self.content = holding(column(places, self.below, gap=10, grow=places))
         self.body.addWidget(self.content, 1)
         self.draw()
@@ -80,6 +86,8 @@ class SourcesPage(Page, Generic[Slot]):
     def drop(self, paths: Sequence[Path]) -> None:
         """They are added, unless that may not be what was meant."""
         chosen = len(self.places) if all(self.places) else 0
+        if self.index_box and not (paths := self.index_box.take_dropped(paths)):
+            return
         if self._most == 1:
             self._put(paths, [0])
         elif chosen < 2 or (chosen > 2 and len(paths) == 1):
@@ -97,7 +105,9 @@ class SourcesPage(Page, Generic[Slot]):
             return "Choose a file." if self._most == 1 else "Choose one file or more."
         if None in paths:
             return f"Choose file {LETTERS[paths.index(None)]}, or do without it."
-        return "Add another file." if self._sources.has_nothing_to_find else None
+        if self._sources.has_nothing_to_find:
+            return "Add another file."
+        return self.index_box.blocker() if self.index_box else None
 
     def draw(self) -> None:
         model, once = self._sources, self._linking.once if self._linking else frozenset()
@@ -124,6 +134,8 @@ class SourcesPage(Page, Generic[Slot]):
             self.remarks.post("alone", "warning", NOTHING_TO_FIND)
         else:
             self.remarks.post("alone", "info", ALONE if model.is_alone and any(paths) else None)
+        if self.index_box:
+            self.index_box.draw()
         self.changed.emit()
 
     def _line(self, side: int, name: str, is_once: bool) -> tuple[str, Status]:

@@ -47,7 +47,11 @@ STEPS: dict[Role, Steps] = {
         ("Send", SendPage, lambda model: bool(model.folder)),
     ],
     Role.UNIT: [
-        ("Files", EncodedFilesPage, lambda model: bool(model.inputs) and not model.has_nothing_to_find),
+        (
+            "Files",
+            EncodedFilesPage,
+            lambda model: bool(model.inputs) and not (model.has_nothing_to_find or model.awaits_update),
+        ),
         *LINKING,
     ],
     Role.RECIPIENT: [

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ...core.errors import VeilmatchError
 from ...core.files import file_sha256, protect_inputs, staged
 from ...core.linkage.exchange.results import Resolved
 from ...core.linkage.exchange.source import Source, source_names
 from ...core.linkage.grouping.studies import study_name
-from ...core.linkage.index.index_file import check_current, note_delivery, write_index
+from ...core.linkage.index.index_file import check_current, held, note_delivery, write_index
 from ...core.linkage.index.update import Update, settle
 from ...core.linkage.outputs.exports import Export, Output, resolved_table, write_output
 from ...core.linkage.outputs.linkage import Linkage
@@ -47,6 +48,14 @@ class ExportResolvedRequest:
     for_spreadsheet: bool = False
     own: FileChoice | None = None
     every_row: bool = False
+
+
+class Exported(NamedTuple):
+    """`notes` are on any tables that were copied. A further export goes on from `update`."""
+
+    paths: tuple[Path, ...]
+    notes: list[str]
+    update: Update | None
 
 
 def export(request: ExportRequest, pool: WorkerPool, monitor: Monitor) -> tuple[Path, ...]:
@@ -89,11 +98,16 @@ def export_update(
 
 
 def export_with_notes(
-    request: ExportRequest, pool: WorkerPool, monitor: Monitor
-) -> tuple[tuple[Path, ...], list[str]]:
-    """`export`, and the notes on any tables that it copied."""
+    update: Update | None, request: ExportRequest, pool: WorkerPool, monitor: Monitor
+) -> Exported:
+    """`export`, or `export_update` while holding the index."""
     copied = [request.linkage.sources[o.side] for o in request.outputs if o.export is Export.TABLE]
-    return export(request, pool, monitor), _copy_notes(copied)
+    if update:
+        with held(update.index.path):
+            _, update = export_update(request, update, pool, monitor)
+    else:
+        export(request, pool, monitor)
+    return Exported(tuple(output.path for output in request.outputs), _copy_notes(copied), update)
 
 
 def export_resolved(request: ExportResolvedRequest, pool: WorkerPool, monitor: Monitor) -> tuple[str, ...]:

@@ -8,14 +8,14 @@ from ...core.errors import VeilmatchError
 from ...core.linkage.exchange.formats.index_v1 import Columns
 from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.exchange.secret import new_secret
-from ...core.linkage.fields import ROW_NUMBERS, Mapping
+from ...core.linkage.fields import ROW_NUMBERS, DateOrder, Mapping
 from ...core.linkage.index.columns import columns_of, with_earlier_columns
 from ...core.linkage.index.index_file import PersonIndex, open_index, table_key_from
 from ...core.linkage.index.placing import check_kind, place_sources
 from ...core.linkage.index.update import Update, begin_update
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
-from .reading import FileChoice, InputFile
+from .reading import FileChoice, GuessRequest, InputFile, guess_fields, read_files
 
 PHASE = "Reading the index"
 
@@ -34,7 +34,58 @@ def load_index(path: Path, are_encoded: bool, secret: bytes | None = None) -> Pe
     return replace(index, table_key=key)
 
 
-def choices_as_before(index: PersonIndex, files: Sequence[InputFile]) -> tuple[FileChoice, ...]:
+def read_as_before(
+    index: PersonIndex | None,
+    choices: Sequence[FileChoice],
+    pool: WorkerPool,
+    monitor: Monitor,
+    date_orders: Sequence[DateOrder | None] = (),
+    headings: Sequence[str] = (),
+) -> tuple[InputFile, ...]:
+    """`read_files`, with the choices that the index has for each file's source."""
+    files = read_files(choices, pool, monitor, date_orders, headings)
+    while index and (choices := _choices_as_before(index, files)) != tuple(file.choice for file in files):
+        files = read_files(choices, pool, monitor, date_orders, headings)
+    return files
+
+
+def guess_as_before(
+    index: PersonIndex | None, request: GuessRequest, pool: WorkerPool, monitor: Monitor
+) -> Mapping:
+    """`guess_fields`, with the columns that the index has for each file's source."""
+    guessed, files = guess_fields(request, pool, monitor), request.files
+    if index:
+        placement = place_sources(index, [file.source for file in files])
+        for side, (file, place) in enumerate(zip(files, placement.replaces, strict=True)):
+            if place is not None and (before := index.sources[place]).columns:
+                is_same = before.sha256 == file.sha256
+                guessed = with_earlier_columns(
+                    guessed, side, file.path.name, file.profiles, before.columns, is_same
+                )
+    return guessed
+
+
+def columns_chosen(files: Sequence[InputFile], mapping: Mapping) -> tuple[Columns, ...]:
+    return tuple(
+        columns_of(mapping, side, file.table.names, bool(file.options.header))
+        for side, file in enumerate(files)
+    )
+
+
+def start_update(
+    index: PersonIndex,
+    given: Inputs,
+    columns: Sequence[Columns],
+    withdrawn: Collection[str],
+    pool: WorkerPool,
+    monitor: Monitor,
+) -> Update:
+    """SQLite and numpy release the interpreter lock, so the filters need not be copied to a worker."""
+    monitor.report(PHASE)
+    return begin_update(index, given, columns, withdrawn, monitor.check)
+
+
+def _choices_as_before(index: PersonIndex, files: Sequence[InputFile]) -> tuple[FileChoice, ...]:
     """Each file's choice, with the sheet, header and ID column of its source's last file where they differ.
 
     Whatever was asked for now holds.
@@ -59,38 +110,6 @@ def choices_as_before(index: PersonIndex, files: Sequence[InputFile]) -> tuple[F
                 choice = replace(choice, id_column=before.id_column)
         choices.append(choice)
     return tuple(choices)
-
-
-def mapping_as_before(index: PersonIndex, files: Sequence[InputFile], guessed: Mapping) -> Mapping:
-    """`guessed` maps the files onto the index's settings."""
-    placement = place_sources(index, [file.source for file in files])
-    for side, (file, place) in enumerate(zip(files, placement.replaces, strict=True)):
-        if place is not None and (before := index.sources[place]).columns:
-            is_same = before.sha256 == file.sha256
-            guessed = with_earlier_columns(
-                guessed, side, file.path.name, file.profiles, before.columns, is_same
-            )
-    return guessed
-
-
-def columns_chosen(files: Sequence[InputFile], mapping: Mapping) -> tuple[Columns, ...]:
-    return tuple(
-        columns_of(mapping, side, file.table.names, bool(file.options.header))
-        for side, file in enumerate(files)
-    )
-
-
-def start_update(
-    index: PersonIndex,
-    given: Inputs,
-    columns: Sequence[Columns],
-    withdrawn: Collection[str],
-    pool: WorkerPool,
-    monitor: Monitor,
-) -> Update:
-    """SQLite and numpy release the interpreter lock, so the filters need not be copied to a worker."""
-    monitor.report(PHASE)
-    return begin_update(index, given, columns, withdrawn, monitor.check)
 
 
 def _id_columns(file: InputFile, before: Columns) -> tuple[str, ...]:

@@ -24,7 +24,7 @@ from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .encoding import encode_prepared
 from .exporting import load_truth
-from .indexing import choices_as_before, columns_chosen, load_index, mapping_as_before, start_update
+from .indexing import columns_chosen, guess_as_before, load_index, read_as_before, start_update
 from .linking import LinkRequest, Searcher, link, warm_up
 from .parties import open_encoded
 from .reading import (
@@ -33,9 +33,7 @@ from .reading import (
     InputFile,
     Prepared,
     PrepareRequest,
-    guess_fields,
     prepare_fields,
-    read_files,
 )
 
 Files = tuple[InputFile, ...]
@@ -92,7 +90,7 @@ def link_with_index(
         request.path, not isinstance(job.files, Tables), read_secret(job.secret) if job.secret else None
     )
     update = start_update(index, *_inputs(job, index, pool, monitor), request.withdrawn, pool, monitor)
-    update = update.with_once(update.earlier_once | sides_named(job.once, update.inputs.sources))
+    update = update.with_once(update.placement.once | sides_named(job.once, update.inputs.sources))
     return _link(job, update.inputs, pool, monitor, searcher).with_earlier_review(update), update
 
 
@@ -127,13 +125,10 @@ def _prepare(
             "the options for encoding, or start another index."
         )
     headings = (*tables.headings, *(field.name for field in (settings.fields if settings else ())))
-    files = read_files(tables.choices, pool, monitor, tables.date_orders, headings)
-    while index and (choices := choices_as_before(index, files)) != tuple(file.choice for file in files):
-        files = read_files(choices, pool, monitor, tables.date_orders, headings)
+    files = read_as_before(index, tables.choices, pool, monitor, tables.date_orders, headings)
 
     def guess(own: Files) -> Mapping:
-        guessed = guess_fields(GuessRequest(own, settings, alone=alone), pool, monitor)
-        return mapping_as_before(index, own, guessed) if index else guessed
+        return guess_as_before(index, GuessRequest(own, settings, alone=alone), pool, monitor)
 
     mapping = tables.choose_fields(files, guess)
     if index and settings and len(mapping.fields) != len(settings.fields):

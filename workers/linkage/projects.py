@@ -41,6 +41,16 @@ class ProjectInput:
     sha256: str = ""
 
 
+@dataclass(frozen=True)
+class ProjectIndex:
+    """`stamp` is empty if it was not written yet. `kept` has the hashes of its sources that were linked."""
+
+    path: Path
+    stamp: str
+    withdrawn: frozenset[str]
+    kept: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class LinkProject:
     """Work at any stage. The result knows records by row number only."""
@@ -56,6 +66,8 @@ class LinkProject:
     truth: Path | None = None
     removed: frozenset[str] = frozenset()  # The traces of the fields that the steward took out.
     once: frozenset[int] = frozenset()  # The inputs that have each person once.
+    index: ProjectIndex | None = None
+    study: str = ""
 
 
 @dataclass(frozen=True)
@@ -106,6 +118,15 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
             )
         elif not same:
             notices.append(f"{name} has changed since the project was saved.")
+    if index := project.index:
+        if places := places_of(index.path, content.folder, path):
+            project = replace(project, index=replace(index, path=places[0]))
+        elif index.stamp:
+            project = replace(project, index=None)
+            notices.append(
+                f"The person index {index.path.name} is no longer in {index.path.parent}. Choose it again on "
+                "the Files step, or everybody will get a new ID."
+            )
     truths = places_of(project.truth, content.folder, path) if project.truth else []
     project = replace(project, inputs=tuple(inputs), truth=truths[0] if truths else None)
     if notices and project.result:

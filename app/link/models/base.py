@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from ....core.linkage.exchange.inputs import Inputs
+from ....core.linkage.index.index_file import PersonIndex
 from ....workers.linkage.projects import LinkProject
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
@@ -27,6 +28,7 @@ class Model:
     reopening_notes: ClassVar[tuple[str, ...]] = ()
     revision = 0
     inputs: Inputs | None = None
+    index: PersonIndex | None = None
 
     @property
     def paths(self) -> tuple[Path | None, ...]:

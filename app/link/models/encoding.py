@@ -6,6 +6,7 @@ import numpy as np
 
 from ....core.arrays import Floats
 from ....core.linkage.exchange.inputs import Inputs
+from ....core.linkage.index.update import Update
 from ....core.tables.table import Column
 from ....workers.linkage.encoding import encode_prepared
 from ....workers.linkage.parties import assess_exposure
@@ -20,6 +21,7 @@ class Inspected:
     values: tuple[tuple[Column, ...], ...]
     fill: Floats  # Of each filter, in the source that fills it most.
     exposures: dict[str, str]
+    update: Update | None = None
 
 
 def encode_tables(request: PrepareRequest, secret: bytes, pool: WorkerPool, monitor: Monitor) -> Inspected:

@@ -1,20 +1,30 @@
 """The model of each role."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from .... import resources
 from ....core.errors import VeilmatchError
+from ....core.linkage.encoding.settings import FieldSettings
 from ....core.linkage.exchange.encoded_file import EncodedFile, inputs_of
 from ....core.linkage.exchange.results import Resolved
+from ....core.linkage.exchange.secret import new_secret
+from ....core.linkage.exchange.source import Source
+from ....core.linkage.fields import Mapping
+from ....core.linkage.index.index_file import PersonIndex
+from ....core.linkage.index.placing import check_fit
+from ....core.linkage.index.update import Update
 from ....core.tables.table import Column
+from ....workers.linkage.indexing import columns_chosen, start_update
 from ....workers.linkage.parties import open_encoded
 from ....workers.linkage.projects import LinkProject, ProjectInput, open_project
-from ....workers.linkage.reading import FileChoice
+from ....workers.linkage.reading import FileChoice, InputFile
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 from .base import Model, Role, with_item, without_item
 from .custodian import CustodianModel
+from .encoding import Inspected
 from .linking import LinkingModel
 from .tables import TablesModel
 
@@ -31,6 +41,47 @@ class HolderModel(TablesModel, LinkingModel):
         self._make_way(side, choice.path)
         super().choose(side, choice)
 
+    def set_file(self, side: int, file: InputFile) -> None:
+        super().set_file(side, file)
+        self._follow_index()
+
+    def set_index(self, index: PersonIndex | None) -> None:
+        """The tables are read again, as the index last saw them."""
+        if (index and index.settings) or self.partner_settings:
+            self.files, self.mapping = (None,) * len(self.files), None
+        super().set_index(index)
+        self._encode_as_index()
+
+    def set_exported(self, update: Update) -> None:
+        super().set_exported(update)
+        self._encode_as_index()
+
+    def set_secret(self, secret: bytes, path: Path) -> None:
+        if self.index:
+            raise VeilmatchError(f"{self.index.path.name} has its own key, so no secret is needed.")
+        super().set_secret(secret, path)
+
+    def set_inspected(self, inspected: Inspected) -> None:
+        super().set_inspected(inspected)
+        self.update = inspected.update
+
+    @property
+    def given(self) -> list[Source]:
+        return [file.source for file in self.sound_files]
+
+    @property
+    def encode(self) -> Callable[[WorkerPool, Monitor], Inspected]:
+        assert self.mapping
+        encode, index, leaving = super().encode, self.index, self._leaving
+        columns = columns_chosen(self.sound_files, self.mapping)
+
+        def work(pool: WorkerPool, monitor: Monitor) -> Inspected:
+            done = encode(pool, monitor)
+            update = start_update(index, done.inputs, columns, leaving, pool, monitor) if index else None
+            return replace(done, update=update)
+
+        return work
+
     @property
     def values(self) -> tuple[tuple[Column, ...], ...] | None:
         return self.inspected.values if self.inspected else None
@@ -38,14 +89,26 @@ class HolderModel(TablesModel, LinkingModel):
     def restore(self, project: LinkProject, pool: WorkerPool, monitor: Monitor) -> None:
         super().restore(project, pool, monitor)
         self._read_as_stored(project, pool, monitor)
+        self._restore_index(project)
+        self._encode_as_index()
+        if self.mapping and self.partner_settings and _keys(self.mapping) != _keys(self.partner_settings):
+            self.mapping = None  # Another run started the index.
         if project.result and self.has_fields:
-            if tuple(map(len, self.sound_files)) != project.result.sizes:
+            if tuple(map(len, self.sound_files)) != project.result.sizes[: len(self.files)]:
                 raise VeilmatchError(
                     "A file now reads as more or fewer records than were linked, so the links were not "
                     "restored. Check the Files step, then run again."
                 )
             self.set_inspected(self.encode(pool, monitor))
         self._restore_result(project)
+
+    def _encode_as_index(self) -> None:
+        """Its key is no use without it, and must not be saved as a secret."""
+        if self.index and self.index.table_key:
+            self.secret, self.secret_path = self.index.table_key, None
+        elif not self.secret_path:
+            self.secret = new_secret()
+        self.partner_settings = self.index.settings if self.index else None
 
     def _rows_read(self) -> object:
         return [(file.sha256, file.options) for file in self.sound_files]
@@ -68,6 +131,18 @@ class UnitModel(LinkingModel):
         super().remove(side)
         self._gather()
 
+    def set_index(self, index: PersonIndex | None) -> None:
+        super().set_index(index)
+        self._gather()
+
+    def set_withdrawn(self, names: frozenset[str]) -> None:
+        super().set_withdrawn(names)
+        self._gather()
+
+    @property
+    def given(self) -> list[Source]:
+        return [file.source for file in self.received if file] if all(self.received) else []
+
     @property
     def paths(self) -> tuple[Path | None, ...]:
         return tuple(file.source.path if file else None for file in self.received)
@@ -85,13 +160,21 @@ class UnitModel(LinkingModel):
             if each:
                 self.set_received(side, *open_encoded((each.choice.path,), pool, monitor))
         self.truth = project.truth
+        self._restore_index(project)
+        self._gather()
+        if self.index and self.inputs:
+            self.update = self.begin_update(pool, monitor)
         self._restore_result(project)
 
     def _gather(self) -> None:
-        self.mismatch = None
+        self.mismatch = self.inputs = None
+        self._follow_index()
         try:
-            if self.received and all(self.received):
-                self.inputs = inputs_of([each for each in self.received if each])
+            if self.given:
+                files = [each for each in self.received if each]
+                if self.index:
+                    check_fit(self.index, self.given, [each.encoded.settings for each in files])
+                self.inputs = inputs_of(files)
         except VeilmatchError as error:
             self.mismatch = str(error)
 
@@ -108,6 +191,10 @@ class RecipientModel(Model):
     @property
     def input_paths(self) -> list[Path | None]:
         return [self.result_path, self.map_path]
+
+
+def _keys(fielded: Mapping | FieldSettings) -> list[str]:
+    return [each.key for each in fielded.fields]
 
 
 MODELS: dict[Role, type[Model]] = {

@@ -1,6 +1,6 @@
 """From tables to filters: what the Files, Fields and Encode steps share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from ....core.linkage.encoding.encodings import DEFAULT_ENCODING
 from ....core.linkage.encoding.settings import Encoding, FieldSettings
 from ....core.linkage.exchange.secret import new_secret
 from ....core.linkage.fields.mapping import Mapping
+from ....workers.linkage.indexing import guess_as_before, read_as_before
 from ....workers.linkage.projects import LinkProject, ProjectInput
 from ....workers.linkage.reading import (
     FileChoice,
@@ -99,6 +100,13 @@ class TablesModel(Model):
     @property
     def guess_request(self) -> GuessRequest:
         return GuessRequest(self.sound_files, self.partner_settings, self.removed, self.is_alone)
+
+    def read(self, choices: Sequence[FileChoice]) -> Callable[[WorkerPool, Monitor], tuple[InputFile, ...]]:
+        return partial(read_as_before, self.index, choices)
+
+    @property
+    def guess(self) -> Callable[[WorkerPool, Monitor], Mapping]:
+        return partial(guess_as_before, self.index, self.guess_request)
 
     @property
     def encode(self) -> Callable[[WorkerPool, Monitor], Inspected]:

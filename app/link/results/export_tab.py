@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit
 
 from ....core.files import protect_inputs
 from ....core.linkage.exchange.source import LETTERS, Source
@@ -36,12 +36,14 @@ class Offer(NamedTuple):
 PEOPLE = Offer("People", "A person ID for every row.", Export.PEOPLE, "people", True)
 ODD = Offer("Odd people", "The people who deserve a second look, and why.", Export.ODD, "odd_people")
 PAIRS = Offer("Linked pairs", "Both row IDs of each link, with its score.", Export.PAIRS, "matches", True)
+CHANGES = Offer("Changes", "New people, and IDs that were merged or split.", Export.CHANGES, "changes", True)
 AUDIT = Offer(
     "Audit report", "How the links were made. It holds no IDs or values.", Export.AUDIT, "audit.html", True
 )
 SUMMARY = Offer("Figures", "The settings and counts, for other programs.", Export.SUMMARY, "report.json")
 FOR_TABLES = (
     PEOPLE,
+    CHANGES,
     ODD,
     PAIRS,
     Offer(
@@ -75,6 +77,7 @@ FOR_ENCODED = (
         True,
     ),
     PEOPLE._replace(meaning="A person ID for every token. Keep it to yourself.", is_usual=False),
+    CHANGES,
     ODD,
     PAIRS._replace(meaning="Both tokens of each link, with its score. Keep it to yourself.", is_usual=False),
     AUDIT,
@@ -100,6 +103,10 @@ FORMAT_HELP = (
     "leading zeros and accents. Neither spreadsheet format lets a value run as a formula. For Stata and "
     "SPSS, IDs stay text and scores are numbers."
 )
+STUDY_HELP = (
+    "Name a study to give it IDs of its own, which cannot be joined to another study's. With a person index, "
+    "the same name gives the same IDs in every run."
+)
 
 EVERY_NAME = [offer.file_name(ending) for offer in FOR_TABLES + FOR_ENCODED for ending, _ in FORMATS.values()]
 KEEP, REMOVE = "Keep them", "Remove them"
@@ -110,7 +117,7 @@ class ExportTab(Tab):
 
     def __init__(self, context: Context, outcome: Outcome) -> None:
         super().__init__(context, outcome)
-        self.offers = _offers(outcome.sources)
+        self.offers = _offers(outcome.sources, bool(outcome.model.index))
         self.boxes = {offer.title: QCheckBox(offer.title) for offer in self.offers}
         self._names = [label(look="small") for _ in self.offers]
         grid = QGridLayout()
@@ -128,6 +135,11 @@ class ExportTab(Tab):
         self.format.addItems(list(FORMATS))
         self.format.currentIndexChanged.connect(self.draw)
         formats = row(row(captioned("Format of tables", self.format, FORMAT_HELP), self.format))
+        self.study = QLineEdit(outcome.model.study, placeholderText="None", maxLength=80)
+        self.study.textChanged.connect(outcome.model.set_study)
+        self.study.textChanged.connect(self.changed)
+        formats.addSpacing(20)
+        formats.addLayout(row(captioned("Study", self.study, STUDY_HELP), self.study))
         formats.addStretch(20)
         named = zip(LETTERS, outcome.sources, strict=False)
         self._sides = listed([f"{letter} is {source.path.name}" for letter, source in named]) + "."
@@ -184,10 +196,11 @@ class ExportTab(Tab):
         return tuple(o for o in outputs if o.export is not Export.TABLE or sources[o.side].table is not None)
 
 
-def _offers(sources: Sequence[Source]) -> list[Offer]:
+def _offers(sources: Sequence[Source], has_index: bool) -> list[Offer]:
     """Pairs need two files, and a source that an index has kept has no table to copy."""
     has_table = [source.table is not None for source in sources]
     is_possible = {
+        Export.CHANGES: has_index,
         Export.PAIRS: len(sources) == 2,
         Export.PAIRS_WITH_VALUES: len(sources) == 2 and all(has_table),
         Export.IDS: len(sources) > 1,

@@ -55,7 +55,8 @@ class Outcome(QObject):
 
     @property
     def held(self) -> Values:
-        return self.values or [None] * len(self.sources)
+        values = self.values or ()
+        return [*values, *[None] * (len(self.sources) - len(values))]  # An index keeps no values.
 
     @property
     def settled(self) -> Selection:
@@ -64,7 +65,8 @@ class Outcome(QObject):
     @property
     def current(self) -> Linkage:
         """With the present cut-off and decisions."""
-        return replace(self.linkage, selection=self.selection, survey=self.model.survey, truth=self.truth)
+        now = replace(self.linkage, selection=self.selection, survey=self.model.survey, truth=self.truth)
+        return replace(now, study=self.model.study)
 
     @property
     def selection(self) -> Selection:

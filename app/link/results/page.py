@@ -13,7 +13,7 @@ from ....core.errors import VeilmatchError
 from ....core.linkage.exchange.source import LETTERS
 from ....core.linkage.scoring.result import Selection
 from ....core.tables.problems import counted, listed
-from ....workers.linkage.exporting import export_with_notes
+from ....workers.linkage.exporting import Exported, export_with_notes
 from ...shell.context import Context
 from ...shell.page import Page
 from ...widgets.amounts import duration
@@ -22,6 +22,7 @@ from ...widgets.deferred import Deferred
 from ..models.linking import LinkingModel
 from .cutoff_tab import CutoffTab
 from .export_tab import ExportTab
+from .index_changes import IndexChanges
 from .links_tab import LinksTab
 from .outcome import Outcome
 from .overlap_tab import OverlapTab
@@ -75,7 +76,8 @@ class ResultsView(QWidget):
         # After the click has opened the tab. Its keys work only while the focus is inside it.
         self.tabs.tabBarClicked.connect(self._focus_pairs, Qt.ConnectionType.QueuedConnection)
         outcome.changed.connect(self._draw)
-        self.setLayout(column(self.summary, self.tabs, gap=4, grow=self.tabs))
+        self.changes = IndexChanges(context, outcome)
+        self.setLayout(column(self.changes, self.summary, self.tabs, gap=4, grow=self.tabs))
 
     def _focus_pairs(self) -> None:
         for place in (self.links, self.review, self.people):
@@ -124,6 +126,7 @@ class ResultsView(QWidget):
     def _draw(self) -> None:
         self._regroup()
         self.summary.draw()
+        self.changes.draw()
         if self.tab:
             self.tab.draw()
 
@@ -154,7 +157,9 @@ class ResultsPage(Page):
         try:
             if request := self.view.export.content.ask(self._current_exports()):
                 self.messages.clear("exported", "copied")
-                self.save(export_with_notes, request, partial(self._report_export, self.model.selection))
+                update = self.model.update and self.model.update.with_once(self.model.once)
+                job = partial(export_with_notes, update)
+                self.save(job, request, partial(self._report_export, self.model.selection))
         except VeilmatchError as error:
             self.messages.post("task", "error", str(error))
 
@@ -193,8 +198,11 @@ class ResultsPage(Page):
     def _current_exports(self) -> tuple[Path, ...]:
         return self._written if self._exported == self.model.selection else ()
 
-    def _report_export(self, selection: Selection, done: tuple[tuple[Path, ...], list[str]]) -> None:
-        paths, notes = done
+    def _report_export(self, selection: Selection, done: Exported) -> None:
+        paths, notes, update = done
+        if update:
+            self.model.set_exported(update)
+            self.view.changes.draw()
         self._written = (*self._written, *paths) if self._exported == selection else paths
         self._exported = selection
         folder = paths[0].parent

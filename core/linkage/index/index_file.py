@@ -66,7 +66,7 @@ class PersonIndex:
     def changed_meanwhile(self) -> VeilmatchError:
         return VeilmatchError(
             f"{self.path.name} was changed by another run since it was opened, so nothing was written. "
-            "Link again with the index as it is now."
+            "Open the index anew, and link again."
         )
 
 

@@ -21,6 +21,7 @@ class Placement:
     kept: tuple[int, ...]
     withdrawn: tuple[int, ...]
     known: tuple[str, ...]  # The names in the index.
+    once: frozenset[int]  # The files that replace a source which has each person once.
 
     def facts(self) -> list[tuple[str, str]]:
         placed = list(zip(self.names, self.replaces, strict=True))
@@ -73,7 +74,8 @@ def place_sources(
     gone = [_place_named(name, index, left) for name in withdrawn]
     kept = tuple(place for place in left if place not in gone)
     check_count(len(sources) + len(kept))
-    return Placement(tuple(names), tuple(replaces), kept, tuple(dict.fromkeys(gone)), tuple(known))
+    once = frozenset(side for side, at in enumerate(replaces) if at is not None and index.sources[at].once)
+    return Placement(tuple(names), tuple(replaces), kept, tuple(dict.fromkeys(gone)), tuple(known), once)
 
 
 def named(sources: Sequence[Source], placement: Placement) -> tuple[Source, ...]:

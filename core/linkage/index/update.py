@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -34,6 +34,7 @@ class Update:
     `keys` has each row's person key in the index, or NOBODY, and `ended` those of the rows withdrawn.
     `rulings` are the earlier reviews. `has_news` is whether the sources differ from the index's in anything
     that could change a person. `since` has, for each study, the revision after which its changes are listed.
+    `warnings` are those of the inputs' notes that concern the index.
     """
 
     index: PersonIndex
@@ -46,20 +47,21 @@ class Update:
     rulings: tuple[Ruling, ...]
     has_news: bool
     opened_at: int
-    since: dict[str, int] = field(default_factory=dict)
+    since: dict[str, int]
+    warnings: tuple[str, ...]
 
     def changes(self, study: str) -> Log:
         """Also those that the study missed, and those of earlier exports of this same update."""
         return self.log.take(self.log.revision > self.since.get(study, self.opened_at))
 
     @property
-    def earlier_once(self) -> set[int]:
-        """The sides whose sources the index knows to have each person once."""
-        once = {source.name.casefold() for source in self.index.sources if source.once}
-        return {side for side, source in enumerate(self.inputs.sources) if source.name.casefold() in once}
+    def kept_sources(self) -> tuple[Source, ...]:
+        return self.inputs.sources[len(self.placement.names) :]
 
     def with_once(self, sides: Collection[int]) -> "Update":
-        return replace(self, inputs=self.inputs.with_once(sides))
+        """These sides have each person once, as have the kept sources of which that was said."""
+        kept = enumerate(self.kept_sources, len(self.placement.names))
+        return replace(self, inputs=self.inputs.with_once({*sides, *(at for at, own in kept if own.once)}))
 
     def records(self) -> list[tuple[Source, Encoded, Words]]:
         starts = np.cumsum([len(own) for own in self.inputs.encoded])[:-1]
@@ -92,6 +94,7 @@ def begin_update(
         source, own, keys = read(place)
         found = continue_records((source, own), keys, new, check)
         old_rows.append(np.where(found.rows < 0, -1, found.rows + old_starts[place]))
+        notes += _outdated_notes(index, new[0], place)
         notes += _continuation_notes(found, new[0], len(own))
         has_news = has_news or content_digest(own, check) != content_digest(new[1], check)
     for place in placement.kept:
@@ -122,6 +125,7 @@ def begin_update(
         has_news or not is_old.all(),
         index.revision,
         index.deliveries,
+        tuple(notes),
     )
 
 
@@ -142,7 +146,8 @@ def settle(update: Update, result: LinkResult, selection: Selection, study: str)
     elif set(entries) == set(index.sources) and study in index.deliveries:
         return update
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    revision = stored.Revision(now, update.placement.names, len(keys), len(np.unique(keys)))
+    given = {source.name: source.sha256 for source in sources[: len(update.placement.names)]}
+    revision = stored.Revision(now, given, len(keys), len(np.unique(keys)))
     index = replace(
         index,
         stamp=new_stamp(),
@@ -163,6 +168,16 @@ def _recipe(result: LinkResult, selection: Selection, sources: Sequence[Source])
     chosen = asdict(result.options) | {"balance": balance or float(selection.cutoff)}
     del chosen["matching"]
     return json.dumps(chosen | {"once": sorted(each.name for each in sources if each.once)}, sort_keys=True)
+
+
+def _outdated_notes(index: PersonIndex, source: Source, place: int) -> list[str]:
+    last = index.sources[place]
+    was_given = any(each.given.get(last.name) == source.sha256 for each in index.history)
+    note = (
+        f"{source.path.name} is an earlier file of “{last.name}”, which a later one had replaced. The rows "
+        "added since then count as withdrawn. Check that it is the right file."
+    )
+    return [note] if was_given and source.sha256 != last.sha256 else []
 
 
 def _continuation_notes(found: Continuation, source: Source, before: int) -> list[str]:

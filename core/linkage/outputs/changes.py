@@ -13,7 +13,7 @@ def changes_table(linkage: Linkage) -> Table:
     """In the order of the IDs shown, so that two studies' lines cannot be joined by their places."""
     log = linkage.changes or Log()
     earlier_numbers, numbers = map(linkage.numbers_of, (log.earlier, log.person))
-    log = log.take(np.lexsort([earlier_numbers, numbers, log.change, log.revision]))
+    log = log.take(np.lexsort((earlier_numbers, numbers, log.change, log.revision)))
     has_earlier = log.earlier != NOBODY
     earlier = Texts.of([""]).then(linkage.ids_of(log.earlier[has_earlier]).values)
     return Table(
@@ -49,4 +49,4 @@ def describe_changes(log: Log) -> str:
         )
         if (count := log.count(change))
     ]
-    return listed(parts) or "no changes"
+    return listed(parts) or "no ID is new, merged, split or withdrawn"

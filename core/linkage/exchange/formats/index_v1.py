@@ -34,8 +34,10 @@ class Source(Struct, frozen=True):
 
 
 class Revision(Struct, frozen=True):
+    """`given` has the SHA-256 of each file given, by the name of its source."""
+
     time: str
-    given: tuple[str, ...]
+    given: dict[str, str]
     rows: int
     people: int
 

@@ -81,6 +81,13 @@ class Result(v1.Result, frozen=True):
     exact_agreements: int | None
 
 
+class ProjectIndex(Struct, frozen=True):
+    path: Path
+    stamp: str
+    withdrawn: frozenset[str]
+    kept: tuple[str, ...]
+
+
 class Project(Struct, frozen=True):
     role: str
     inputs: tuple[v1.Input | None, ...]
@@ -94,6 +101,8 @@ class Project(Struct, frozen=True):
     truth: Path | None
     removed: frozenset[str]
     once: frozenset[int]
+    index: ProjectIndex | None = None
+    study: str = ""
 
 
 class ProjectFile(Struct, frozen=True):
