@@ -1,12 +1,15 @@
 import csv
 
+import pandas as pd
 import pytest
 
 import veilmatch.core
 import veilmatch.workers
 from synthetic import invent_people
 from veilmatch.core import VeilmatchError
-from veilmatch.workers import link_tables
+from veilmatch.workers import link_people, link_tables
+
+from ..registry import check_update, f1, write_quarter
 
 
 def test_what_is_offered():
@@ -34,3 +37,17 @@ def test_link_tables_returns_the_true_pairs(tmp_path):
 def test_link_tables_names_what_is_wrong(tmp_path, options, cause):
     with pytest.raises(VeilmatchError, match=cause):
         link_tables(tmp_path / "missing.csv", tmp_path / "b.csv", **options)
+
+
+def test_link_people_starts_and_updates_an_index(tmp_path):
+    def ids(frame):
+        return dict(zip(frame.id, frame.person_id, strict=True))
+
+    first, later = write_quarter(tmp_path, 1), write_quarter(tmp_path, 2)
+    alone = link_people([first[0]], workers=1)
+    assert list(alone.columns) == ["source", "id", "person_id"] and "changes" not in alone.attrs
+    assert set(alone.source) == {"hospital"} and f1(ids(alone)) > 0.97
+    before = link_people(first, index=tmp_path / "index", once=["deaths"], workers=1)
+    after = link_people(map(str, later), index=str(tmp_path / "index"), workers=1)
+    pd.DataFrame(after.attrs["changes"]).to_csv(tmp_path / "changes.csv")
+    check_update(ids(before), ids(after), tmp_path / "changes.csv")
