@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import count
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...arrays import Integers, Rows
 from ...errors import VeilmatchError
 from ...tables.table import Column, Table, Texts
 from ...tables.write import write_table
@@ -79,7 +79,7 @@ def write_output(linkage: Linkage, output: Output) -> None:
             write_table(path, Table((ids,)), for_spreadsheet)
         case Export.TABLE:
             own = own_links(linkage, side)
-            table = _with_link_ids(_table(source), own.rows.tolist(), own.link_ids)
+            table = _with_link_ids(_table(source), own.rows, own.link_ids)
             write_table(path, _with_column(table, hex_column("person_id", "P", own.persons)), for_spreadsheet)
         case Export.RESULT:
             _write_result(path, linkage, side)
@@ -110,7 +110,7 @@ def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = Fal
     """`id,link_id,person_id` for each link or for every row; or the custodian's `own` table with both IDs."""
     if own is None:
         if every_row or resolved.scope is not Scope.PAIR:
-            linked = _with_link_ids(Table((resolved.every_id,)), resolved.rows.tolist(), resolved.link_ids)
+            linked = _with_link_ids(Table((resolved.every_id,)), resolved.rows, resolved.link_ids)
             table = _with_column(linked, resolved.person_ids)
         else:
             table = Table((resolved.ids, resolved.link_ids, resolved.person_ids.take(resolved.rows)))
@@ -142,7 +142,7 @@ def resolved_table(resolved: Resolved, own: Source | None, every_row: bool = Fal
     if person_of.keys().isdisjoint(row_of):
         raise VeilmatchError(f"{name} has none of the IDs that were encoded. Choose the table that was.")
     people = Column.of("person_id", (person_of.get(value, "") for value in row_of))
-    return _with_column(_with_link_ids(table, rows, resolved.link_ids), people)
+    return _with_column(_with_link_ids(table, np.array(rows, np.int32), resolved.link_ids), people)
 
 
 def _were_bare_numbers(mapped: Column, ids: Column) -> bool:
@@ -191,14 +191,17 @@ def _pairs_with_values(linkage: Linkage) -> Table:
     return Table((*pairs, *values, person_ids))
 
 
-def _with_link_ids(table: Table, rows: Iterable[int], link_ids: Column) -> Table:
+def _with_link_ids(table: Table, rows: Rows | Integers, link_ids: Column) -> Table:
     """Every row stays, once. One with several matches has their link IDs, with spaces between."""
+    several = np.flatnonzero(np.bincount(rows)[rows] > 1)
     by_row = defaultdict(list)
-    for row, link_id in zip(rows, link_ids.tolist(), strict=True):
+    for row, link_id in zip(rows[several].tolist(), link_ids.take(several).tolist(), strict=True):
         by_row[row].append(link_id)
+    joined = Texts.of(["", *map(" ".join, by_row.values())])
     codes = np.zeros(len(table), np.int32)
-    codes[list(by_row)] = np.arange(1, len(by_row) + 1)
-    return _with_column(table, Column("link_id", codes, Texts.of(["", *map(" ".join, by_row.values())])))
+    codes[rows] = len(joined) + link_ids.codes
+    codes[list(by_row)] = np.arange(1, len(joined))
+    return _with_column(table, Column("link_id", codes, joined.then(link_ids.values)))
 
 
 def _with_column(table: Table, column: Column) -> Table:
@@ -220,7 +223,7 @@ def _write_result(path: Path, linkage: Linkage, side: int) -> None:
         write_table(path, Table((source.ids.take(own.rows[order]), own.link_ids.take(order))))
     else:
         every_row = Table((source.ids, hex_column("person_id", "P", own.persons)))
-        table = _with_link_ids(every_row, own.rows.tolist(), own.link_ids)
+        table = _with_link_ids(every_row, own.rows, own.link_ids)
         write_table(path, in_order_of(own.persons, table) if linkage.is_for_study else table)
 
 
