@@ -17,9 +17,12 @@ class Piece(NamedTuple):
 
 
 def compare(left: str, right: str) -> tuple[list[Piece], list[Piece]]:
-    """Each value cut into the pieces that the other shares and those it lacks. Case does not count."""
+    """Each value cut into the pieces that the other shares and those it lacks.
+
+    Case does not count, nor do spaces if nothing else differs.
+    """
     left, right = _shortened(left), _shortened(right)
-    if not left or not right or left == right:
+    if not left or not right or left.casefold().replace(" ", "") == right.casefold().replace(" ", ""):
         return [Piece(left, False)], [Piece(right, False)]
     # Folding letter by letter keeps the positions: "ß" would otherwise become two.
     matcher = SequenceMatcher(None, [c.casefold() for c in left], [c.casefold() for c in right], False)

@@ -33,6 +33,7 @@ class Dossier:
         self.parties = [Other(row, "This person"), *others]
         self.groups = [roster.rows_of(party.row) for party in self.parties]
         self.rows: Integers = np.concatenate(self.groups)
+        self.is_weakly_held = bool(roster.odd.is_weakly_held[self.groups[0]].any())
         self.owners = np.repeat(np.arange(len(self.groups)), list(map(len, self.groups)))
         starts = roster.linkage.result.starts
         self.sides = np.searchsorted(starts, self.rows, side="right") - 1

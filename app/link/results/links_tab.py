@@ -11,6 +11,7 @@ from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 from ...shell.context import Context
 from ...widgets.basics import label, row
+from ...widgets.table import TableColumn
 from .outcome import Outcome
 from .pairs_tab import PairsTab
 from .roster import rows_with
@@ -51,6 +52,11 @@ class LinksTab(PairsTab):
         self.which.currentIndexChanged.connect(self.enter)
         self.search.textChanged.connect(self.enter)
         self.above.addLayout(row(self.which, self.search, self.count))
+
+    def columns(self, links: Integers) -> list[TableColumn]:
+        """The files' names leave no room for the chance, which the chosen pair shows."""
+        has_room = len(self.outcome.sources) < 3
+        return [each for each in super().columns(links) if has_room or each.title != "Chance"]
 
     def enter(self) -> None:
         """A pair stays listed when it is decided, until the list is next asked for."""

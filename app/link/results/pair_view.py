@@ -71,9 +71,8 @@ def _pair_html(outcome: Outcome, link: int, table: Colours) -> str:
     held = [_held(outcome, rows) for rows in groups]
     if any(map(any, held)):
         for end, (name, place, group) in enumerate(zip("ab", ends, groups, strict=True)):
-            heading[name] = escape(
-                f"{outcome.labels[place.side]}: {outcome.record_id(end, link)[:LONGEST_ID]}"
-            )
+            file = f"{outcome.labels[place.side]}: " * (len(outcome.sources) > 1)
+            heading[name] = escape(file + outcome.record_id(end, link)[:LONGEST_ID])
             if more := len(group) - 1:
                 heading[name] += f" and {counted(more, 'more row')}"
         values = _marked_values(outcome, link, held, table)

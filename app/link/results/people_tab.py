@@ -55,8 +55,8 @@ class PeopleTab(Tab):
 
         layout = row(gap=10)
         choice = row(self.which, self.count, grow=self.which)
-        layout.addLayout(column(choice, self.search, self.table, gap=6, grow=self.table), 22)
-        layout.addWidget(self.card, 78)
+        layout.addLayout(column(choice, self.search, self.table, gap=6, grow=self.table), 20)
+        layout.addWidget(self.card, 80)
         self.body.addLayout(layout)
 
     def enter(self) -> None:

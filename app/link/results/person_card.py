@@ -56,6 +56,8 @@ class PersonCard(Card):
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.textChanged.connect(self._load)
         self.split = button("Split off ticked rows", self._split)
+        self.keep = button("Keep together", self._keep)
+        self.keep.setAccessibleDescription("Confirms that all these rows are one person's.")
         self.merge = button("Merge with chosen", self._merge)
         self.undo = button("Undo", self._undo)
         self.undo.setAccessibleDescription("Takes back the latest split or merge.")
@@ -66,7 +68,9 @@ class PersonCard(Card):
         self.body.setSpacing(6)
         self.body.addLayout(column(self.headline, self.note, gap=0))
         self.body.addWidget(self.table, 1)
-        self.body.addLayout(row(self.split, self.search, self.merge, self.undo, gap=6, grow=self.search))
+        self.body.addLayout(
+            row(self.split, self.keep, self.search, self.merge, self.undo, gap=6, grow=self.search)
+        )
 
     def show_person(self, pooled_row: int | None) -> None:
         """Draws again only if the person or the decisions have changed."""
@@ -125,8 +129,9 @@ class PersonCard(Card):
         for section, each in enumerate(columns):
             is_token = each.title == "ID" and all(source.fingerprint for source in outcome.sources)
             # The first lines alone would leave no room for what the others are called.
-            texts = [TOKEN_START] if is_token else [each.title, *map(each.cell, _lines_measured(dossier))]
-            width = max(map(metrics.horizontalAdvance, texts)) + (18 if section else 42)
+            texts = [TOKEN_START] if is_token else list(map(each.cell, _lines_measured(dossier)))
+            width = max(map(metrics.horizontalAdvance, texts)) + (16 if section else 42)
+            width = max(width, metrics.horizontalAdvance(each.title) + 18)
             self.table.setColumnWidth(section, min(width, WIDEST_CELL))
 
     def _about_others(self, dossier: Dossier) -> str:
@@ -147,7 +152,7 @@ class PersonCard(Card):
             if not dossier.owners[line] and dossier.roster.odd.is_weakly_held[dossier.rows[line]]:
                 return WEAKLY_HELD
             is_first = not line or dossier.owners[line] != dossier.owners[line - 1]
-            return dossier.parties[dossier.owners[line]].why if is_first else ""
+            return dossier.parties[dossier.owners[line]].why if is_first and len(dossier.parties) > 1 else ""
 
         def is_ticked(line: int) -> bool | None:
             return None if dossier.owners[line] else int(dossier.rows[line]) in self.ticked
@@ -171,6 +176,8 @@ class PersonCard(Card):
         is_current = bool(dossier and dossier.roster.selection == selection) and not self._loading.is_busy
         own = len(dossier.groups[0]) if dossier else 0
         self.split.setEnabled(is_current and 0 < len(self.ticked) < own)
+        self.keep.setVisible(bool(dossier and dossier.is_weakly_held))
+        self.keep.setEnabled(is_current and not self.ticked)
         self.merge.setEnabled(is_current and self._chosen_party > 0)
         self.search.setEnabled(self._row is not None)
         self.undo.setEnabled(bool(selection.rulings))
@@ -179,6 +186,10 @@ class PersonCard(Card):
         assert self.dossier
         rest = (each for each in self.dossier.groups[0].tolist() if each not in self.ticked)
         self._rule((tuple(sorted(self.ticked)), tuple(rest)))
+
+    def _keep(self) -> None:
+        assert self.dossier
+        self._rule((tuple(self.dossier.groups[0].tolist()),))
 
     def _merge(self) -> None:
         assert self.dossier

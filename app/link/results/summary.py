@@ -87,10 +87,9 @@ class Summary(QWidget):
             return
         overlaps, odd = roster.overlaps, len(roster.odd)
         if len(self._outcome.sources) == 1:
-            duplicates = counted(len(roster.people) - overlaps.total, "duplicate row")
-            detail = f"{overlaps.repeated:,} of them with {duplicates}"
+            detail = f"and {counted(len(roster.people) - overlaps.total, 'duplicate row')}"
         else:
-            detail = f"{overlaps.shared:,} of them in more than one file"
+            detail = f"{overlaps.shared:,} in more than one file"
         self.links.value.setText(f"{overlaps.total:,}")
         self.links.caption.setText(f"{'person' if overlaps.total == 1 else 'people'}, {detail}")
         self.odd.value.setText(f"{odd:,}")
