@@ -1,7 +1,8 @@
 """What the options for tables come to: how each is read, and which fields they give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -94,14 +95,20 @@ def _amended(mapping: Mapping, files: Files, reading: Reading, design: Design) -
     return _with_last_four(mapping) if design.last_four else mapping
 
 
+def _paired(columns: Iterable[str]) -> str:
+    """Three or more alike in a row are counted."""
+    runs = ((name, len(list(run))) for name, run in groupby(columns))
+    return " ↔ ".join(
+        f"{name} in {count} files" if count > 2 else " ↔ ".join([name] * count) for name, count in runs
+    )
+
+
 def _describe_fields(files: Files, mapping: Mapping) -> list[tuple[str, str]]:
-    lines = [("IDs", " ↔ ".join(file.id_column or "row numbers" for file in files))]
+    lines = [("IDs", _paired(file.id_column or "row numbers" for file in files))]
     if any(mapping.person_columns):
-        lines.append(("Person numbers", " ↔ ".join(name or "none" for name in mapping.person_columns)))
+        lines.append(("Person numbers", _paired(name or "none" for name in mapping.person_columns)))
     for field in mapping.fields:
-        columns = " ↔ ".join(
-            " or ".join([" + ".join(s.columns) or "(blank)", *s.others]) for s in field.sources
-        )
+        columns = _paired(" or ".join([" + ".join(s.columns) or "(blank)", *s.others]) for s in field.sources)
         lines.append((f"Field {field.name}", f"{columns} ({field.kind})"))
     return lines
 

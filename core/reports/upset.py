@@ -39,6 +39,7 @@ def draw_upset(plot: UpSet) -> Element:
     left = 12 + LETTER_WIDTH * max(map(len, names), default=0)
     step = min((WIDTH - left) / max(len(plot.bars), 1), WIDEST_STEP)
     tallest = max([1, *(bar.count for bar in plot.bars)])
+    font_size = 12 if LETTER_WIDTH * len(f"{tallest:,}") < step else 9
     ys = [FOOT + LINE * (line + 0.6) for line in range(max(len(names), 1))]
     for name, y in zip(names, ys, strict=False):
         add(svg, "text", name, x=left - 8, y=y + 4, text_anchor="end")
@@ -46,7 +47,7 @@ def draw_upset(plot: UpSet) -> Element:
         x, size = left + step * (place + 0.5), max((FOOT - TOP) * bar.count / tallest, bar.count > 0)
         colour = GREY if names and len(bar.sets) < 2 else COLOURS[0]
         add(svg, "rect", x=x - 0.35 * step, y=FOOT - size, width=0.7 * step, height=size, fill=colour)
-        add(svg, "text", f"{bar.count:,}", x=x, y=FOOT - size - 5, text_anchor="middle")
+        add(svg, "text", f"{bar.count:,}", x=x, y=FOOT - size - 5, text_anchor="middle", font_size=font_size)
         if not bar.sets:
             add(svg, "text", bar.label, x=x, y=ys[0] + 4, text_anchor="middle")
             continue

@@ -15,6 +15,7 @@ LINE_SHARE, MOST_SHARE = 0.11, 1.6  # Of the tallest bar: the height of a line o
 LEAST_HEIGHT = 0.006  # So that one person among a million still shows.
 LONGEST_NAME_PIXELS = 170
 LEAST_PLACES = 4
+ROOMY_BARS = 8  # Over more, a long count would run into the next.
 
 
 class OverlapPlot(LivePlot):
@@ -32,6 +33,7 @@ class OverlapPlot(LivePlot):
     def show_picture(self, picture: UpSet) -> None:
         if picture != self.picture:
             self.picture = picture
+            self.how_to_read.setText(picture.how_to_read)
             self.recolour(colours())
 
     def describe(self, x: float, y: float) -> str:
@@ -41,7 +43,7 @@ class OverlapPlot(LivePlot):
         people = counted(bar.count, "person", "people")
         if bar.sets:
             return f"{people} in just {listed([names[side] for side in bar.sets])}."
-        return f"{people} in other combinations." if names else f"Rows: {bar.label}. {people}."
+        return f"Rows: {bar.label}. {people}."
 
     def recolour(self, table: Colours) -> None:
         self.item.clear()
@@ -59,9 +61,9 @@ class OverlapPlot(LivePlot):
             self.add(
                 pg.BarGraphItem(x=places, height=heights, width=0.7, brushes=brushes, pen=pg.mkPen(None))
             )
-        dots = []
+        dots, longest = [], 10**6 if len(bars) <= ROOMY_BARS else 10**4
         for place, (bar, height) in enumerate(zip(bars, heights, strict=True)):
-            count = f"{bar.count:,}" if bar.count < 10**6 else compact(bar.count)
+            count = f"{bar.count:,}" if bar.count < longest else compact(bar.count)
             for words, y, anchor in ((count, height, 0.9), (bar.label, ys[0], 0.5)):
                 text = self.add(pg.TextItem(words, table.text, anchor=(0.5, anchor)))
                 text.setFont(font)

@@ -6,8 +6,10 @@ import numpy as np
 
 from ....core.arrays import Bools, Integers, Rows
 from ....core.linkage.encoding.encoded import Encoded
+from ....core.linkage.exchange.source import source_names
 from ....core.linkage.grouping.odd import giant_warnings
 from ....core.linkage.outputs.linkage import Linkage
+from ....core.linkage.outputs.pictures import in_both_grid
 from ....core.tables.table import Column
 from ....workers.pool.monitor import Monitor
 from .text_arrays import rows_containing
@@ -21,6 +23,7 @@ class Roster:
     def __init__(self, linkage: Linkage) -> None:
         self.linkage, self.selection = linkage, linkage.selection
         self.overlaps, self.odd, self.headcount = linkage.overlaps, linkage.odd, linkage.headcount
+        self.in_both = in_both_grid(self.overlaps, source_names(linkage.sources))
         self.giant_warnings = giant_warnings(linkage.result, linkage.people)
         self.people: Rows = np.concatenate(linkage.people)
         self.sizes = np.bincount(self.people)

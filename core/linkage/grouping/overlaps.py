@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,17 @@ class Overlaps:
     def repeated(self) -> int:
         """The people with more than one row."""
         return int(self.with_rows[2:].sum())
+
+    @cached_property
+    def in_both(self) -> list[list[int]]:
+        """For each two sources, the people who are in both, whatever others they are in."""
+        marks = self.is_in.T.copy()
+        return [[int(self.people @ (one & other)) for other in marks] for one in marks]
+
+    @property
+    def by_sources(self) -> list[int]:
+        """The people in 1, 2, 3… sources."""
+        return list(map(int, np.bincount(self.is_in.sum(axis=1), self.people)[1:]))
 
     def largest(self, most: int) -> tuple[list[Combination], int]:
         """At most so many combinations, and the people of all the others."""

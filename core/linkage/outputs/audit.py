@@ -1,5 +1,6 @@
 """The audit report: what was linked, how, and with what outcome. It holds no ID, value or secret."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +13,22 @@ from ..tuning.lsh import collision_probability
 from ..tuning.survey import EDGES
 from .facts import accuracy_facts, outcome_facts, search_facts
 from .linkage import Linkage
-from .pictures import overlap_picture, rows_picture
+from .pictures import IN_BOTH, in_both_grid, overlap_picture, rows_picture
 
 SCORE_BINS = 50
+MOST_COLUMNS = 6
+ESTIMATES = (
+    "The estimates come from the scores, without knowing the truth. The real numbers can be several times "
+    "as large."
+)
 
 
 def write_audit(path: Path, linkage: Linkage) -> None:
     names = source_names(linkage.sources)
-    overlap = [overlap_picture(linkage.overlaps, names)] if len(names) > 1 else []
+    overlap: list[Block] = [overlap_picture(linkage.overlaps, names)] if len(names) > 1 else []
+    overlap += [IN_BOTH, *_in_pieces(in_both_grid(linkage.overlaps, names))] if len(names) > 2 else []
     outcome: list[Block] = [*map(Notice, linkage.warnings), Facts(outcome_facts(linkage))]
+    outcome += [ESTIMATES] * linkage.result.is_learned
     sections = [
         Section("Outcome", [*outcome, *overlap, rows_picture(linkage.overlaps), *_scores(linkage)]),
         Section("Inputs", list(map(_source, LETTERS, names, linkage.sources))),
@@ -33,6 +41,13 @@ def write_audit(path: Path, linkage: Linkage) -> None:
             1, Section(f"Against the known true {known}", [Facts(accuracy_facts(linkage.evaluation))])
         )
     write_report(path, Report("Linkage audit report", sections))
+
+
+def _in_pieces(grid: Grid) -> Iterator[Grid]:
+    """Each fits the page, and starts with the first column."""
+    for start in range(1, len(grid.header), MOST_COLUMNS):
+        header, *rows = ((line[0], *line[start : start + MOST_COLUMNS]) for line in (grid.header, *grid.rows))
+        yield Grid(header, rows)
 
 
 def _source(letter: str, name: str, source: Source) -> Facts:

@@ -9,7 +9,7 @@ from .linkage import Linkage
 
 Lines = list[tuple[str, str]]
 
-MOST_COMBINATIONS, MOST_ROW_CLASSES, MOST_NAMED = 8, 5, 3
+MOST_COMBINATIONS, MOST_ROW_CLASSES, MOST_NAMED = 15, 5, 3
 ODD_KINDS = {
     "very_large": "very large",
     "repeated": "repeated in a file that has each person once",
@@ -39,8 +39,11 @@ def outcome_facts(linkage: Linkage) -> Lines:
         splits = sum(len(ruling) > 1 for ruling in selection.rulings)
         merges = len(selection.rulings) - splits
         facts.append(("People reviewed", f"{counted(splits, 'split')}, {counted(merges, 'merge')}"))
+    if linkage.is_for_study:
+        facts.append(("IDs for the study", linkage.study.strip()))
     kinds = [f"{count:,} {ODD_KINDS[kind]}" for kind, count in linkage.odd.counts.items() if count]
-    return [*facts, ("Odd people", f"{len(linkage.odd):,}" + f" ({', '.join(kinds)})" * bool(kinds))]
+    odd = kinds[0] if len(kinds) == 1 else f"{len(linkage.odd):,}" + f" ({', '.join(kinds)})" * bool(kinds)
+    return [*facts, ("Odd people", odd)]
 
 
 def _pair_facts(linkage: Linkage) -> Lines:
@@ -91,7 +94,7 @@ def _people_facts(linkage: Linkage) -> Lines:
 
 
 def overlap_facts(linkage: Linkage) -> Lines:
-    """The people of the largest combinations of files or, in one file, those with each number of rows."""
+    """The people of each combination of files; of too many, by number of files; of one file, by rows."""
     overlaps, names = linkage.overlaps, source_names(linkage.sources)
     if len(names) == 1:
         return [
@@ -99,6 +102,11 @@ def overlap_facts(linkage: Linkage) -> Lines:
             for rows, people in overlaps.by_rows(MOST_ROW_CLASSES)
         ]
     shown, rest = overlaps.largest(MOST_COMBINATIONS)
+    if rest:
+        return [
+            (f"In exactly {counted(n, 'file')}", f"{people:,}")
+            for n, people in enumerate(overlaps.by_sources, 1)
+        ]
     facts = []
     for sides, people in shown:
         own = listed([names[side] for side in sides])
@@ -108,7 +116,7 @@ def overlap_facts(linkage: Linkage) -> Lines:
             facts.append((f"Only in {len(sides)} files", f"{people:,} ({own})"))
         else:
             facts.append((f"Only in {own}", f"{people:,}"))
-    return facts + [("In other combinations", f"{rest:,}")] * bool(rest)
+    return facts
 
 
 def search_facts(linkage: Linkage) -> Lines:

@@ -2,23 +2,31 @@
 
 from collections.abc import Sequence
 
-from ...reports import Bar, UpSet
+from ...reports import Bar, Grid, UpSet
+from ...tables.problems import counted
 from ..grouping.overlaps import Overlaps
 
-MOST_BARS = 12
+MOST_BARS = 15  # All the combinations of four files.
 MOST_ROW_CLASSES = 8
+IN_BOTH = "The people in both files, whatever others they are in. The diagonal has each file's people."
 
 
 def overlap_picture(overlaps: Overlaps, names: Sequence[str]) -> UpSet:
-    count = len(overlaps.people)
-    shown, rest = overlaps.largest(MOST_BARS if count <= MOST_BARS else MOST_BARS - 1)
-    bars = [Bar(people, sides) for sides, people in shown]
+    """The smallest combinations get no bar: among many files their sum would dwarf the others."""
+    shown, rest = overlaps.largest(MOST_BARS)
+    smaller = counted(len(overlaps.people) - len(shown), "smaller combination")
     return UpSet(
         "People in each combination of files",
-        "A bar counts the people who are in the files marked below it, and in no other.",
+        "A bar counts the people who are in the files marked below it, and in no other."
+        + f" Not shown: {counted(rest, 'person', 'people')} in {smaller}." * bool(rest),
         names,
-        bars + [Bar(rest, label="others")] * bool(rest),
+        [Bar(people, sides) for sides, people in shown],
     )
+
+
+def in_both_grid(overlaps: Overlaps, names: Sequence[str]) -> Grid:
+    lines = zip(names, overlaps.in_both, strict=True)
+    return Grid(("File", *names), [(name, *(f"{count:,}" for count in counts)) for name, counts in lines])
 
 
 def rows_picture(overlaps: Overlaps) -> UpSet:

@@ -34,11 +34,13 @@ def write_summary(path: Path, linkage: Linkage) -> None:
             {"sources": [names[side] for side in sides], "people": people} for sides, people in combinations
         ],
         "people_in_other_overlaps": rest,
+        "people_in_both": linkage.overlaps.in_both,
         "people_by_rows": {rows: n for rows, n in enumerate(linkage.overlaps.with_rows.tolist()) if n},
         "odd_people": {"total": len(linkage.odd), **linkage.odd.counts},
         "settings": msgspec.to_builtins(stored_settings(linkage.settings)),
         "rule": options.rule,
         "matching": options.matching if result.is_pairwise else None,
+        "study": linkage.study.strip() or None,
         "seed": options.seed,
         "threshold": tuning.threshold,
         "delta": tuning.delta,

@@ -14,6 +14,7 @@ from PySide6.QtCore import Qt
 from synthetic import invent_people
 from veilmatch.app.link.models.roles import HolderModel
 from veilmatch.app.link.results.decisions import Verdict
+from veilmatch.core.linkage.grouping import odd as odd_module
 from veilmatch.workers.linkage.linking import link
 from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, guess_fields, read_files
 from veilmatch.workers.pool.monitor import Monitor
@@ -155,6 +156,47 @@ def test_a_merge_of_two_deaths_is_asked_about_and_then_odd(
     assert len(others) == odd
 
 
+def test_a_split_and_a_merge_outlive_the_window(pooled, steward, prompts, turn_to, export, settle, tmp_path):
+    steward.press_next()
+    steward.drop(*(file.path for file in pooled(3).files))
+    steward.press_next(until="Results")
+    people = turn_to(steward.page.view, steward.page.view.people)
+    card = people.card
+    find(people, "again-zed", settle)
+    card.toggle(lines(card).index(("deaths", "zed")))
+    steward.click(card.split)
+    find(card, "barnaby yew", settle)
+    card.table.selectRow(lines(card).index(("deaths", "yew")))
+    steward.click(card.merge)
+    export(steward.tab, tmp_path / "first")
+    first = people_in(tmp_path / "first")
+    assert {("deaths", "zed")} in first.values()
+    assert any(rows > {("deaths", "yew"), ("A & E", "zed")} for rows in first.values())
+
+    prompts.answer(tmp_path / "saved.vmlink")
+    steward.menu("Save project")
+    steward.menu("New project")
+    steward.drop(tmp_path / "saved.vmlink")
+    export(steward.tab, tmp_path / "again")
+    assert people_in(tmp_path / "again") == first
+    steward.click(turn_to(steward.page.view, steward.page.view.people).card.undo)
+    export(steward.tab, tmp_path / "undone")
+    assert {("deaths", "yew")} in people_in(tmp_path / "undone").values()
+
+
+def test_a_person_who_is_kept_together_is_no_longer_odd(pooled, show_step, turn_to, settle, monkeypatch):
+    monkeypatch.setattr(odd_module, "FIRM_SCORE", 1000)  # Every link is weak, and one row is enough.
+    monkeypatch.setattr(odd_module, "LEAST_PART", 1)
+    view = show_step(pooled(3), "Results").page.view
+    card, odd = turn_to(view, view.people).card, number(view.summary.odd)
+    rows, total = lines(card), number(view.summary.links)
+    assert "weak link" in card.headline.text() and "Weak link" in cells(card.table, 0)
+    card.keep.click()
+    settle()
+    assert (lines(card), number(view.summary.links), number(view.summary.odd)) == (rows, total, odd - 1)
+    assert not card.keep.isVisible()
+
+
 def test_a_link_that_falls_short_is_suggested_and_a_merge_settles_it(pooled, show_step, turn_to, settle):
     view = show_step(pooled(3), "Results").page.view
     outcome, last = view.outcome, len(view.outcome.result.links) // 2
@@ -199,6 +241,10 @@ def test_the_picture_the_figures_and_the_truth_agree_with_the_export(
     assert {tuple(each["sources"]): each["people"] for each in report["overlaps"]} == files
     if count > 1:
         assert bars(pictures.files) == files
+        in_both = [[sum(n for own, n in files.items() if {x, y} <= {*own}) for y in NAMES] for x in NAMES]
+        pictures.by_twos.click()
+        assert pictures.table.isVisible() and report["people_in_both"] == in_both
+        assert cells(pictures.table, 1) == [f"{count:,}" for count in in_both[0]]
         assert f">{files[NAMES]}</text>" in (tmp_path / "audit.html").read_text("utf-8")
     else:
         assert "duplicate rows" in view.summary.links.caption.text()

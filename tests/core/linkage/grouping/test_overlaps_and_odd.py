@@ -56,9 +56,13 @@ def test_each_combination_has_the_people_who_are_in_just_its_sources(rng, source
     assert found.shared == sum(count for sides, count in plain.items() if len(sides) > 1)
     classes = Counter(min(count, 3) for count in rows.values())
     assert [count for _, count in found.by_rows(3)] == [classes[n] for n in range(1, max(classes) + 1)]
-    bars = overlap_picture(found, ["name"] * sources).bars
-    assert len(bars) == min(len(plain), MOST_BARS)
-    assert sum(bar.count for bar in bars) == found.total == len(rows)
+    assert found.in_both == [[len({*one} & {*other}) for other in people] for one in people]
+    files = Counter(len(sides) for sides in plain.elements())
+    assert found.by_sources == [files[n] for n in range(1, max(files) + 1)]
+    picture = overlap_picture(found, ["name"] * sources)
+    assert len(picture.bars) == min(len(plain), MOST_BARS)
+    hidden = len(rows) - sum(bar.count for bar in picture.bars)
+    assert (f"Not shown: {hidden} p" in picture.how_to_read) == (len(plain) > MOST_BARS) == (hidden > 0)
 
 
 @given(seeds)
