@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from ....core.arrays import Integers
 from ....core.errors import VeilmatchError
 from ....core.linkage.exchange.source import LETTERS
+from ....core.linkage.grouping.studies import study_name
 from ....core.linkage.scoring.result import Selection
 from ....core.tables.problems import counted, listed
 from ....workers.linkage.exporting import Exported, export_with_notes
@@ -159,7 +160,7 @@ class ResultsPage(Page):
                 self.messages.clear("exported", "copied")
                 update = self.model.update and self.model.update.with_once(self.model.once)
                 job = partial(export_with_notes, update)
-                self.save(job, request, partial(self._report_export, self.model.selection))
+                self.save(job, request, partial(self._report_export, self._exporting))
         except VeilmatchError as error:
             self.messages.post("task", "error", str(error))
 
@@ -171,7 +172,7 @@ class ResultsPage(Page):
         assert self.model.linkage
         result = self.model.linkage.result
         empty(self.body)
-        self._exported: Selection | None = None
+        self._exported: tuple[Selection, str] | None = None
         self._written: tuple[Path, ...] = ()
         self.view = ResultsView(self.context, Outcome(self.model, self.model.linkage))
         self.body.addWidget(self.view)
@@ -191,20 +192,25 @@ class ResultsPage(Page):
             self.messages.post("giants", "warning", text, ("Show them", self.view.show_odd))
 
     def _follow(self) -> None:
-        if "exported" in self.messages and self._exported != self.model.selection:
+        if "exported" in self.messages and self._exported and self._exported[0] != self.model.selection:
             self.messages.post("exported", "info", "The links have changed since you exported them.")
         self.changed.emit()
 
-    def _current_exports(self) -> tuple[Path, ...]:
-        return self._written if self._exported == self.model.selection else ()
+    @property
+    def _exporting(self) -> tuple[Selection, str]:
+        """What decides the IDs."""
+        return self.model.selection, study_name(self.model.study)
 
-    def _report_export(self, selection: Selection, done: Exported) -> None:
+    def _current_exports(self) -> tuple[Path, ...]:
+        return self._written if self._exported == self._exporting else ()
+
+    def _report_export(self, exported: tuple[Selection, str], done: Exported) -> None:
         paths, notes, update = done
         if update:
             self.model.set_exported(update)
             self.view.changes.draw()
-        self._written = (*self._written, *paths) if self._exported == selection else paths
-        self._exported = selection
+        self._written = (*self._written, *paths) if self._exported == exported else paths
+        self._exported = exported
         folder = paths[0].parent
         text = f"Wrote {listed([path.name for path in paths])} to {folder}."
         self.messages.post("exported", "success", text, self.opening(folder))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Bools, Integers, Rows
+from ...arrays import Bools, Floats, Integers, Rows
 from ...tables.problems import listed
 from ..scoring.result import DOUBTFUL_SIMILARITY, LinkResult, Selection
 from ..search.plan import pack
@@ -15,8 +15,8 @@ USUAL_SHARE = 0.99  # Of people, who have at most the usual number of rows.
 TIMES_USUAL = 3
 MOST_ROWS_NEVER_LARGE = 10
 GIANT_ROWS, GIANT_SHARE, LEAST_GIANT = 1000, 0.01, 50
-FIRM_SCORE = 3.0  # Eight to one.
-LEAST_PART = 2  # A weak link to a single row is an ordinary doubtful pair, and is left to the review.
+FIRM_SCORE = 2.0  # Four to one.
+LEAST_GROUP = 3  # Two rows with a weak link are an ordinary doubtful pair, and are left to the review.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +61,12 @@ def find_odd(
     pooled = np.concatenate(people)
     rows = np.bincount(pooled)
     usual, is_large, _ = _sizes(result, pooled)
-    weak_part, is_weakly_held = _weak_parts(result, selection, pooled)
+    weak_part, weakest, is_weakly_held = _weak_parts(result, selection, pooled)
     is_repeated = np.zeros(len(rows), bool)
     for side in once:
         is_repeated |= np.bincount(people[side], minlength=len(rows)) > 1
     odd = np.flatnonzero(is_large | is_repeated | (weak_part > 0))
-    odd = odd[np.lexsort((-rows[odd], -weak_part[odd] * ~is_large[odd], ~is_repeated[odd], ~is_large[odd]))]
+    odd = odd[np.lexsort((weakest[odd], -rows[odd] * is_large[odd], ~is_repeated[odd], ~is_large[odd]))]
     repeats = {side: np.bincount(people[side], minlength=len(rows))[odd] for side in sorted(once)}
     return OddPeople(odd, rows[odd], usual, is_large[odd], weak_part[odd], repeats, is_weakly_held)
 
@@ -100,10 +100,10 @@ def _sizes(result: LinkResult, pooled: Rows) -> tuple[int, Bools, Bools]:
     return usual, is_large | is_giant, is_giant
 
 
-def _weak_parts(result: LinkResult, selection: Selection, pooled: Rows) -> tuple[Integers, Bools]:
-    """Of two parts with a single weak link between them, the smaller: its size by person, and its rows.
+def _weak_parts(result: LinkResult, selection: Selection, pooled: Rows) -> tuple[Integers, Floats, Bools]:
+    """Of two parts with a single weak link between them: by person, the smaller's size and the link's score.
 
-    A reviewed link is firm.
+    Last come the rows of those smaller parts. A reviewed link is firm.
     """
     firm = max(selection.cutoff, FIRM_SCORE) if result.is_learned else selection.cutoff + DOUBTFUL_SIMILARITY
     parts = np.concatenate(join_people(result, replace(selection, cutoff=firm)))
@@ -115,7 +115,9 @@ def _weak_parts(result: LinkResult, selection: Selection, pooled: Rows) -> tuple
     sizes = np.bincount(parts)[ends]
     smaller, lesser = sizes.min(axis=0), np.where(sizes[0] < sizes[1], *ends)
     holds = (pooled[one] == pooled[other]) & (ends[0] != ends[1])
-    holds &= (links[between] == 1) & (smaller >= LEAST_PART)
+    holds &= (links[between] == 1) & (np.bincount(pooled)[pooled[one]] >= LEAST_GROUP)
     weak_part = np.zeros(pooled.max(initial=-1) + 1, np.int64)
     np.maximum.at(weak_part, pooled[one[holds]], smaller[holds])
-    return weak_part, np.isin(parts, lesser[holds], kind="table")
+    weakest = np.full(len(weak_part), np.inf)
+    np.minimum.at(weakest, pooled[one[holds]], result.links.score[weak[holds]])
+    return weak_part, weakest, np.isin(parts, lesser[holds], kind="table")

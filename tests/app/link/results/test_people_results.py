@@ -184,9 +184,24 @@ def test_a_split_and_a_merge_outlive_the_window(pooled, steward, prompts, turn_t
     assert {("deaths", "yew")} in people_in(tmp_path / "undone").values()
 
 
+def test_a_study_gets_its_own_ids_and_another_studys_files_are_not_left_beside_them(
+    pooled, show_step, turn_to, export, tmp_path
+):
+    tab = show_step(pooled(3), "Results")
+    choices, found = turn_to(tab.page.view, tab.page.view.export), []
+    for study, answers in (("", ()), ("Falls", ("Replace", "Remove them"))):
+        choices.study.setText(study)
+        choices.boxes["Files with person IDs"].setChecked(not study)
+        export(tab, tmp_path, *answers)
+        assert (tmp_path / "linked_a.csv").exists() == (not study)
+        found.append(people_in(tmp_path))
+    plain, falls = ({frozenset(rows) for rows in people.values()} for people in found)
+    assert plain == falls and found[0].keys().isdisjoint(found[1])
+    assert "Falls" in (tmp_path / "audit.html").read_text("utf-8")
+
+
 def test_a_person_who_is_kept_together_is_no_longer_odd(pooled, show_step, turn_to, settle, monkeypatch):
-    monkeypatch.setattr(odd_module, "FIRM_SCORE", 1000)  # Every link is weak, and one row is enough.
-    monkeypatch.setattr(odd_module, "LEAST_PART", 1)
+    monkeypatch.setattr(odd_module, "FIRM_SCORE", 1000)  # Every link is weak.
     view = show_step(pooled(3), "Results").page.view
     card, odd = turn_to(view, view.people).card, number(view.summary.odd)
     rows, total = lines(card), number(view.summary.links)

@@ -84,8 +84,8 @@ def test_people_are_measured_by_their_pairs_of_rows(rng):
 
 
 @given(seeds)
-def test_a_weak_link_is_odd_if_it_joins_two_firm_parts_of_several_rows(rng):
-    links = [(int(rng.integers(max(row - 3, 0), row)), row, rng.uniform(-2, 9)) for row in range(1, 10)]
+def test_three_rows_or_more_with_a_weak_link_are_odd_the_weakest_first(rng):
+    links = [(int(rng.integers(max(row - 3, 0), row)), row, rng.uniform(-2, 5)) for row in range(1, 10)]
 
     def part(row, least):
         rows = {row}
@@ -93,12 +93,9 @@ def test_a_weak_link_is_odd_if_it_joins_two_firm_parts_of_several_rows(rng):
             rows |= {end for *ends, score in links if score >= least and rows & set(ends) for end in ends}
         return tuple(sorted(rows))
 
-    plain = {
-        part(one, 0)
-        for one, other, score in links
-        if 0 <= score < FIRM_SCORE and min(len(part(one, FIRM_SCORE)), len(part(other, FIRM_SCORE))) > 1
-    }
-    assert odd_of(result_of([3, 3, 4], links)).keys() == plain
+    weak = [part(one, 0) for one, _, score in sorted(links, key=lambda x: x[2]) if 0 <= score < FIRM_SCORE]
+    plain = [rows for rows in dict.fromkeys(weak) if len(rows) > 2]
+    assert list(odd_of(result_of([3, 3, 4], links))) == plain
 
 
 def test_a_weak_link_is_no_longer_odd_once_it_is_decided_or_backed_by_another():
