@@ -8,6 +8,7 @@ import click
 
 from ...core.files import check_writable, protect_inputs
 from ...core.linkage.exchange.encoded_file import are_encoded_files
+from ...core.linkage.exchange.source import file_names
 from ...core.linkage.index.index_file import held
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.changes import index_facts
@@ -86,11 +87,10 @@ def run_link(run: LinkRun, pool: WorkerPool, monitor: Monitor, searcher: Searche
         )
     if are_encoded:
         results = (output for output in outputs if output.export is Export.RESULT)
-        sendings = (
-            f"{each.path.name} only to the custodian of {linkage.sources[each.side].path.name}"
-            for each in results
-        )
-        summary.closing.append(f"Send {', and '.join(sendings)}.")
+        names = file_names([source.path for source in linkage.sources])
+        summary.closing += [
+            f"Send {each.path.name} only to the custodian of {names[each.side]}." for each in results
+        ]
     if update and update.index.table_key and not update.opened_at:
         summary.closing.append(
             f"{update.index.path.name} is as sensitive as the tables. Keep it as you do them."

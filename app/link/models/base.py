@@ -1,11 +1,11 @@
 """What every role's model offers the wizard."""
 
-from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from ....core.linkage.exchange.inputs import Inputs
+from ....core.linkage.exchange.source import file_names
 from ....core.linkage.index.index_file import PersonIndex
 from ....workers.linkage.projects import LinkProject
 from ....workers.pool.monitor import Monitor
@@ -47,12 +47,7 @@ class Model:
 
     @property
     def names(self) -> list[str]:
-        """What the pages call each file: by its name, after its folder's if another has that name too."""
-        alike = Counter(path.name for path in set(self.paths) if path)
-        return [
-            (f"{path.parent.name}/" * (alike[path.name] > 1) + path.name) if path else ""
-            for path in self.paths
-        ]
+        return file_names(self.paths)
 
     @property
     def input_paths(self) -> list[Path | None]:

@@ -1,7 +1,7 @@
 """The encoded file (.vmenc): all that the linkage unit gets from a custodian."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
@@ -12,7 +12,7 @@ from ...arrays import Rows, Words
 from ...errors import VeilmatchError
 from ...files import file_sha256
 from ...stored import Format, read_stored, refuse_stored, stored_kind, write_stored
-from ...tables.problems import refuse
+from ...tables.problems import listed, refuse
 from ..encoding.encoded import Encoded
 from .clkhash import is_clkhash, read_clkhash
 from .formats import v1, v2
@@ -20,7 +20,7 @@ from .formats.live import stored_settings
 from .formats.upgrades import upgrade_encoded
 from .inputs import Inputs
 from .settings_file import checked_settings, describe_difference
-from .source import Source, check_count
+from .source import Source, check_count, file_names
 from .tokens import new_tokens, token_column
 
 FORMAT = Format("encoded", 1, "Ask its custodian to send the encoded file again.")
@@ -122,31 +122,41 @@ def _is_consistent(content: v2.EncodedFile, words: int) -> bool:
 
 
 def inputs_of(files: Sequence[EncodedFile]) -> Inputs:
-    """Files that cannot be linked together are refused, with every reason."""
-    for pair in combinations(files, 2):
-        _check_pair(*pair)
+    """Files that cannot be linked together are refused, with every reason. Most are taken to be right."""
+    named = list(zip(file_names([file.source.path for file in files]), files, strict=True))
+    for (one, a), (other, b) in combinations(named, 2):
+        if a.source.encoding_id == b.source.encoding_id:
+            raise VeilmatchError(
+                f"{one} and {other} are the same file, given twice. Choose one from each custodian."
+            )
+    made_with = [(file.source.fingerprint, file.encoded.settings.layout) for file in files]
+    most = max(made_with, key=made_with.count)
+    (usual_name, usual), agreeing = named[made_with.index(most)], made_with.count(most)
+    problems = [
+        problem for name, file in named for problem in _differences(f"{usual_name} and {name}", usual, file)
+    ]
+    if problems and agreeing > 1:
+        odd = [name for (name, _), own in zip(named, made_with, strict=True) if own != most]
+        problems.append(f"Without {listed(odd)}, the other {agreeing} files belong together.")
+    refuse(problems)
     return Inputs(tuple(file.source for file in files), tuple(file.encoded for file in files))
 
 
-def _check_pair(a: EncodedFile, b: EncodedFile) -> None:
-    both = f"{a.source.path.name} and {b.source.path.name}"
-    if a.source.encoding_id == b.source.encoding_id:
-        raise VeilmatchError(f"{both} are the same file, given twice. Choose one from each custodian.")
+def _differences(both: str, a: EncodedFile, b: EncodedFile) -> Iterator[str]:
     if (a.source.fingerprint is None) != (b.source.fingerprint is None):
-        raise VeilmatchError(
+        yield (
             f"{both} were made by different programs, one by clkhash and one by Veilmatch. "
             "Ask the custodians to encode with the same."
         )
-    problems = []
+        return
     if a.source.fingerprint != b.source.fingerprint:
-        problems.append(
+        yield (
             f"{both} were encoded with different secrets (fingerprints {a.source.fingerprint} and "
             f"{b.source.fingerprint}). Ask the custodians to encode with the same secret file."
         )
     if a.encoded.settings.layout != b.encoded.settings.layout:
-        problems.append(
+        yield (
             f"{both} were encoded with different field settings: "
             f"{describe_difference(a.encoded.settings, b.encoded.settings)}. "
             "Ask the custodians to encode with the same settings file."
         )
-    refuse(problems)

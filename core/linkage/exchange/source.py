@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from string import ascii_uppercase
 
@@ -64,6 +65,17 @@ def source_names(sources: Sequence[Source]) -> list[str]:
             for source, name, other in zip(sources, names, longer, strict=True)
         ]
     return names
+
+
+def file_names(paths: Sequence[Path | None]) -> list[str]:
+    """What messages and pages call each file: its name, after as many folders as tell it from the others."""
+    parts = {path: path.absolute().parts for path in paths if path}
+    endings = Counter(own[-depth:] for own in set(parts.values()) for depth in range(1, len(own) + 1))
+
+    def shortest(own: tuple[str, ...]) -> str:
+        return "/".join(next(own[-depth:] for depth in count(1) if endings[own[-depth:]] == 1))
+
+    return [shortest(parts[path]) if path else "" for path in paths]
 
 
 def check_count(files: int) -> None:

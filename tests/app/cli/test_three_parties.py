@@ -88,6 +88,33 @@ def test_three_parties_find_their_shared_people_and_reveal_nobody(veilmatch, peo
     assert not [token for token in bobs_tokens if token[1:] in alices_result]
 
 
+@pytest.mark.parametrize(("parties", "options"), [("a", ""), ("abc", ""), ("abc", "--study heart")])
+def test_each_custodian_gets_the_ids_of_their_own_rows_and_no_others(veilmatch, people, parties, options):
+    a, b = veilmatch.rows("a.csv"), veilmatch.rows("b.csv")
+    again = [row | {"id": f"again-{row['id']}", "address": ""} for row in a[:40]]
+    for party, rows in (("a", a + again), ("c", a[20:100] + b[:80])):
+        write_csv(Path(f"{party}.csv"), list(rows[0]), [list(row.values()) for row in rows])
+    veilmatch("secret --out key")
+    veilmatch("fields a.csv --out fields.json")
+    for party in parties:
+        veilmatch(
+            f"encode {party}.csv --fields fields.json --secret key --out {party}/x.vmenc --ids {party}/ids"
+        )
+    said = veilmatch(f"link {' '.join(f'{party}/x.vmenc' for party in parties)} --out out {options}").stdout
+    assert ("for_c.csv only to the custodian of c/x.vmenc" in said) == ("c" in parties)
+    person_of = {row["id"]: row["person_id"] for row in veilmatch.rows("out/people.csv")}
+    for party in parties:
+        veilmatch(f"resolve out/for_{party}.csv --ids {party}/ids --out {party}/people.csv")
+        tokens = {row["id"]: row["token"] for row in veilmatch.rows(f"{party}/ids")}
+        given = {row["id"]: row for row in veilmatch.rows(f"{party}/people.csv")}
+        own = {token: person_of[token] for token in tokens.values()}
+        assert {tokens[each]: row["person_id"] for each, row in given.items()} == own
+        elsewhere = {person for token, person in person_of.items() if token not in own}
+        assert all(bool(row["link_id"]) == (row["person_id"] in elsewhere) for row in given.values())
+        named = set(re.findall(r"\b[tP][0-9a-f]{16}", Path(f"out/for_{party}.csv").read_text()))
+        assert named <= {*own, *own.values()} and named >= elsewhere & {*own.values()}
+
+
 def test_three_parties_on_febrl4_half(veilmatch, shared):
     assert play(veilmatch, shared / "data/linkage/febrl4_half") >= 0.99
 

@@ -66,6 +66,16 @@ def test_another_secret_and_other_settings_are_both_named(tmp_path, settings, di
         inputs_of([a, b])
 
 
+def test_among_many_files_the_odd_one_is_named_though_it_comes_first(tmp_path):
+    files = []
+    for party, fingerprint in (("north", "bbbb"), ("south", "aaaa"), ("west", "aaaa")):
+        (tmp_path / party / "send").mkdir(parents=True)
+        files.append(encoded_file(tmp_path / party / "send" / "a", fingerprint=fingerprint))
+    with pytest.raises(VeilmatchError, match="Without north/send/a, the other 2 files") as refusal:
+        inputs_of(files)
+    assert str(refusal.value).count("different secrets") == 1
+
+
 def test_a_copy_is_the_same_file_twice(tmp_path):
     a = encoded_file(tmp_path / "a")
     (tmp_path / "copy").write_bytes((tmp_path / "a").read_bytes())
