@@ -139,7 +139,7 @@ def encode(
         if last.name not in ("", out.stem):
             summary.notes.append(
                 f"Your last file was named “{last.name}”. The linkage unit knows a source by its file's "
-                "name, so send this one under that name too."
+                "name, so if this is the same table, send it under that name too."
             )
     summary.notes += [*inputs.remarks, *inputs.notes, *exposures.values()]
     summary.notes += [settings.encoding.exposure_remedy] if exposures else []

@@ -78,9 +78,9 @@ def carry_tokens(last: IdMap, source: Source, encoded: Encoded, fingerprint: str
             "The field settings are not those of your last file. The linkage unit can link this one only "
             "with files that have the new settings, and its index will refuse it."
         )
-    if carried <= ALMOST_NONE * min(len(own), len(last.tokens)):
+    if carried < MOST * len(last.tokens):  # Another table's map also knows the people whom the two share.
         warnings.append(_few_recognised(last, source, carried))
-    elif is_by_id and known is not None:
+    if is_by_id and known is not None and carried > ALMOST_NONE * min(len(own), len(last.tokens)):
         warnings += _check_ids(known, last.people, earlier[is_carried], own[is_carried], source)
     return Carried(tokens, carried, len(last.tokens) - carried, is_by_id, tuple(warnings))
 
@@ -138,8 +138,8 @@ def _few_recognised(last: IdMap, source: Source, carried: int) -> str:
         check = f"the IDs in “{source.id_column}” are written as before"
     return (
         f"{f'Only {carried:,}' if carried else 'None'} of the {len(last.tokens):,} records of your last file "
-        f"could be recognised, so the linkage unit will take the rest for withdrawn. Check that the ID map "
-        f"is this table's, and that {check}."
+        f"could be recognised, so the linkage unit will take {'the rest' if carried else 'them all'} for "
+        f"withdrawn. Check that the ID map is this table's, and that {check}."
     )
 
 

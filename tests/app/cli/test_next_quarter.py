@@ -93,6 +93,25 @@ def test_a_wrong_map_column_secret_or_name_is_pointed_out(veilmatch, encode):
     assert "field settings are not those" in said.stderr and "was named “a”" in said.stderr
 
 
+def test_the_map_of_another_table_with_some_of_the_same_people_is_pointed_out(veilmatch, encode):
+    rows = veilmatch.rows("a.csv")
+    encode(rows[:180], "q1", "--row-numbers")
+    assert "Only 60 of the 180 records" in encode(rows[120:], "q2", "--row-numbers --previous q1/ids.csv")[0]
+
+
+def test_a_damaged_map_is_refused(veilmatch, encode):
+    rows = veilmatch.rows("a.csv")
+    encode(rows, "q1")
+    whole = Path("q1/ids.csv").read_bytes()
+    for damaged in (
+        whole[: len(whole) // 2],
+        whole.replace(b",a007,", b",a700,"),
+        whole.replace(b",d", b",e"),
+    ):
+        Path("damaged.csv").write_bytes(damaged)
+        assert "is damaged" in encode(rows, "q2", "--previous damaged.csv", refused=True)
+
+
 def test_a_map_of_the_first_release_is_carried_forward(veilmatch):
     shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
     header, *lines = Path("a.csv").read_bytes().splitlines()
