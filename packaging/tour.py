@@ -8,11 +8,12 @@ With no display, put `xvfb-run -s "-screen 0 2600x1500x24"` first. QT_SCALE_FACT
 
 import argparse
 import gc
+import random
 import re
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
@@ -21,8 +22,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from synthetic import invent_people
-from veilmatch import resources
+from synthetic import invent_people, mistype
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.link.models.base import Role
 from veilmatch.app.link.run import CLUSTER, HERE
@@ -34,6 +34,7 @@ from veilmatch.app.shell.settings import Settings
 from veilmatch.app.shell.theme import apply_theme
 from veilmatch.app.shell.wizard import Wizard
 from veilmatch.app.window import build_window
+from veilmatch.core.tables import write_csv
 from veilmatch.workers.cluster.profile import Capacity, Profile
 from veilmatch.workers.pool.processes import WorkerPool
 
@@ -47,6 +48,13 @@ TIE = {
     "b.csv": "b60001,Irene,Marsh,1984-06-17,27 Alder Way,40217\n"
     "b60002,Paula,Marsh,1984-06-17,27 Alder Way,40217\n",
     "truth.csv": "a60001,b60001\n",
+}
+TOWN = 4_000
+# Each table's headings, its share of the town, and the most rows that it has for one person.
+REGISTERS = {
+    "hospital": (("Episode", "Forename", "Surname", "DOB", "Address", "Postcode"), 0.6, 4),
+    "deaths": (("Entry", "First name", "Last name", "Date of birth", "Usual address", "Post code"), 0.2, 1),
+    "clinic": (("visit_id", "given_name", "family_name", "birth_date", "street", "zip"), 0.4, 2),
 }
 EXAMPLE_CLUSTER = Profile(
     name="Research cluster", url="https://livy.example.org:8998", measured=Capacity(16, True, 35, 12e6)
@@ -85,7 +93,32 @@ def save_into(tab: Wizard, folder: Path) -> None:
     settle(tab)
 
 
-def both_files(tab: LinkTab, folder: Path) -> Stops:
+def begin(tab: LinkTab, role: Role) -> None:
+    tab.clear_project()
+    tab.restart()
+    tab.begin(role)
+    tab.go_on()
+
+
+def invent_registers(folder: Path) -> list[Path]:
+    """Three tables of one town's people, with repeat visits, typing errors and blanks."""
+    clerk = random.Random(1)
+    town = list(zip(*(column.tolist() for column in invent_people(TOWN).a.columns[1:]), strict=True))
+
+    def typed(value: str) -> str:
+        return clerk.choices([value, mistype(value, clerk), ""], (88, 8, 4))[0]
+
+    for name, (headings, share, most) in REGISTERS.items():
+        visits = [
+            each for each in clerk.sample(town, int(share * TOWN)) for _ in range(clerk.randint(1, most))
+        ]
+        clerk.shuffle(visits)
+        rows = ([f"{name[0].upper()}{row:05d}", *map(typed, each)] for row, each in enumerate(visits, 1))
+        write_csv(folder / f"{name}.csv", headings, rows)
+    return [folder / f"{name}.csv" for name in REGISTERS]
+
+
+def two_files(tab: LinkTab, folder: Path) -> Stops:
     yield "start"
     tab.go_on()
     yield "files-empty"
@@ -99,6 +132,18 @@ def both_files(tab: LinkTab, folder: Path) -> Stops:
     yield from press_next(tab, "Results")
     tab.model.truth = folder / "truth.csv"
     yield from results(tab, folder)
+
+
+def three_files(tab: LinkTab, tables: Sequence[Path]) -> Stops:
+    begin(tab, Role.BOTH)
+    tab.page.drop(tables[:1])
+    yield "one-files"
+    tab.page.drop(tables[1:])
+    yield from press_next(tab, "Results", "three-")
+    view = tab.page.view
+    for name in ("overlap", "people"):
+        view.tabs.setCurrentWidget(getattr(view, name))
+        yield name
 
 
 def cluster(tab: LinkTab) -> Stops:
@@ -118,7 +163,7 @@ def cluster(tab: LinkTab) -> Stops:
 
 def results(tab: LinkTab, folder: Path, prefix: str = "") -> Stops:
     view = tab.page.view
-    for name in ("results", "overlap", "links", "review", "people", "truth", "export"):
+    for name in ("results", "links", "review", "truth", "export"):
         view.tabs.setCurrentWidget(view.cutoff if name == "results" else getattr(view, name))
         yield prefix + name
         if name == "review":
@@ -130,16 +175,10 @@ def results(tab: LinkTab, folder: Path, prefix: str = "") -> Stops:
     yield f"{prefix}exported"
 
 
-def three_parties(tab: LinkTab, folder: Path) -> Stops:
-    def begin(role: Role) -> None:
-        tab.clear_project()
-        tab.restart()
-        tab.begin(role)
-        tab.go_on()
-
+def three_parties(tab: LinkTab, tables: Sequence[Path], folder: Path) -> Stops:
     folders = []
-    for table, prefix in ((resources.PEOPLE_A, "first-"), (resources.PEOPLE_B, "second-")):
-        begin(Role.CUSTODIAN)
+    for table, prefix in zip(tables, ("first-", "second-", "third-"), strict=True):
+        begin(tab, Role.CUSTODIAN)
         if folders:
             tab.page.drop([folders[0].secret, folders[0].settings])
         yield from press_next(tab, "Files", prefix)
@@ -150,7 +189,7 @@ def three_parties(tab: LinkTab, folder: Path) -> Stops:
         yield f"{prefix}sent"
         folders.append(tab.model.folder)
 
-    begin(Role.UNIT)
+    begin(tab, Role.UNIT)
     yield "unit-files-empty"
     tab.page.drop([folders[0].encoded] * 2)
     yield "unit-files-refused"
@@ -159,11 +198,18 @@ def three_parties(tab: LinkTab, folder: Path) -> Stops:
     (returned := folder / "returned").mkdir()
     yield from results(tab, returned, "unit-")
 
-    begin(Role.RECIPIENT)
+    begin(tab, Role.RECIPIENT)
     yield "recipient-open-empty"
     tab.page.drop([returned / "for_a.csv", folders[0].id_map])
     yield from press_next(tab, "Export", "recipient-")
     yield "recipient-export"
+
+    begin(tab, Role.CUSTODIAN)
+    tab.page.drop([folders[0].path])
+    yield from press_next(tab, "Files", "again-")
+    tab.page.drop(tables[:1])
+    yield from press_next(tab, "Send", "again-")
+    yield "again-send"
 
 
 def hiding(tab: HideTab) -> Stops:
@@ -178,8 +224,10 @@ def hiding(tab: HideTab) -> Stops:
 def tour(window: MainWindow, folder: Path) -> Stops:
     """What the parties save and export goes under `folder`."""
     link, hide = (project.tab for project in window.projects)
-    yield from both_files(link, folder)
-    yield from three_parties(link, folder)
+    yield from two_files(link, folder)
+    tables = invent_registers(folder)
+    yield from three_files(link, tables)
+    yield from three_parties(link, tables, folder)
     window.tab_bar.setCurrentIndex(1)
     yield from hiding(hide)
 
