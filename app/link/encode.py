@@ -157,7 +157,7 @@ class EncodePage(Page):
                 people = counted(own.person_count, "person", "people")
                 counts.append(f"{name} has {about}{people} in {len(own):,} rows.")
         self.remarks.post("once", "warning", "\n".join(doubts))
-        self.remarks.post("people", "success", ("\n" if len(counts) > 2 else " ").join(counts))
+        self.remarks.post("people", "success", " ".join(counts))
 
     def _describe_leaving(self, inspected: Inspected | None) -> str:
         if self._model.role is Role.BOTH:

@@ -40,7 +40,8 @@ class SourceCell(QWidget):
     edited = Signal(FieldSource)
     recoding_wanted = Signal()
 
-    def __init__(self, prompts: Prompts) -> None:
+    def __init__(self, prompts: Prompts, is_narrow: bool) -> None:
+        """A narrow one has the values below the button, so that a column's name can still be read."""
         super().__init__()
         self._prompts = prompts
         self._caption = self._examples = ""
@@ -60,10 +61,15 @@ class SourceCell(QWidget):
         self.bar.setMinimumWidth(1)
         self.bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         share = row(self.bar, self.filled, gap=6, grow=self.bar)
-        layout = row(gap=10)
-        layout.addWidget(self.button, 5)
-        layout.addLayout(column(share, self.examples, gap=0), 4)
-        self.setLayout(layout)
+        sides = row(gap=10)
+        if is_narrow:
+            sides.addWidget(self.examples, 2)
+            sides.addLayout(share, 1)
+            self.setLayout(column(self.button, sides, gap=0))
+        else:
+            sides.addWidget(self.button, 5)
+            sides.addLayout(column(share, self.examples, gap=0), 4)
+            self.setLayout(sides)
 
     def draw(self, file: InputFile, field: FieldMapping, side: int, summary: Summary | None) -> None:
         source = field.sources[side]

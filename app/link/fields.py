@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from math import ceil
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPushButton, QTabBar, QWidget
 
 from ...core.linkage.exchange.source import LETTERS
@@ -66,7 +66,7 @@ class FieldRow:
         self.name.editingFinished.connect(lambda: page.rename(index, self.name.text()))
         self.meaning = Picker(12)
         self.meaning.picked.connect(lambda chosen: page.set_meaning(index, *chosen))
-        self.cells = [SourceCell(page.context.prompts) for _ in page.shown]
+        self.cells = [SourceCell(page.context.prompts, len(page.shown) == ABREAST) for _ in page.shown]
         for side, cell in zip(page.shown, self.cells, strict=True):
             cell.edited.connect(partial(page.set_source, index, side))
             cell.recoding_wanted.connect(partial(page.recode, index, side))
@@ -91,12 +91,10 @@ class FieldsPage(Page):
 
         self._grid = QGridLayout()
         self._grid.setHorizontalSpacing(14)
-        self._grid.setVerticalSpacing(10)
         self._grid.addWidget(label("Field", "strong"), 0, 0)
         self._grid.addLayout(
             row(label("Meaning", "strong"), HelpButton("Meaning", MEANINGS_HELP), STRETCH, gap=6), 0, 1
         )
-        self._grid.setColumnStretch(0, 2)
         self._titles = [Elided(look="strong") for _ in range(ABREAST)]
         for place, title in enumerate(self._titles):
             self._grid.addWidget(title, 0, 2 + place)
@@ -266,6 +264,8 @@ class FieldsPage(Page):
         if sides != self.shown:
             self._resize(0)
             self.shown = sides
+            self._grid.setVerticalSpacing(6 if len(sides) == ABREAST else 10)
+            self._grid.setColumnStretch(0, max(len(sides), 2))
         for place, (title, roles) in enumerate(zip(self._titles, self.roles, strict=True)):
             is_used = place < len(sides)
             title.setVisible(is_used)
@@ -307,10 +307,11 @@ class FieldsPage(Page):
                 self._grid.removeWidget(widget)
                 widget.hide()
                 widget.deleteLater()
+        alignment = Qt.AlignmentFlag.AlignTop if len(self.shown) == ABREAST else Qt.AlignmentFlag(0)
         while len(self.rows) < count:
             self.rows.append(FieldRow(self, len(self.rows)))
             for place, widget in enumerate(self.rows[-1].widgets):
-                self._grid.addWidget(widget, len(self.rows), place)
+                self._grid.addWidget(widget, len(self.rows), place, alignment)
         stops = [w.button if isinstance(w, SourceCell) else w for line in self.rows for w in line.widgets]
         for first, second in zip(stops, [*stops[1:], self.add], strict=False):
             QWidget.setTabOrder(first, second)

@@ -114,7 +114,7 @@ class OwnLinksPage(Page):
         )
         self.with_table = button("Export my table with person IDs…", self._export_table)
         self.task.busy_changed.connect(self.with_table.setDisabled)
-        about = label("Adds person IDs and link IDs to a copy of the table that you encoded.", "muted")
+        about = label("Adds the IDs to a copy of the table that you encoded.", "muted")
         self.encoding = StillBox()
         self.encoding.setAccessibleName("Encoding of the table")
         self.encoding.addItem("Guess", None)
@@ -122,6 +122,7 @@ class OwnLinksPage(Page):
             self.encoding.addItem(name, encoding)
         encoding_row = row(label("Encoding", "small", wrap=False), self.encoding, STRETCH)
         self.every_row = QCheckBox("List every row, linked or not")
+        self.every_row.clicked.connect(self._list)
         side = column(
             self.formats,
             self.every_row,
@@ -137,8 +138,9 @@ class OwnLinksPage(Page):
 
     def enter(self) -> None:
         links = self._resolved
+        is_pair = links.scope is Scope.PAIR
+        self.heading.setText("Export your links" if is_pair else "Export your person IDs")
         if links.scope is Scope.ALONE:
-            self.heading.setText("Export your person IDs")
             self.lead.setText(
                 "Your file was linked with no other. The rows of one person have the same person ID."
             )
@@ -148,7 +150,6 @@ class OwnLinksPage(Page):
                 "records repeat a person": f"{links.records - links.people:,}",
             }
         else:
-            self.heading.setText("Export your links")
             self.lead.setText(
                 "Your partners get the same person IDs for the people you share, so you can join on them."
             )
@@ -160,20 +161,24 @@ class OwnLinksPage(Page):
         for figure, (caption, text) in zip(self.figures, figures.items(), strict=True):
             figure.caption.setText(caption)
             figure.value.setText(text)
-        is_pair = links.scope is Scope.PAIR
+        self.every_row.setVisible(is_pair)
+        # A list of links would leave out some rows of linked people.
+        self.every_row.setChecked(not is_pair or links.people < links.records)
+        self._list()
+        study = f"These IDs are for the study “{links.study}” only." if links.study else None
+        self.messages.post("study", "info", study)
+        self.messages.clear("saved")
+
+    def _list(self) -> None:
+        links, only_links = self._resolved, not self.every_row.isChecked()
         cells = (
             (links.ids.__getitem__, links.person_ids.take(links.rows).__getitem__, links.link_ids.__getitem__)
-            if is_pair
+            if only_links
             else (links.every_id.__getitem__, links.person_ids.__getitem__, links.link_of)
         )
         titles = links.id_column or "Record number", "Person ID", "Link ID"
         columns = list(map(TableColumn, titles[:2] if links.scope is Scope.ALONE else titles, cells))
-        self.table.show_rows(columns, len(links.ids) if is_pair else links.records)
-        self.every_row.setVisible(is_pair)  # Otherwise every row is listed anyway.
-        self.every_row.setChecked(links.people < links.records)  # A list of links would leave rows out.
-        study = f"These IDs are for the study “{links.study}” only." if links.study else None
-        self.messages.post("study", "info", study)
-        self.messages.clear("saved")
+        self.table.show_rows(columns, len(links.ids) if only_links else links.records)
 
     def next_text(self) -> str:
         return "Export my IDs…"

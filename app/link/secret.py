@@ -23,7 +23,10 @@ SECRET_KINDS = "Secrets (*.key)"
 TURNS = {
     Turn.FIRST: ("I go first", "Make the secret and the field settings, and pass them on."),
     Turn.LATER: ("A partner went first", "Load the secret and the field settings that they sent you."),
-    Turn.AGAIN: ("I have sent this table before", "Send it as it is now, so that its people keep their IDs."),
+    Turn.AGAIN: (
+        "I have sent this table before",
+        "Send it as it is now. The linkage unit will know its records.",
+    ),
 }
 
 

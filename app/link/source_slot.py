@@ -5,8 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
+from ...core.linkage.exchange.source import LETTERS
 from ..shell.prompts import Prompts
-from ..widgets.basics import STRETCH, Card, HelpButton, button, column, holding, row, tooltip
+from ..widgets.basics import STRETCH, Card, HelpButton, button, column, holding, label, row, tooltip
 from ..widgets.drop_zone import DropZone
 from ..widgets.elided import Elided
 
@@ -37,11 +38,12 @@ class SourceSlot(QStackedWidget):
         self.once = QCheckBox("Has each person once")
         self.once.setAccessibleDescription(ONCE_HELP)
         once = holding(row(self.once, HelpButton("Has each person once", ONCE_HELP), gap=2))
-        top = row(self.name, self.another, self.remove, gap=4, grow=self.name)
+        self.letter = label(look="muted", wrap=False)  # Later pages, and the results' names, go by it.
+        top = row(self.letter, self.name, self.another, self.remove, gap=4, grow=self.name)
         self.card = Card("", column(top, row(self.summary, once, grow=self.summary), gap=0))
         if is_only:
-            self.remove.hide()
-            once.hide()
+            for needless in (self.letter, self.remove, once):
+                needless.hide()
         self.addWidget(self.zone)
         self.addWidget(self.card)
 
@@ -53,5 +55,6 @@ class SourceSlot(QStackedWidget):
         self.another.setAccessibleName(f"Choose another file: {title}")
         self.remove.setAccessibleName(f"Remove {name}")
         self.once.setAccessibleName(f"{name} has each person once")
+        self.letter.setText(f"{LETTERS[side]}:")
         self.name.setText(name)
         self.name.setToolTip(tooltip(str(path)))

@@ -14,8 +14,8 @@ from .role_diagram import RoleDiagram
 ROLES = {
     Role.BOTH: ("I hold the files", "Find the same people in several tables, or the duplicates in one."),
     Role.CUSTODIAN: (
-        "Encode my file for a partner",
-        "Make a file with no names or IDs, to send for linking.",
+        "Encode my file for linking",
+        "Make a file with no names or IDs, to send to a linkage unit.",
     ),
     Role.UNIT: ("Link encoded files", "Compare files that others encoded. You need no secret."),
     Role.RECIPIENT: ("Open a result I received", "Turn the linkage unit's result into your own IDs."),

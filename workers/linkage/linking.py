@@ -31,8 +31,9 @@ Searcher = Callable[[Words, Words, SearchPlan, Monitor], Found]
 
 SAMPLING, SCORING = "Sampling distances", "Scoring pairs"
 MIXED_RELEASES = (
-    "One file was encoded by an earlier release of Veilmatch, which cleans values less, so fields such as "
-    "a phone number may not agree. For the best links, ask its custodian to update and encode again."
+    "At least one file was encoded by an earlier release of Veilmatch, which cleans values less, so fields "
+    "such as a phone number may not agree. For the best links, ask its custodian to update and encode "
+    "again."
 )
 NOTHING_FOUND = (
     "No two records are alike enough to link. If you expected links, check that the fields are paired "

@@ -119,8 +119,8 @@ def _reshape_people(candidates: list[Candidate], wanted: Sequence[Meaning | None
         candidates.remove(short[0])
         return [
             f"“{short[0].lead.name}” has only the last four digits, but the field takes the whole number. "
-            "To use it, ask your partner to give that field the meaning “Last four digits” on the Fields "
-            "page, or to add --last-four to the fields command."
+            "To use it, ask the partner who went first to give that field the meaning “Last four digits” on "
+            "the Fields page, or to add --last-four to the fields command."
         ]
     return []
 

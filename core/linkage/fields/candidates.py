@@ -204,7 +204,7 @@ def make_mapping(
     ]
     mapping = Mapping(tuple(fields))
     mapping = replace(mapping, left_out=mapping.still_unused([*left_out, *surplus]))
-    return with_notes(mapping, kept, notes, "" if alone else "the files" if files > 2 else "both files")
+    return with_notes(mapping, kept, notes, alone)
 
 
 def _field_meaning(group: Sequence[Candidate], meaning: Meaning | None, use: int) -> Meaning | None:
@@ -236,15 +236,15 @@ def _swapped_by_values(
 
 
 def with_notes(
-    mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str], sharers: str = "both files"
+    mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str], alone: bool = False
 ) -> Mapping:
-    """Add what should be said of the columns in use. `sharers` is empty if there is no other file."""
+    """Add what should be said of the columns in use. A file that is `alone` shares nothing."""
     used = [candidate for group in groups for candidate in group]
     said = list(notes)
     identifiers = (c for c in used if c.lead.meaning in SHARED_NUMBERS or len(c.lead.marks))
-    if sharers and (names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers))):
+    if not alone and (names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers))):
         said.append(
-            f"Used as an identifier that {sharers} share: {listed(names)}. "
+            f"Used as an identifier that the files share: {listed(names)}. "
             "Leave it out if each file has its own numbering."
         )
     said += [

@@ -170,7 +170,7 @@ def test_no_id_or_row_number_becomes_a_field_in_silence(run, save, people):
     steps = run(save("a.csv", sides[0]), save("b.csv", sides[1]))
     assert steps.left_out == {"posn", "household_id", "token", "created_at"}
     assert all(f"“{name}”" in steps.remarks for name in steps.left_out)
-    assert "identifier that both files share: “voter”" in steps.remarks
+    assert "identifier that the files share: “voter”" in steps.remarks
     assert "voter" in run(save("a.csv", sides[0])).left_out
     assert "id" in run(save("a.csv", sides[0]), save("b.csv", sides[1]), id_column=ROW_NUMBERS).left_out
 

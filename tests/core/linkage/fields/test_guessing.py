@@ -72,7 +72,7 @@ def test_a_number_that_both_files_share_is_used_however_it_is_written(draw, head
     a = {"id": range(ROWS), "surname": words(draw, ROWS), headings[0]: numbers[:ROWS]}
     b = {"id": range(ROWS), "surname": words(draw, ROWS)}
     mapping = guess(a, b | {headings[1]: [spell(n) for n in numbers[ROWS - shared :][:ROWS]]})
-    assert headings in pairs(mapping) and "identifier that both files share" in mapping.notes[-1]
+    assert headings in pairs(mapping) and "identifier that the files share" in mapping.notes[-1]
     assert headings not in pairs(guess(a, b | {headings[1]: [spell(n) for n in numbers[ROWS:]]}))
 
 
