@@ -10,8 +10,9 @@ import click
 from ...core.errors import VeilmatchError
 from ...core.linkage.encoding.encodings import DEFAULT_ENCODING, PaperFilters, RecordFilters
 from ...core.linkage.encoding.settings import Encoding, FieldSettings
-from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldSource, Mapping
+from ...core.linkage.fields import ROW_NUMBERS, DateOrder, FieldMapping, FieldSource, Mapping, Part
 from ...core.linkage.fields.editing import new_field, with_field, with_person_column
+from ...core.linkage.fields.headings import read_heading
 from ...core.linkage.fields.ids import find_column
 from ...core.linkage.fields.kinds import Kind
 from ...core.linkage.fields.meanings import PERSON_NUMBERS, Meaning
@@ -166,22 +167,39 @@ def _with_person(mapping: Mapping, wanted: str, side: int, files: Files, is_for_
 def _with_choice(mapping: Mapping, choice: str, file: InputFile) -> Mapping:
     """Apply one `--field NAME=COLUMN+COLUMN`."""
     wanted, has_sign, text = choice.partition("=")
-    names = [field.name for field in mapping.fields]
-    name = find_column(names, wanted.strip())
-    if not has_sign or name is None:
-        raise VeilmatchError(f"--field takes NAME=COLUMN, where NAME is one of the fields: {listed(names)}.")
+    filled = _fields_named(wanted.strip(), mapping)
+    if not has_sign or not filled:
+        names = listed([field.name for field in mapping.fields])
+        raise VeilmatchError(f"--field takes NAME=COLUMN, where NAME is one of the fields: {names}.")
     parts = [text] if text in file.table.names else filter(None, map(str.strip, text.split("+")))
     columns = tuple(find_column(file.table.names, part) or part for part in parts)
     blanks = tuple(blank for profile in file.profiles if profile.name in columns for blank in profile.blanks)
-    field = mapping.fields[names.index(name)]
-    recodes = next((p.recodes for p in file.profiles if (p.name,) == columns and field.meaning), ())
-    chosen = field.with_source(0, FieldSource(columns, blanks=blanks, recodes=recodes))
+    recodes = next((p.recodes for p in file.profiles if (p.name,) == columns), ())
+
+    def chosen(field: FieldMapping) -> FieldMapping:
+        own = recodes if field.meaning else ()
+        return field.with_source(0, FieldSource(columns, part=filled[field.name], blanks=blanks, recodes=own))
+
     return replace(
         mapping,
-        fields=tuple(chosen if each is field else each for each in mapping.fields),
+        fields=tuple(chosen(each) if each.name in filled else each for each in mapping.fields),
         left_out=tuple(column for column in mapping.left_out if column.column not in columns),
-        notes=tuple(note for note in mapping.notes if f"“{name}”" not in note),
+        notes=tuple(note for note in mapping.notes if not any(f"“{name}”" in note for name in filled)),
     )
+
+
+def _fields_named(wanted: str, mapping: Mapping) -> dict[str, Part]:
+    """Each with its part of the value. `fields` splits a full name that the first release kept whole."""
+    if name := find_column([field.name for field in mapping.fields], wanted):
+        return {name: Part.WHOLE}
+    halves = {
+        field.name: part
+        for meaning, part in ((Meaning.FIRST_NAME, Part.GIVEN), (Meaning.LAST_NAME, Part.FAMILY))
+        for field in mapping.fields
+        if field.meaning is meaning
+    }
+    is_full_name = read_heading(wanted).meaning in (Meaning.FULL_NAME, Meaning.NAME)
+    return halves if is_full_name and len(set(halves.values())) == len(halves) == 2 else {}
 
 
 def _completed(

@@ -135,7 +135,9 @@ def test_the_partner_maps_and_combines_columns_of_their_own(veilmatch, people):
     )
     assert play(veilmatch, bob_options="--field 'full name=p+q' --field born=r+s+t --date-order dmy") >= 0.9
     command = ENCODE.format("bob").replace("ids.csv", "other.csv")
-    assert "NAME is one of the fields: full name and born" in veilmatch.refuses(f"{command} --field x=p")
+    assert "NAME is one of the fields: first name, last name and born" in veilmatch.refuses(
+        f"{command} --field x=p"
+    )
     assert "no column “z”" in veilmatch.refuses(f"{command} --field born=z")
 
 
