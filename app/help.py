@@ -20,7 +20,15 @@ from PySide6.QtWidgets import (
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 # What a steward needs comes first; the other pages follow by name.
-FIRST_PAGES = ("link-records", "three-parties", "input-files", "privacy", "hide-itemsets", "basket-files")
+FIRST_PAGES = (
+    "link-records",
+    "three-parties",
+    "person-index",
+    "input-files",
+    "privacy",
+    "hide-itemsets",
+    "basket-files",
+)
 MARGIN = 20
 STYLE = """
 p, li {{ line-height: 125%; }}
