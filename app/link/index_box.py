@@ -49,10 +49,10 @@ class IndexBox(QWidget):
         self.withdraw.setProperty("look", "picker")
         self.withdraw.setMenu(self.menu)
         self.menu.aboutToShow.connect(self._fill_menu)
-        about = HelpButton("Person index", INDEX_HELP)
+        self.about = HelpButton("Person index", INDEX_HELP)
         controls = Busy(self._reading), self.withdraw, self.start, self.open, self.forget
         title = label("Person index", "strong", wrap=False)
-        card = Card("", row(title, about, self.text, *controls, grow=self.text))
+        card = Card("", row(title, self.about, self.text, *controls, grow=self.text))
         card.body.setContentsMargins(16, 4, 8, 4)
         self.setLayout(column(card, self.messages, gap=6))
         self._opening.failed.connect(partial(self.messages.post, "open", "error"))

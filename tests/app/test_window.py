@@ -77,10 +77,11 @@ def test_the_keyboard_reaches_a_new_page_and_then_back_and_next(steward, qtbot):
     qtbot.waitUntil(steward.window.isActiveWindow)
     qtbot.keyClick(steward.window, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
     reached = []
-    for _ in range(3):
+    for _ in range(6):
         qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         reached.append(QApplication.focusWidget())
-    assert reached == [*(slot.zone.browse for slot in steward.page.slots), steward.tab.back]
+    box, zones = steward.page.index_box, [slot.zone.browse for slot in steward.page.slots]
+    assert reached == [*zones, box.about, box.start, box.open, steward.tab.back]
 
 
 def test_a_narrow_window_folds_the_steps_to_make_room(steward):
