@@ -30,12 +30,13 @@ def token_column(tokens: Words) -> Column:
 
 
 def places_in(known: Words, wanted: Words) -> Integers:
-    """Where each wanted word is among the known, or NOWHERE."""
-    if not len(known):
-        return np.full(len(wanted), NOWHERE)
-    order = np.argsort(known)
-    places = order[np.searchsorted(known[order], wanted) % len(known)]
-    return np.where(known[places] == wanted, places, NOWHERE)
+    """Where each wanted word is among the known ones, or NOWHERE."""
+    places = np.full(len(wanted), NOWHERE)
+    if len(known):
+        order, asked = np.argsort(known), np.argsort(wanted)  # Searching in order keeps to the cache.
+        places[asked] = order[np.minimum(np.searchsorted(known[order], wanted[asked]), len(known) - 1)]
+        places[known[places] != wanted] = NOWHERE
+    return places
 
 
 def token_link_numbers(tokens: Mapping[str, Column]) -> Words:

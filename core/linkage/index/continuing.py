@@ -9,10 +9,10 @@ from ...arrays import Bools, Integers, Words
 from ..encoding.encoded import ROWS_PER_STEP, Encoded, digests, field_bits
 from ..encoding.settings import FieldSettings
 from ..exchange.source import Source
+from ..exchange.tokens import places_in
 from ..fields.kinds import Kind
 from ..fields.meanings import HOME, ORDINALS, Meaning
 from ..search.plan import scramble
-from .lasting import places_in
 
 # These change in a life and are shared in a household, so they do not say whose a record is.
 PASSING = (*HOME, Meaning.LAST_NAME, Meaning.REGION, Meaning.COUNTRY, Meaning.PHONE, Meaning.EMAIL)

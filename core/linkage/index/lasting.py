@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ...arrays import Bools, Bytes, Integers, Rows, Words
-from ..exchange.tokens import new_tokens
+from ..exchange.tokens import new_tokens, places_in
 
 NOBODY = 0  # The key of a row that is new to the index. It is never given out.
 
@@ -69,7 +69,7 @@ def give_ids(people: Rows, earlier: Words, ended: Words, log: Log, revision: int
 
     keys = np.zeros(count, np.uint64)
     keys[new[survives]] = olds[old[survives]]
-    keys[keys == NOBODY] = _unused_keys(count - int(survives.sum()), given)
+    keys[keys == NOBODY] = new_tokens(count - int(survives.sum()), np.insert(given, 0, NOBODY))
     is_merged, gone = is_heir & ~survives, np.setdiff1d(ended, olds)
     newcomers = keys[np.bincount(new, minlength=count) == 0]
     lines = {
@@ -83,26 +83,9 @@ def give_ids(people: Rows, earlier: Words, ended: Words, log: Log, revision: int
     return keys[people], Log(revisions, changes, *map(np.concatenate, zip(*lines.values(), strict=True)))
 
 
-def places_in(known: Words, wanted: Words) -> Integers:
-    """Where each wanted word is among the known ones, or -1."""
-    places = np.full(len(wanted), -1)
-    if len(known):
-        order, asked = np.argsort(known), np.argsort(wanted)  # Searching in order keeps to the cache.
-        places[asked] = order[np.minimum(np.searchsorted(known[order], wanted[asked]), len(known) - 1)]
-        places[known[places] != wanted] = -1
-    return places
-
-
 def _is_first(groups: Integers, *ranks: Integers | Rows | Bools) -> Bools:
     """Marks the member of each group that has the least ranks."""
     order = np.lexsort((*ranks[::-1], groups))
     marks = np.zeros(len(groups), bool)
     marks[order] = np.diff(groups[order], prepend=-1) != 0
     return marks
-
-
-def _unused_keys(count: int, given: Words) -> Words:
-    while True:
-        keys = new_tokens(count)
-        if NOBODY not in keys and not np.isin(keys, given, assume_unique=True).any():
-            return keys

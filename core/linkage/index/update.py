@@ -15,12 +15,13 @@ from ..exchange.formats import index_v1 as stored
 from ..exchange.inputs import Inputs
 from ..exchange.secret import fingerprint
 from ..exchange.source import Source
+from ..exchange.tokens import places_in
 from ..grouping.across import join_people
 from ..scoring.result import LinkResult, Ruling, Selection
 from .continuing import Continuation, content_digest, continue_records, filter_digests
 from .decisions import carry_rulings, rulings_of
 from .index_file import FORMAT, Check, PersonIndex, entry_of, new_stamp, read_log, read_source
-from .lasting import NOBODY, Log, give_ids, places_in
+from .lasting import NOBODY, Log, give_ids
 from .placing import Placement, named, namesakes, place_sources, renamed_warning
 
 MOSTLY = 0.5

@@ -2,7 +2,6 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from veilmatch.core.linkage.index import lasting
 from veilmatch.core.linkage.index.decisions import carry_rulings
 from veilmatch.core.linkage.index.lasting import NOBODY, Change, Log, give_ids
 
@@ -49,7 +48,7 @@ def test_most_of_the_old_rows_keep_the_id_in_a_split():
 
 def test_an_id_is_never_given_out_again(monkeypatch):
     draws = iter([[7], [7], [NOBODY], [8], [7], [8], [9]])
-    monkeypatch.setattr(lasting, "new_tokens", lambda _: np.array(next(draws), np.uint64))
+    monkeypatch.setattr("secrets.token_bytes", lambda _: np.array(next(draws), np.uint64).tobytes())
     run = Runs()
     assert run("a") == {0: 7} and run(".b") == {1: 8}
     assert run.changes == {(Change.NEW, 8, NOBODY), (Change.WITHDRAWN, 7, NOBODY)}
