@@ -105,7 +105,10 @@ class ByFields(Judge):
             depth = np.minimum(*(filled[ends] for ends in unpack(pairs[places])))
             lost = _lost_points(scored.field_points, compared.support[places], depth)
             total = scored.points + prior[places] - lost.sum(axis=1)
-            odds = scored.odds(np.exp2(np.clip(total, -MOST_POINTS, MOST_POINTS)))
+            # Relatives stay two groups as well, so what speaks for one group speaks against them.
+            gained = np.maximum(prior[places] - self.odds.base, 0)
+            others = scored.other_odds - scored.kin.sum(axis=1) * (1 - np.exp2(-gained))
+            odds = scored._replace(other_odds=others).odds(np.exp2(np.clip(total, -MOST_POINTS, MOST_POINTS)))
             odds = np.where(scored.other_odds > self.most_odds_of_kin, np.minimum(odds, 1), odds)
             kept = np.flatnonzero(odds >= 2**HOPELESS)
             places = places[kept]
