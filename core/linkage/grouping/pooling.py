@@ -4,23 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, Rows, Words
+from ...arrays import Floats, Words
 from ..options import Balance, LinkOptions, RuleName
 from ..scoring import checks
-from ..scoring.cutoffs import choose_cutoffs, expected_true_links
+from ..scoring.cutoffs import choose_cutoffs
 from ..scoring.deciding import LOWEST_SCORE, field_weights, rounded
 from ..scoring.fitting import fit_within
 from ..scoring.frequencies import Frequencies, count_values
 from ..scoring.result import Decided, Links, RowLinks, probability_of
 from ..scoring.whole_record import MIDPOINTS, fit_distances
 from ..search.plan import distinct, pack, unpack
-from ..tuning.blanks import lenient_metric
 from ..tuning.choosing import Tuning
 from ..tuning.sampling import shuffled_rows
 from .candidates import candidate_pairs
 from .group_odds import first_odds
 from .judges import ByDistance, ByFields, Judge
 from .merging import Merger, Merges
+from .missed import left_for_blanks, unseen
 from .pool import Pool
 from .pool_checks import check_pool
 
@@ -70,7 +70,11 @@ def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning:
         merges._replace(evidence=merges.evidence._replace(score=rounded(merges.evidence.score)))
     )
 
-    expected = float(probability_of(links.score).sum()) + _unseen(pool, groups, pairs, keyed, tuning)
+    probability = probability_of(links.score)
+    in_doubt = max(probability[links.score < 0].sum(), left_for_blanks(pool, frequencies, groups))
+    expected = float(
+        probability[links.score >= 0].sum() + in_doubt + unseen(pool, groups, pairs, keyed, tuning)
+    )
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
     notices, denied = check_pool(pool, frequencies, groups, links, count, expected)
@@ -121,16 +125,6 @@ def _with_rivals(merger: Merger) -> Floats:
     places, weighed = merger.judge.weigh(groups, claims)
     rival_odds = np.bincount(unpack(claims[places])[0] - len(groups), np.exp2(weighed.score), len(groups))
     return np.asarray(evidence.score - np.log2(1 + sum(rival_odds[ends] for ends in unpack(pairs))))
-
-
-def _unseen(pool: Pool, groups: Rows, pairs: Words, keyed: Words, tuning: Tuning) -> float:
-    """The links that the search missed, judged by those that it only just found: by a person's one pair."""
-    inside = pairs[np.equal(*(groups[ends] for ends in unpack(pairs)))]
-    ways = np.bincount(np.concatenate(unpack(inside)), minlength=len(groups))
-    lone = inside[np.minimum(*(ways[ends] for ends in unpack(inside))) == 1]
-    lone, filters = lone[~np.isin(lone, keyed, assume_unique=True)], pool.sides.a.filters
-    distance, _ = pool.sides.closest(lone, lenient_metric(filters, filters, pool.sides.settings))
-    return expected_true_links(np.ones(len(lone)), distance, tuning) - len(lone)
 
 
 def _row_links(links: Links) -> RowLinks:
