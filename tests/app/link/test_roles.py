@@ -90,6 +90,11 @@ def test_three_parties_link_without_a_name_leaving_either_custodian(steward, pro
     found = {(by_link[0][link], by_link[1][link]) for link in by_link[0]}
     assert f1(found, pairs(PEOPLE_TRUTH)) > 0.98
 
+    for _ in range(2):
+        steward.click(steward.page.every_row)
+        listed = rows(PEOPLE_B) if steward.page.every_row.isChecked() else found
+        assert steward.page.table.model().rowCount() == len(listed)
+
     prompts.answer(PEOPLE_B, tmp_path / "table.csv")
     steward.click(steward.page.with_table)
     assert {row["link_id"] for row in rows(tmp_path / "table.csv")} - {""} == set(by_link[1])
