@@ -1,5 +1,6 @@
 """The links that a reviewer's splits and merges have decided, whatever their scores."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,19 +13,19 @@ def overruled(result: LinkResult, rulings: Sequence[Ruling]) -> dict[int, bool]:
     """For each link whose two rows a ruling names, whether the latest such ruling makes them one person."""
     if not rulings:
         return {}
+    groups_of: defaultdict[int, dict[int, int]] = defaultdict(dict)  # A row's group in each of its rulings.
+    for turn, ruling in enumerate(rulings):
+        for number, group in enumerate(ruling):
+            for row in group:
+                groups_of[row][turn] = number
     is_named = np.zeros(result.starts[-1], bool)
-    is_named[[row for ruling in rulings for group in ruling for row in group]] = True
+    is_named[list(groups_of)] = True
     one, other = result.linked_rows
-    links = np.flatnonzero(is_named[one] & is_named[other])
-    one, other, group_of = one[links], other[links], np.zeros(len(is_named), np.int32)
     found: dict[int, bool] = {}
-    for ruling in rulings:
-        for number, group in enumerate(ruling, 1):
-            group_of[list(group)] = number
-        ends = group_of[one], group_of[other]
-        named = np.minimum(*ends) > 0
-        found.update(zip(links[named].tolist(), (ends[0] == ends[1])[named].tolist(), strict=True))
-        group_of[[row for group in ruling for row in group]] = 0
+    for link in np.flatnonzero(is_named[one] & is_named[other]).tolist():
+        first, second = groups_of[int(one[link])], groups_of[int(other[link])]
+        if turns := first.keys() & second.keys():
+            found[link] = first[max(turns)] == second[max(turns)]
     return found
 
 
