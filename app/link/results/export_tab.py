@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit
 
 from ....core.files import protect_inputs
-from ....core.linkage.exchange.source import LETTERS, Source
+from ....core.linkage.exchange.source import LETTERS, Source, file_names
 from ....core.linkage.outputs.exports import Export, Output, outputs_in
 from ....core.linkage.outputs.leftovers import RESULT_NAME, leftovers
 from ....core.linkage.outputs.linkage import MORE_ROWS
@@ -141,8 +141,8 @@ class ExportTab(Tab):
         formats.addSpacing(20)
         formats.addLayout(row(captioned("Study", self.study, STUDY_HELP), self.study))
         formats.addStretch(20)
-        named = zip(LETTERS, outcome.sources, strict=False)
-        self._sides = listed([f"{letter} is {source.path.name}" for letter, source in named]) + "."
+        named = zip(LETTERS, file_names([source.path for source in outcome.sources]), strict=False)
+        self._sides = listed([f"{letter} is {name}" for letter, name in named]) + "."
         self._sides += f" {MORE_ROWS}" * (MORE_ROWS in outcome.linkage.notes)
         self.scope = label(look="muted")
         self.body.addWidget(Card("", grid, formats, self.scope))

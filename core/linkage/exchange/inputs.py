@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from ...tables.problems import counted
 from ..encoding.encoded import Encoded
 from ..encoding.settings import FieldSettings
-from .source import Source
+from .source import Source, source_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,15 @@ class Inputs:
     def settings(self) -> FieldSettings:
         """Of several revisions of the same settings, the latest knows the fields' meanings."""
         return max((own.settings for own in self.encoded), key=lambda settings: settings.cleaning)
+
+    @property
+    def doubts(self) -> list[str]:
+        return [
+            f"{name} is said to have each person once, but seems to have {counted(repeats, 'repeated row')}. "
+            "Each was taken for another person. If that is wrong, link again without saying so."
+            for name, source, own in zip(source_names(self.sources), self.sources, self.encoded, strict=True)
+            if source.once and (repeats := len(own) - own.person_count)
+        ]
 
     def with_once(self, sides: Collection[int]) -> "Inputs":
         """Just these sources have each person once."""

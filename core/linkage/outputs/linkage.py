@@ -55,7 +55,8 @@ class Linkage:
         has_more = result.is_pairwise and any(
             len(made.shared_rows(side)) > len(made.linked_rows(side)) for side in sides
         )
-        return replace(made, notes=(*inputs.remarks, *inputs.notes, *made.warnings, *[MORE_ROWS] * has_more))
+        notes = (*inputs.remarks, *inputs.notes, *inputs.doubts, *made.warnings, *[MORE_ROWS] * has_more)
+        return replace(made, notes=notes)
 
     def with_earlier_review(self, update: Update | None) -> "Linkage":
         return replace(self, selection=replace(self.selection, rulings=update.rulings)) if update else self

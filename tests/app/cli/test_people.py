@@ -136,6 +136,12 @@ def test_people_do_not_depend_on_the_matching_and_rows_obey_it(veilmatch):
     assert [report("all")[key] for key in ("people", "shared_people")] == [1500, 500]
 
 
+def test_a_file_said_to_have_each_person_once_is_doubted_if_it_repeats_some(veilmatch, people):
+    edit("a.csv", lambda row: [row, row | {"id": f"again-{row['id']}"}])
+    said = veilmatch("link a.csv b.csv --out out --once a --once b").stderr
+    assert "a is said to have each person once" in said and "b is said" not in said
+
+
 def test_the_papers_rule_joins_the_same_people_under_any_matching(veilmatch):
     invent_people(300, profile="voters").write(Path())
     for matching in ("one-to-one", "all"):
