@@ -7,8 +7,8 @@ from ..fields import reshaping
 from ..fields.candidates import Candidate, combine, gather, own_name_parts, with_meaning, with_notes
 from ..fields.column_types import check_meaning, kind_of
 from ..fields.headings import read_heading, words_of
-from ..fields.kinds import Kind
-from ..fields.mapping import FieldMapping, FieldSource, LeftOut, Mapping, Part
+from ..fields.kinds import WORDY_KINDS, Kind
+from ..fields.mapping import WORDS_KEY, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from ..fields.meanings import BIRTHS, DATES, YEARS, Meaning
 from ..fields.normalise import normalise
 from ..fields.pairing import SAME_HEADING, SAME_MEANING, best_first, heading_similarity
@@ -152,9 +152,10 @@ def _reshape(candidates: list[Candidate], wanted: Sequence[Meaning | None]) -> N
 
 
 def _score(field: Field, meaning: Meaning | None, candidate: Candidate) -> float:
+    is_of_kind = field.kind is candidate.kind or (field.key == WORDS_KEY and candidate.kind in WORDY_KINDS)
     if by_heading := heading_similarity(field.name, meaning, candidate):
-        return by_heading if by_heading >= SAME_MEANING or field.kind is candidate.kind else 0
-    if candidate.meaning is not None or field.kind is not candidate.kind:
+        return by_heading if by_heading >= SAME_MEANING or is_of_kind else 0
+    if candidate.meaning is not None or not is_of_kind:
         return 0
     if field.name == candidate.lead.safe_name:
         return 0.2

@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from ...tables.table import Texts
 from ..fields.kinds import Kind
+from ..fields.mapping import WORDS_KEY
 from .settings import WORD_BITS, Field, FieldSample
 
 SAMPLE_VALUES = 2000
@@ -19,6 +20,7 @@ BITS_SET_PER_BIT_OF_INFORMATION = 3.0
 MOST_INFORMATION = 16.0
 # Sparse filters keep strangers far apart, which is what makes blocking fast.
 USUAL_FILL, LONG_VALUE_FILL = 0.22, 0.42
+ALL_WORDS_FILL, MOST_BITS_OF_WORDS = 0.1, 2048
 MAX_HASHES = 30
 
 
@@ -36,7 +38,17 @@ def size_fields(samples: Sequence[FieldSample]) -> list[tuple[Field, float]]:
         alike: _measure([s for s in samples if (s.key, s.kind) == alike])
         for alike in {(s.key, s.kind) for s in samples}
     }
-    return [(_size(s, shapes[s.key, s.kind]), shapes[s.key, s.kind].usual_qgrams) for s in samples]
+    sized = [(_size(s, shapes[s.key, s.kind]), shapes[s.key, s.kind].usual_qgrams) for s in samples]
+    # A word is sought in all of a thing's fields at once, so each filter must have room for them all.
+    words = {
+        at: _measure([s]).usual_qgrams
+        for at, s in enumerate(samples)
+        if (s.key, s.kind) == (WORDS_KEY, Kind.TEXT)
+    }
+    bits = WORD_BITS * math.ceil(bits_for(sum(words.values()), ALL_WORDS_FILL) / WORD_BITS)
+    for at, qgrams in words.items():
+        sized[at] = replace(sized[at][0], bits=min(bits, MOST_BITS_OF_WORDS), hashes=1), qgrams
+    return sized
 
 
 def _size(sample: FieldSample, shape: _Shape) -> Field:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Words
 from ..fields.kinds import Kind
+from ..fields.mapping import WORDS_KEY
 from .settings import FieldSettings
 
 
@@ -14,7 +15,8 @@ def crosswise_fields(settings: FieldSettings) -> list[tuple[int, int]]:
     shapes = [(field.key, field.kind, field.bits, field.hashes) for field in settings.filters]
     pairs: list[tuple[int, int]] = []
     for first, second in combinations(range(len(shapes)), 2):
-        if shapes[first] == shapes[second] and not any({first, second} & set(pair) for pair in pairs):
+        is_alike = shapes[first] == shapes[second] and shapes[first][0] != WORDS_KEY
+        if is_alike and not any({first, second} & set(pair) for pair in pairs):
             pairs.append((first, second))
     return pairs
 

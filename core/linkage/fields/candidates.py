@@ -7,10 +7,11 @@ from itertools import combinations
 
 from ...tables.problems import listed
 from .headings import is_of_someone_else, read_heading, words_of
-from .kinds import MAX_FIELDS, Kind
-from .mapping import NAME_KEY, DateOrder, FieldMapping, FieldSource, LeftOut, Mapping, Part
-from .meanings import BIRTHS, PERSON_NAMES, SHARED_NUMBERS, Meaning
+from .kinds import MAX_FIELDS, WORDY_KINDS, Kind
+from .mapping import NAME_KEY, WORDS_KEY, DateOrder, FieldMapping, FieldSource, LeftOut, Mapping, Part
+from .meanings import BIRTHS, OF_PEOPLE, PERSON_NAMES, SHARED_NUMBERS, Meaning
 from .profile import LEAST_ROWS_TO_JUDGE, Profile
+from .things import labels_things
 
 LEAST_LENGTH_OF_PROSE = 160
 LEAST_SHARED_WORDS_OF_SWAPPED = 0.1
@@ -196,6 +197,8 @@ def make_mapping(
         )
     for place in _swapped_by_values(kept, fields):
         fields[place] = replace(fields[place], key=NAME_KEY)
+    if _are_of_things(kept):
+        fields = [replace(f, kind=Kind.TEXT, key=WORDS_KEY) if f.kind in WORDY_KINDS else f for f in fields]
     surplus = [
         LeftOut(side, profile.name, f"no more than {MAX_FIELDS} fields can be used")
         for group in ranked[MAX_FIELDS:]
@@ -205,6 +208,18 @@ def make_mapping(
     mapping = Mapping(tuple(fields))
     mapping = replace(mapping, left_out=mapping.still_unused([*left_out, *surplus]))
     return with_notes(mapping, kept, notes, alone)
+
+
+def _are_of_things(groups: Sequence[Sequence[Candidate]]) -> bool:
+    """People whose names are not recognised still show in a sex, an age or a date."""
+    used = [candidate for group in groups for candidate in group]
+    if len(groups) < 2 or any(c.meaning in OF_PEOPLE for c in used):
+        return False
+    if any(labels_things(c.lead) for c in used):
+        return True
+    if any(c.kind is Kind.DATE or c.meaning in (Meaning.SEX, Meaning.AGE) for c in used):
+        return False
+    return any(c.kind is Kind.TEXT and c.meaning in (None, Meaning.NAME, Meaning.DESCRIPTION) for c in used)
 
 
 def _field_meaning(group: Sequence[Candidate], meaning: Meaning | None, use: int) -> Meaning | None:

@@ -125,7 +125,7 @@ def check_meaning(
     if meaning not in (None, Meaning.NAME) and not is_belied:
         return meaning
     is_short = share(normalised, lambda value: value.count(" ") < MOST_WORDS_OF_NAME) > MOST_BY_FAR
-    if is_short and share(normalised, _is_full_name) > SOME > has_digits:
+    if is_short and share(normalised, is_full_name) > SOME > has_digits:
         return Meaning.FULL_NAME
     if meaning is Meaning.NAME:
         return meaning
@@ -178,7 +178,7 @@ def _is_year(value: str) -> bool:
     return len(value) == 4 and value.isdecimal() and "1700" <= value < "2100"
 
 
-def _is_full_name(normalised: str) -> bool:
+def is_full_name(normalised: str) -> bool:
     words = normalised.split()
     return 2 <= len(words) <= MOST_WORDS_OF_NAME and not _common_names(Meaning.FIRST_NAME).isdisjoint(words)
 

@@ -7,7 +7,7 @@ from datetime import date
 from .candidates import DATE_PARTS, Candidate, unused_name, year_last_note
 from .headings import is_of_someone_else, words_of
 from .kinds import Kind
-from .mapping import NAME_KEY, DateOrder, FieldMapping, FieldSource, LeftOut, Mapping, Part
+from .mapping import NAME_KEY, WORDS_KEY, DateOrder, FieldMapping, FieldSource, LeftOut, Mapping, Part
 from .meanings import KINDS, Meaning
 from .pairing import heading_similarity
 from .profile import Profile
@@ -40,7 +40,7 @@ def traces_of(field: FieldMapping) -> frozenset[str]:
         for side, source in enumerate(field.sources)
         if source.columns
     )
-    return frozenset([*columns, *([field.key] if field.key != NAME_KEY else [])])
+    return frozenset([*columns, *([field.key] if field.key not in (NAME_KEY, WORDS_KEY) else [])])
 
 
 def without_fields(mapping: Mapping, traces: Collection[str]) -> Mapping:
@@ -59,7 +59,8 @@ def with_meaning_of(
     field: FieldMapping, meaning: Meaning | None, kind: Kind, keys: Sequence[str]
 ) -> FieldMapping:
     """`keys` are those of the other fields."""
-    key = field.key if meaning is field.meaning else _free_key(meaning, field.name, keys)
+    is_same = meaning is field.meaning and (field.key != WORDS_KEY or kind is field.kind)
+    key = field.key if is_same else _free_key(meaning, field.name, keys)
     return replace(field, meaning=meaning, kind=kind, key=key)
 
 

@@ -13,3 +13,6 @@ class Kind(StrEnum):
     DATE = "date"
     CODE = "code"
     CATEGORY = "category"
+
+
+WORDY_KINDS = (Kind.NAME, Kind.TEXT, Kind.CODE)  # Among things, such values stray into each other's columns.

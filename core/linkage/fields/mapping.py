@@ -9,6 +9,7 @@ from .kinds import Kind
 from .meanings import Meaning
 
 NAME_KEY = "name"  # First and last names share it, so that they can be compared crosswise.
+WORDS_KEY = "words"  # The fields of a thing share it, so that a word is found in whichever it stands.
 
 Recodes = tuple[tuple[str, str], ...]  # Each folded value, and what it becomes.
 

@@ -18,6 +18,7 @@ from .normalise import normalise
 from .profile import LEAST_DISTINCT_SHARE_OF_NUMBER, LEAST_ROWS_TO_JUDGE, Placeholder, Profile, profile_column
 from .sexes import sex_recodes, title_recodes
 from .spelling import plain_number
+from .things import is_about_things, of_a_thing
 
 SAMPLE_VALUES, LEAST_SAMPLE_VALUES, SAMPLE_CELLS = 1000, 60, 30_000
 LEAST_NAMES_TO_OVERRULE_HEADING = 20
@@ -39,7 +40,8 @@ def profile_table(
         stand_ins = column_names([], len(profiles))
         profiles = [replace(p, stand_in=name) for p, name in zip(profiles, stand_ins, strict=True)]
     profiles = _settle_names(_settle_date_parts(_settle_placeholders(profiles)))
-    return tuple(_settle_repeats(_settle_sexes(profiles, table), table))
+    profiles = _settle_sexes(profiles, table)
+    return tuple(map(of_a_thing, profiles) if is_about_things(profiles) else _settle_repeats(profiles, table))
 
 
 def _settle_placeholders(profiles: list[Profile]) -> list[Profile]:

@@ -15,7 +15,7 @@ from . import placeholders
 from .cleaning import cleaned
 from .dates import is_possible, join_date, plausible_orders, read_date, year_first
 from .kinds import Kind
-from .mapping import DateOrder, FieldMapping, FieldSource, Part
+from .mapping import WORDS_KEY, DateOrder, FieldMapping, FieldSource, Part
 from .meanings import Meaning
 from .spelling import are_sexes, plain_code, plain_number, sex_of, take_part
 
@@ -84,7 +84,7 @@ def _values(
             values = _rewrite(values, lambda text: take_part(text, source.part))
         if recodes := dict(source.recodes):
             values = _rewrite(values, lambda text: recodes.get(placeholders.fold(text), text))
-        values = _respell(values, field.kind)
+        values = _respell(values, Kind.CODE if field.key == WORDS_KEY else field.kind)
     clean = cleaned(values, field.meaning)
     blanked += _blanked(values, clean) * (source.part is not Part.SUFFIX)
     if blanked:

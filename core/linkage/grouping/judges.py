@@ -15,7 +15,6 @@ from ..scoring.frequencies import NO_VALUE, Frequencies
 from ..scoring.patterns import as_patterns
 from ..scoring.sides import Sides, by_owner
 from ..scoring.similarity import compare_fields
-from ..scoring.weights import weigh_fields
 from ..search.plan import Metric, pack, unpack
 from .group_odds import GroupOdds, Members
 
@@ -99,7 +98,7 @@ class ByFields(Judge):
         def weigh(pairs: Words, prior: Floats) -> Weighed:
             compared = compare_fields(sides, pairs)
             patterns = as_patterns(sides, self.frequencies, pairs, compared)
-            points, by_field = weigh_fields(patterns, self.model.weights)
+            points, by_field = self.model.weigh(patterns)
             places = np.flatnonzero(points + prior >= HOPELESS)
             scored = self.model.with_kin(patterns.take(places), points[places], by_field[places])
             depth = np.minimum(*(filled[ends] for ends in unpack(pairs[places])))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Singles, Words
+from ..encoding.words import word_fields
 from ..fields.meanings import ORDINALS, PERSON_NAMES
 from ..search.plan import unpack
 from .background import RANDOM_PAIRS, sample_strangers
@@ -30,6 +31,7 @@ from .kin import Kin
 from .pattern_counts import NO_TRUST, Tally, tally
 from .patterns import CLOSE, DIFFERENT_LEVELS, NO_LEVEL, Patterns, describe
 from .priors import FIRM, MOST_DIFFERENT, Meanings
+from .resemblance import Resemblance, fit_resemblance
 from .sides import Sides
 from .weights import Weights, estimate_weights, weigh, weigh_fields
 
@@ -63,9 +65,19 @@ class Model:
     kin: Kin
     prior: Prior
     converged: bool = False
+    resemblance: Resemblance | None = None  # Of things. It has an equal say with the weights.
+
+    def weigh(self, patterns: Patterns) -> tuple[Floats, Singles]:
+        """Each pair's points, and those of each of its fields."""
+        points, by_field = weigh_fields(patterns, self.weights)
+        if self.resemblance is None:
+            return points, by_field
+        own = self.resemblance.by_field(patterns.percent)
+        points = (points + own.sum(axis=1) - np.log2(self.prior.odds)) / 2
+        return points, np.where(patterns.level == NO_LEVEL, 0, (by_field + own) / 2)
 
     def score(self, patterns: Patterns) -> Scored:
-        return self.with_kin(patterns, *weigh_fields(patterns, self.weights))
+        return self.with_kin(patterns, *self.weigh(patterns))
 
     def with_kin(self, patterns: Patterns, points: Floats, field_points: Singles) -> Scored:
         kin = self.kin.odds(patterns, field_points, points, self.weights)
@@ -107,6 +119,13 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: i
     everyone = distant.plus(tally(patterns, np.ones(len(pairs)), NO_TRUST))._replace(given=nothing.given)
     meanings: Meanings = [field.meaning for field in sides.settings.fields]
     weights, prior = estimate(nothing, everyone, meanings), first_prior(sides.sizes)
+    if sides.is_one_file and word_fields(sides.settings):  # Between two files, rivals hold the fit in place.
+        resemblance = fit_resemblance(sides, pairs, patterns.percent, everyone.levels)
+        true = probability_from(np.exp2(resemblance.by_field(patterns.percent).sum(axis=1, dtype=float)))
+        others = distant.plus(tally(patterns, 1 - true, _trust(sides)))
+        weights = estimate(tally(patterns, true, NO_TRUST), others, meanings)
+        prior = _prior_within(step * true, sides.a.size)
+        return Fitted(Model(weights, Kin.usual(meanings, []), prior, True, resemblance), pairs, patterns)
     if len(pairs) > FEW_PAIRS:
         points = weigh(patterns, weights)
         hopeful = points >= min(np.log2(HOPELESS_ODDS / prior.odds), np.sort(points)[-FEW_PAIRS])

@@ -9,9 +9,10 @@ from ...compiled import kernel
 from ..encoding.encoded import MIXER
 from ..encoding.settings import WORD_BITS, FieldSettings
 from ..encoding.swaps import crosswise_fields
+from ..encoding.words import bit_rarity, word_fields
 from ..fields.kinds import Kind
 from ..fields.meanings import Meaning
-from ..search.vectors import count_bits, prefetch
+from ..search.vectors import count_bits, lowest_bit, prefetch
 from .result import BLANK, SHORT_FORM
 from .sides import MOST_RECORDS, Side, Sides
 
@@ -21,6 +22,8 @@ CROSSWISE_GAIN = 40  # and together they must be this much more alike than as th
 NEARLY_BEST = 12
 LOOK_AHEAD = 8
 SIEVE_BITS = 20
+LEAST_FOUND = 0.75  # A thing's value has moved if this much of it stands elsewhere in the other record.
+ADDED_WORDS = 0.3  # What q-grams count for that one value has extra, against those that replace others.
 # One value may be a part of the other: one of two surnames, or the year of a date.
 HAVE_PARTS = (Meaning.FIRST_NAME, Meaning.MIDDLE_NAME, Meaning.LAST_NAME, Meaning.BIRTH_DATE)
 HAVE_SHORT_FORMS = (Meaning.FIRST_NAME,)
@@ -48,6 +51,8 @@ class _Rules(NamedTuple):
     has_short_forms: Bools
     short_forms: Words
     may_be_short: Bools  # By the first bits of a short form, which saves most searches.
+    words: Integers
+    rarity: Floats
 
 
 def compare_fields(sides: Sides, pairs: Words) -> Similarities:
@@ -63,7 +68,10 @@ def compare_fields(sides: Sides, pairs: Words) -> Similarities:
     parts, short = (np.array([m in among for m in meanings]) for among in (HAVE_PARTS, HAVE_SHORT_FORMS))
     may_be_short = np.zeros(1 << SIEVE_BITS, np.bool_)
     may_be_short[sides.short_forms >> np.uint64(WORD_BITS - SIEVE_BITS)] = True
-    rules = _Rules(bounds, hashes_applied, crosswise, dates, parts, short, sides.short_forms, may_be_short)
+    words = np.array(word_fields(settings), np.int64), bit_rarity([s.filters for s in sides], settings)
+    rules = _Rules(
+        bounds, hashes_applied, crosswise, dates, parts, short, sides.short_forms, may_be_short, *words
+    )
     return Similarities(*_compare(sides.a, sides.b, pairs, rules))
 
 
@@ -82,7 +90,9 @@ def mirrored_dates(settings: FieldSettings) -> list[int]:
 @kernel
 def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[Bytes, Bools, Bytes, Singles]:
     (a, starts_a, members_a), (b, starts_b, members_b) = side_a, side_b
-    bounds, hashes_applied, crosswise, dates, has_parts, has_short_forms, short_forms, may_be_short = rules
+    bounds, hashes_applied, crosswise, dates, has_parts, has_short_forms, short_forms = rules[:7]
+    may_be_short, words, rarity = rules[7:]
+    anywhere = np.empty((2, len(rarity) // WORD_BITS), np.uint64)
     fields = len(bounds) - 1
     best_percent = np.full((len(pairs), fields), BLANK, np.uint8)
     best_swapped, best = np.zeros(best_percent.shape, np.bool_), np.zeros((len(pairs), fields, 2), np.uint8)
@@ -120,6 +130,8 @@ def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[B
                         ):
                             own = SHORT_FORM
                     percent[field], swapped[field] = own, False
+                if len(words):
+                    _find_words(a[rows[0]], b[rows[1]], bounds, words, rarity, anywhere, percent)
                 for swap in range(len(crosswise)):
                     first, second = crosswise[swap, 0], crosswise[swap, 1]
                     straight = percent[first] % BLANK + percent[second] % BLANK
@@ -150,6 +162,15 @@ def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[B
                 filled += seen[place, field] != BLANK
                 alike += best_percent[i, field] - NEARLY_BEST <= seen[place, field] <= SAME
             support[i, field] = alike / filled if filled else 1
+        # A thing keeps its name, and on the best pair of values a chain would run through a whole family.
+        for at in range(len(words) if compared > 1 else 0):
+            field, filled, total = words[at], 0, 0
+            for place in range(compared):
+                filled += seen[place, field] != BLANK
+                total += seen[place, field] % BLANK
+            if filled:
+                mean = total // filled
+                best_percent[i, field], support[i, field] = mean - (mean == SHORT_FORM), 1
     return best_percent, best_swapped, best, support
 
 
@@ -180,6 +201,47 @@ def _percent(
     if has_parts and percent <= SHORT_FORM and max(left, right) == either:
         return SHORT_FORM
     return percent - (percent == SHORT_FORM)
+
+
+@kernel
+def _find_words(
+    a: Words, b: Words, bounds: Integers, fields: Integers, rarity: Floats, anywhere: Words, percent: Integers
+) -> None:
+    """For a thing's fields. A q-gram that the other record has in another field counts neither way."""
+    width, free_a, free_b = anywhere.shape[1], 1, 1
+    for word in range(width):
+        all_a = all_b = np.uint64(0)
+        for field in fields:
+            all_a |= a[bounds[field] + word]
+            all_b |= b[bounds[field] + word]
+        anywhere[0, word], anywhere[1, word] = all_a, all_b
+        free_a += count_bits(~all_a)
+        free_b += count_bits(~all_b)
+    for field in fields:
+        shared = held_a = held_b = lost_a = lost_b = 0.0
+        for word in range(width if percent[field] != SAME else 0):
+            left, right = a[bounds[field] + word], b[bounds[field] + word]
+            shared += _worth(left & right, word, rarity)
+            held_a += _worth(left, word, rarity)
+            held_b += _worth(right, word, rarity)
+            # A missing q-gram shows only where the other record's bit is free.
+            lost_a += _worth(left & ~anywhere[1, word], word, rarity) * len(rarity) / free_b
+            lost_b += _worth(right & ~anywhere[0, word], word, rarity) * len(rarity) / free_a
+        found = 1 - max(lost_a / max(held_a, 1e-9), lost_b / max(held_b, 1e-9))
+        if held_a + held_b > 0 and (found >= LEAST_FOUND or percent[field] != BLANK):
+            lost = min(lost_a, lost_b) + ADDED_WORDS * abs(lost_a - lost_b)
+            alike = max(shared / max(shared + lost, 1e-9), found * (found >= LEAST_FOUND))
+            own = min(int(SAME * alike), SAME - 1)
+            percent[field] = own - (own == SHORT_FORM)
+
+
+@kernel
+def _worth(bits: np.uint64, word: int, rarity: Floats) -> float:
+    total = 0.0
+    while bits:
+        total += rarity[WORD_BITS * word + lowest_bit(bits)]
+        bits &= bits - np.uint64(1)
+    return total
 
 
 @kernel

@@ -218,7 +218,7 @@ def test_tables_of_other_things(run, save):
     b = {"Preis": [p.replace(".", ",") for p in prices], "name": titles, "Marke": makers, "sku": range(ROWS)}
     steps = run(save("a.csv", a), save("b.csv", b))
     assert steps.columns == [("title", "name"), ("manufacturer", "Marke"), ("price", "Preis")]
-    assert [field.kind for field in steps.mapping.fields] == [Kind.TEXT, Kind.NAME, Kind.CODE]
+    assert {(field.kind, field.key) for field in steps.mapping.fields} == {(Kind.TEXT, "words")}
     assert steps.values(0) == steps.values(1)
 
 
