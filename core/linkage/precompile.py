@@ -53,6 +53,6 @@ def _decide() -> None:
     side, records = Side.of(encoded.filters, encoded.owners), encoded.records
     sides = Sides(side, side._replace(), _SETTINGS, encoded.short_forms)
     decide_by_weights(sides, (records, records), np.zeros(1, np.uint64), LinkOptions(), _TUNING)
-    candidate_pairs(side, count_values(sides), equal_only=False)
+    candidate_pairs(sides, count_values(sides), equal_only=False)
     take_disjoint(encoded.owners, encoded.owners)
     first_odds(1, np.zeros(2, bool)).points(Members(side.starts, side.members), side.members, side.members)

@@ -3,6 +3,7 @@
 Rows that one keeper typed for one person nearly always do, so this needs no search by distance.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import numpy as np
@@ -10,8 +11,9 @@ import numpy as np
 from ...arrays import Bools, Rows, Words
 from ...compiled import kernel
 from ..encoding.encoded import MIXER
+from ..scoring.checks import names_with_birth
 from ..scoring.frequencies import NO_VALUE, Frequencies, joint_values
-from ..scoring.sides import Side
+from ..scoring.sides import Side, Sides
 from ..search.plan import distinct, pack, unpack
 
 MOST_KEY_FIELDS = 10
@@ -22,8 +24,9 @@ LEAST_POINTS_BEYOND_CHANCE = 6.0
 _PLACE_BITS = np.uint64(27)
 
 
-def candidate_pairs(side: Side, frequencies: Frequencies, equal_only: bool) -> Words:
+def candidate_pairs(sides: Sides, frequencies: Frequencies, equal_only: bool) -> Words:
     """Each pair once, with the lower person first, in ascending order."""
+    side = sides.a
     values, counts = (
         own.take(side.members, axis=1) for own in (frequencies.values[0], frequencies.counts[0])
     )
@@ -32,11 +35,21 @@ def candidate_pairs(side: Side, frequencies: Frequencies, equal_only: bool) -> W
     pairs = _sharing(values[:, can_be_equal], owners[can_be_equal])
     telling = [] if equal_only else np.argsort(frequencies.most, kind="stable")[:MOST_KEY_FIELDS].tolist()
     found, most = [pairs], max(MOST_STRANGERS * side.size, WINDOW**2)
-    for first, second in combinations(telling, 2):
+    # A common name and a common birthday make no rare pair, but the whole name with the birthday may.
+    if not equal_only and (key := names_with_birth(sides.settings)):
+        is_shared = (counts[key] > 1).all(axis=0)
+        found.append(_sharing(values[key][:, is_shared], owners[is_shared]))
+
+    def sharing_both(fields: tuple[int, int]) -> Words:
+        first, second = fields
         rare = np.flatnonzero(_may_share(values[first], values[second], counts[first], counts[second], most))
-        found.append(_sharing(np.stack([values[first, rare], values[second, rare]]), owners[rare]))
-        if sum(map(len, found)) > 2 * len(found[0]) + side.size:
-            found = [distinct(np.concatenate(found))]
+        return _sharing(np.stack([values[first, rare], values[second, rare]]), owners[rare])
+
+    with ThreadPoolExecutor(2) as threads:  # The other workers are as a rule idle by now.
+        for own in threads.map(sharing_both, combinations(telling, 2)):
+            found.append(own)
+            if sum(map(len, found)) > 4 * len(found[0]) + side.size:
+                found = [distinct(np.concatenate(found))]
     return distinct(np.concatenate(found))
 
 
@@ -65,7 +78,7 @@ def _sharing(values: Rows, owners: Rows) -> Words:
         found.append(pack(lower, higher)[lower != higher])
         if not len(places) or sum(map(len, found)) > PAIRS_PER_RECORD * len(keys) + SPARE_PAIRS:
             break
-    return distinct(np.concatenate(found))
+    return np.concatenate(found)
 
 
 @kernel

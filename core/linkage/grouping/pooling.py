@@ -20,7 +20,7 @@ from .candidates import candidate_pairs
 from .group_odds import first_odds
 from .judges import ByDistance, ByFields, Judge
 from .merging import Merger, Merges
-from .missed import left_for_blanks, unseen
+from .missed import beside_search, beyond_keys, left_for_blanks
 from .pool import Pool
 from .pool_checks import check_pool
 
@@ -48,8 +48,8 @@ def group_by_distance(pool: Pool, retrieved: Words, options: LinkOptions, tuning
 def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning: Tuning) -> Decided:
     """`retrieved` are the pairs of records within ϑ. Pairs that share two rare values are added to them."""
     sides, frequencies = pool.sides, count_values(pool.sides)
-    keyed = candidate_pairs(sides.a, frequencies, equal_only=False)
-    pairs = distinct(np.concatenate([pool.owners(retrieved), keyed]))
+    near, keyed = pool.owners(retrieved), candidate_pairs(sides, frequencies, equal_only=False)
+    pairs = distinct(np.concatenate([near, keyed]))
     judge, converged = _fitted(pool, frequencies, pairs, options.seed)
 
     merger = Merger(judge, pairs)
@@ -72,9 +72,8 @@ def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning:
 
     probability = probability_of(links.score)
     in_doubt = max(probability[links.score < 0].sum(), left_for_blanks(pool, frequencies, groups))
-    expected = float(
-        probability[links.score >= 0].sum() + in_doubt + unseen(pool, groups, pairs, keyed, tuning)
-    )
+    unseen = beside_search(pool, groups, pairs, keyed, tuning) + beyond_keys(merges, near, sides.settings)
+    expected = float(probability[links.score >= 0].sum() + in_doubt + unseen)
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
     notices, denied = check_pool(pool, frequencies, groups, links, count, expected)

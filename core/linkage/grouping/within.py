@@ -95,7 +95,7 @@ def _merge(sides: Sides, values: Rows) -> Rows:
     meanings = {field.meaning for field in sides.settings.filters}
     # Things that differ a little, such as two sizes of a product, are as a rule two things.
     equal_only = meanings.isdisjoint((*PERSON_NAMES, *PERSON_NUMBERS))
-    pairs = candidate_pairs(sides.a, frequencies, equal_only)
+    pairs = candidate_pairs(sides, frequencies, equal_only)
     if not are_beyond_chance(sides.a, frequencies, pairs):
         return groups
     if not sides.settings.encoding.keeps_fields_apart:

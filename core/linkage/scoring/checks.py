@@ -1,5 +1,6 @@
 """Warnings about a result. Those that count exact agreements do not trust the model at all."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ...arrays import Bools, Bytes, Floats, Integers, Rows, Words
 from ...tables.problems import counted, listed
 from ..encoding.numbering import number_distinct
+from ..encoding.settings import FieldSettings
 from ..fields.meanings import BIRTHS, PERSON_NAMES, Meaning
 from ..search.plan import distinct, pack
 from .explanation import CLOSE_PERCENT
@@ -60,14 +62,20 @@ class Agreements(NamedTuple):
 
 def count_agreements(sides: Sides, frequencies: Frequencies) -> Agreements:
     """On the names with the birth, or else on all the fields; or on a national number, if that shows more."""
-    meanings = [field.meaning for field in sides.settings.filters]
-    names, births, numbers = (
-        [field for field, meaning in enumerate(meanings) if meaning in wanted]
-        for wanted in (_NAMES, BIRTHS, (Meaning.NATIONAL_NUMBER,))
-    )
-    keys = [names + births] if names and births else [list(range(len(meanings))), names]
+    names, numbers = (_fields(sides.settings, wanted) for wanted in (_NAMES, (Meaning.NATIONAL_NUMBER,)))
+    keys = [key] if (key := names_with_birth(sides.settings)) else [list(range(len(frequencies.most))), names]
     found = (_agreements(sides, frequencies, key) for key in (*keys, numbers) if key)
     return max(found, key=lambda each: (each.beyond_chance, len(each.fields)))
+
+
+def names_with_birth(settings: FieldSettings) -> list[int]:
+    """These fields, if there are both."""
+    names, births = _fields(settings, _NAMES), _fields(settings, BIRTHS)
+    return names + births if names and births else []
+
+
+def _fields(settings: FieldSettings, meanings: Collection[Meaning]) -> list[int]:
+    return [place for place, field in enumerate(settings.filters) if field.meaning in meanings]
 
 
 def nobody_notice(sides: Sides, frequencies: Frequencies, agreements: Agreements) -> str:

@@ -41,7 +41,7 @@ FEW_PAIRS = 60_000
 MISREAD_SHARE = 0.8
 LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of the smaller file.
 MOST_PAIRS_JUDGED = 100_000
-MOST_PAIRS_FITTED = 300_000
+PAIRS_FITTED, MOST_PAIRS_FITTED, LEAST_EXAMPLES = 100_000, 1_500_000, 3000
 TRUSTED_DIFFERENCES, TRUST_PER_DIFFERENCE = 3, 8.0
 LEAST_NAMED = 0.5  # With fewer names than this in a file, the links must rest on other fields.
 
@@ -100,8 +100,13 @@ class Fitted(NamedTuple):
 
 
 def fit_within(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) -> Model:
-    """For one side with itself. Its pairs do not compete, so a sample of them teaches as much as all."""
-    return fit(sides, frequencies, pairs, seed, len(pairs) // MOST_PAIRS_FITTED + 1).model
+    """For one side with itself. Its pairs do not compete, so a sample does, if it has enough true ones."""
+    step = len(pairs) // PAIRS_FITTED + 1
+    model = fit(sides, frequencies, pairs, seed, step).model
+    enough = max(
+        int(model.prior.odds * sides.a.size**2 / 2 / LEAST_EXAMPLES), len(pairs) // MOST_PAIRS_FITTED + 1
+    )
+    return model if enough >= step else fit(sides, frequencies, pairs, seed, enough).model
 
 
 def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: int = 1) -> Fitted:

@@ -19,6 +19,7 @@ SUGGESTIONS = [step / 100 for step in range(5, 89)]
 # encoding did, and one that is worth waiting for if the matches need it.
 CHEAP = 1.2, 4e-6
 AFFORDABLE = 12.0, 45e-6
+BESIDE_KEYS = 1.2, 1.5e-6  # Where the search only adds to the pairs that share values.
 FEW_RECORDS = 150_000  # Up to here swapped names are looked for even if the sample showed none.
 LEAST_SWAPPED_SHARE = 0.004
 MOST_MATCHES = 0.9
@@ -108,7 +109,7 @@ def narrowness(survey: Survey, tuning: Tuning, suggested: float) -> str | None:
             "Raise Λ, or let it follow automatically."
         )
     kept = survey.matches_within(tuning.threshold)
-    if kept is not None and kept < MOST_MATCHES and tuning.threshold < suggested:
+    if kept is not None and kept < MOST_MATCHES and not survey.is_keyed and tuning.threshold < suggested:
         return (
             f"ϑ = {tuning.threshold:.2f} keeps only about {kept:.0%} of the clear matches. "
             "Raise it, unless you want only near-exact ones."
@@ -138,6 +139,9 @@ def suggest_threshold(survey: Survey, options: LinkOptions) -> Suggestion:
         first_too_loose = bisect_left(SUGGESTIONS, True, key=partial(is_too_loose, seconds=seconds))
         return SUGGESTIONS[max(first_too_loose - 1, 0)]
 
+    if survey.is_keyed:
+        reason = "Nearly all matches share two rare values, and those are found whatever ϑ is."
+        return Suggestion(loosest(BESIDE_KEYS), reason)
     cheap, affordable = loosest(CHEAP), loosest(AFFORDABLE)
     needed = _matches_reach(survey.matches)
     if cheap == affordable or (needed is not None and needed <= cheap):
@@ -160,7 +164,7 @@ def extra_passes(
     is_small = sum(survey.sizes) <= FEW_RECORDS
     if survey.can_swap_names and (is_small or survey.swapped_share >= LEAST_SWAPPED_SHARE):
         passes.append(ExtraPass(None, k, groups))
-    budget = max(2 * main, AFFORDABLE[0])
+    budget = BESIDE_KEYS[0] if survey.is_keyed else max(2 * main, AFFORDABLE[0])
     for gap in survey.gaps if k else ():
         # Blanks use up part of ϑ, so the other fields of a pair within ϑ are that much closer.
         closer = max(1 - (1 - threshold) * (1 + gap.lost_share / (1 - gap.lost_share) / 4), 0.1)

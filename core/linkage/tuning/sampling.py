@@ -10,6 +10,7 @@ from ...arrays import Floats, Integers, Rows, Words
 from ..encoding.encoded import field_bits
 from ..encoding.settings import WORD_BITS, FieldSettings
 from ..encoding.swaps import swapped_names, with_names_swapped
+from ..fields.kinds import Kind
 from ..search import fast
 from ..search.plan import FULL_WEIGHT, Blocks, Metric, Pass, TooManyPairs, pack, scramble, unpack
 from .blanks import blank_patterns, common_gaps, lenient_metric, words_kept
@@ -22,6 +23,7 @@ NEAR_PAIRS = 150_000
 TRIED_ROWS, TRIED_K, TRIED_GROUPS = 8000, 5, 16
 MAX_NEAR_PAIRS = 4_000_000
 CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely match is.
+LEAST_MATCHES, NEARLY_ALL = 30, 0.97
 POOLED_RUNNER_UP = 20  # A pooled record may have many matches, so the neighbour this far down stands for it.
 
 
@@ -49,7 +51,7 @@ def sample_bulk(a: Words, b: Words, settings: FieldSettings, seed: int) -> Bulk:
     if not any(blank_patterns(side, settings).any() for side in (a, b)):
         lenient = lenient._replace(blank_weight=FULL_WEIGHT)  # The same distances, sooner.
     smaller, larger = sorted((len(a), len(b)))
-    probes = shuffled_rows(smaller, seed)[:PROBES]
+    probes = shuffled_rows(smaller, seed)[: PROBES // (1 + (a is b))]  # A pooled pair has two ends to be hit.
     share = min(NEAR_PAIRS / (len(probes) * larger), 1)
     near = np.quantile(distances(a, b, pairs, lenient), share, method="lower")
     return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, int(len(a) > len(b)), a is b)
@@ -75,7 +77,19 @@ def probe(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, rows: Rows, o
     is_straight = unpack(pairs)[0] < len(rows)
     plain = distances(both, others, pairs[is_straight], Metric(settings.word_bounds, 1))
     histograms = _histogram(plain), _histogram(lenient[is_straight])
-    return Near(len(rows), *histograms, nearest[: len(rows)], if_swapped)
+    closest = pairs[is_straight & (lenient == nearest[unpack(pairs)[0], 0])]
+    shares_values = np.zeros(len(rows), bool)
+    if bulk.is_pooled:
+        own, found = unpack(closest)
+        shares_values[own[_equal_values(both[own], others[found], settings) >= 2]] = True
+    return Near(len(rows), *histograms, nearest[: len(rows)], if_swapped, shares_values)
+
+
+def _equal_values(left: Words, right: Words, settings: FieldSettings) -> Integers:
+    """For each row, the fields that are filled and the same, other than categories."""
+    is_open = [each.kind is not Kind.CATEGORY for each in settings.filters]
+    is_equal = (field_bits(left ^ right, settings) == 0) & (field_bits(left, settings) > 0)
+    return np.asarray(is_equal[:, is_open].sum(axis=1))
 
 
 def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: list[Near]) -> Survey:
@@ -92,6 +106,7 @@ def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: li
     strangers = np.quantile(second, 0.05)
     is_match = (first + CLEAR_LEAD <= second) & (first < strangers)
     is_swapped = (if_swapped + CLEAR_LEAD <= first) & (if_swapped + CLEAR_LEAD < strangers)
+    sharing = np.concatenate([near.shares_values for near in found])[is_match]
 
     has_blanks = bulk.lenient.blank_weight != FULL_WEIGHT
     rows_a, rows_b = unpack(bulk.pairs[:GAP_PAIRS])
@@ -119,6 +134,7 @@ def summarise(a: Words, b: Words, settings: FieldSettings, bulk: Bulk, found: li
         has_blanks=has_blanks,
         can_swap_names=bool(swapped_names(settings)),
         swapped_share=float(is_swapped.sum() / max((is_match | is_swapped).sum(), 1)),
+        is_keyed=len(sharing) >= LEAST_MATCHES and bool(sharing.mean() >= NEARLY_ALL),
     )
 
 

@@ -6,7 +6,7 @@ from math import comb, prod
 
 import numpy as np
 
-from ...arrays import Floats, Rows, Words
+from ...arrays import Bools, Floats, Rows, Words
 from ..options import MAX_K
 from ..search.plan import Metric
 
@@ -51,6 +51,7 @@ class Near:
     lenient_pairs: Floats
     nearest: Floats
     nearest_if_swapped: Floats
+    shares_values: Bools  # Whether a pooled probe and its nearest record have two values in common.
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,8 @@ class Survey:
     has_blanks: bool
     can_swap_names: bool
     swapped_share: float  # Of the likely matches.
+    # Whether nearly all of those share two values, by which a pool finds them at any distance.
+    is_keyed: bool = False
     rates: Rates = Rates()
     workers: int = 1
 
@@ -107,9 +110,8 @@ class Survey:
     @cached_property
     def plain(self) -> "Survey":
         """For a search that forgives neither blanks nor swapped names."""
-        return replace(
-            self, least_union=1, lenient_pairs=self.pairs, gaps=(), has_blanks=False, can_swap_names=False
-        )
+        strict = replace(self, least_union=1, lenient_pairs=self.pairs, gaps=(), has_blanks=False)
+        return replace(strict, can_swap_names=False, is_keyed=False)
 
     def pairs_within(self, threshold: float) -> float:
         return _up_to(threshold, self.lenient_pairs)

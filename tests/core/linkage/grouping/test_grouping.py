@@ -103,7 +103,7 @@ def test_candidates_share_two_values_or_all(rng):
             shared >= 2 or (shared and (values[one] == values[other]).all())
         ):
             plain.add(tuple(sorted(file.people[[one, other]])))
-    assert set(zip(*unpack(candidate_pairs(side, counted, False)), strict=True)) == plain
+    assert set(zip(*unpack(candidate_pairs(sides, counted, False)), strict=True)) == plain
 
 
 @given(seeds)
