@@ -6,6 +6,7 @@ No rule here may depend on the other file: custodians who never meet must arrive
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
 from .mapping import Part
 from .normalise import normalise
@@ -25,6 +26,8 @@ _PRICE = re.compile(r"[$€£¥]\s?(\d[\d,.'\s]*)|(\d[\d,.'\s]*?)\s?[$€£¥]")
 _HOUSE_NUMBER = re.compile(r"^\d+[a-z]?(?:[-/]\d+[a-z]?)?\b|\b\d+ ?[a-z]?(?:[-/]\d+[a-z]?)?$", re.IGNORECASE)
 _PARTICLE_WORDS = "van von de der den del della di da dos du la le ter ten al el bin st"
 _PARTICLES = frozenset(_PARTICLE_WORDS.split())
+NAMES_REMEMBERED = 1 << 16  # Whole names seldom repeat, but their halves do.
+_NAME_PARTS = {Part.GIVEN: 0, Part.FAMILY: 1}
 _HONORIFICS = frozenset(["mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "jr", "sr", "ii", "iii"])
 
 
@@ -69,8 +72,8 @@ def are_sexes(counted: Iterable[tuple[str, int]]) -> bool:
 
 
 def take_part(value: str, part: Part) -> str:
-    if part in (Part.GIVEN, Part.FAMILY):
-        return _split_name(value)[part is Part.FAMILY]
+    if part in _NAME_PARTS:
+        return _split_name(value)[_NAME_PARTS[part]]
     if part in (Part.NUMBER, Part.STREET):
         number = _HOUSE_NUMBER.search(value)
         if part is Part.NUMBER:
@@ -79,14 +82,17 @@ def take_part(value: str, part: Part) -> str:
     return value
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _without_honorifics(names: str) -> str:
+    return " ".join([word for word in names.split() if word.rstrip(".").lower() not in _HONORIFICS])
+
+
 def _split_name(value: str) -> tuple[str, str]:
     """The given names and the family name of "Ada van Dam" or "van Dam, Ada"."""
-    before, after = (
-        [word for word in side.split() if word.rstrip(".").lower() not in _HONORIFICS]
-        for side in value.partition(",")[::2]
-    )
-    if after:
-        return " ".join(after), " ".join(before)
+    family, _, given = value.partition(",")
+    if given := _without_honorifics(given):
+        return given, _without_honorifics(family)
+    before = _without_honorifics(family).split()
     start = len(before) - 1
     while start > 1 and before[start - 1].lower() in _PARTICLES:
         start -= 1

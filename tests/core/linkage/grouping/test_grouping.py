@@ -95,7 +95,8 @@ def test_the_compiled_digests_are_the_stored_ones(rng):
 def test_candidates_share_two_values_or_all(rng):
     file = random_file(rng, 20)
     side = Side.of(file.filters, file.people)
-    counted = frequencies.count_values(Sides(side, side, SETTINGS, NO_FORMS))
+    sides = Sides(side, side, SETTINGS, NO_FORMS)
+    counted = frequencies.count_values(sides)
     values, plain = counted.values[0].T, set()
     for one, other in combinations(range(20), 2):
         shared = np.count_nonzero((values[one] == values[other]) & (values[one] != frequencies.NO_VALUE))
