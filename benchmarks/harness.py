@@ -49,16 +49,16 @@ def id_pairs(path: Path) -> set[tuple[str, str]]:
         return {(row["id_a"], row["id_b"]) for row in csv.DictReader(file)}
 
 
-def peer(script: str, *arguments: object) -> Any:
-    """Run a script of peers/ in the peers' own environment, and return the JSON that it prints last."""
+def peer(script: str | Path, *arguments: object) -> Any:
+    """Run a script, as a rule one of peers/, in the peers' own environment, and return the JSON that it prints last."""
     command = [_peer_python(script), PEERS / script, *map(str, arguments)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(printed.splitlines()[-1])
 
 
-def _peer_python(script: str) -> Path:
+def _peer_python(script: str | Path) -> Path:
     """A script whose needs clash with requirements.txt lists them in a .txt file of its own name."""
-    own = (PEERS / script).with_suffix(".txt")
+    own = (PEERS / Path(script).name).with_suffix(".txt")
     folder, wanted = (WORK / own.stem, own) if own.exists() else (WORK / "peers", PEERS / "requirements.txt")
     python, installed = folder / "bin" / "python", folder / wanted.name
     if not installed.exists() or installed.read_bytes() != wanted.read_bytes():

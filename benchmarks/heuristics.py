@@ -17,14 +17,16 @@ from unittest.mock import patch
 
 import numpy as np
 import people_sets
+import pools
+from groupings import pair_scores, read_grouping
 from harness import SHARED, people, print_table
-from people_sets import Scores
 
 from veilmatch.app.cli import linking
 from veilmatch.core.linkage.exchange.secret import create_secret
 from veilmatch.core.linkage.fields import cleaning
 from veilmatch.core.linkage.fields.meanings import Meaning
-from veilmatch.core.linkage.grouping import within
+from veilmatch.core.linkage.grouping import judges, pooling, within
+from veilmatch.core.linkage.grouping.group_odds import GroupOdds
 from veilmatch.core.linkage.options import LinkOptions, Matching
 from veilmatch.core.linkage.scoring import belief_propagation, fitting, kin, priors, similarity, weights
 from veilmatch.workers.linkage import linking as jobs
@@ -66,6 +68,19 @@ HEURISTICS: dict[str, Switch] = {
     "Placeholder names": _set(cleaning, "_NO_NAMES", {}),
 }
 
+POOL_HEURISTICS: dict[str, Switch] = {
+    "Only pairs that differ elsewhere show what goes together": _set(fitting, "TRUSTED_DIFFERENCES", 0),
+    "Pairs that share two rare values": _set(
+        pooling, "candidate_pairs", lambda *_, **__: np.empty(0, np.uint64)
+    ),
+    "Agreement needs the support of other values": _set(judges, "_by_chance", lambda points, _: 0 * points),
+    "Differing costs more between larger groups": _set(judges, "PER_DOUBLING", 0),
+    "How often a source repeats people": _set(GroupOdds, "with_repeats", lambda odds, *_: odds),
+    "How common each size of group is": _set(GroupOdds, "with_sizes", lambda odds, *_: odds),
+    "Sizes speak against relatives too": _set(judges, "_other_odds", lambda scored, _: scored.other_odds),
+    "Rival groups": _set(pooling, "LEAST_CLAIM", math.inf),
+}
+
 
 class InlinePool:
     """Workers would not see what is switched off."""
@@ -104,8 +119,8 @@ def _records(request: Any, *_: Any) -> object:
     ).digest()
 
 
-def measure(folder: Path, names: list[str]) -> list[Scores]:
-    """With everything on, and then without each."""
+def measure(folder: Path, names: list[str]) -> list[float]:
+    """F1 with everything on, and then without each."""
     options = LinkOptions(
         matching=Matching.ALL if folder.name in people_sets.REPEATING else Matching.ONE_TO_ONE
     )
@@ -118,18 +133,24 @@ def measure(folder: Path, names: list[str]) -> list[Scores]:
         stack.enter_context(remembering(jobs, "search_locally", _filters))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         create_secret(scratch / "key", hashlib.sha256(bytes(1)).digest())
-        run = linking.LinkRun((folder / "a.csv", folder / "b.csv"), scratch, options, secret=scratch / "key")
+        run = linking.LinkRun(tuple(pools.tables(folder)), scratch, options, secret=scratch / "key")
         scores = []
-        for switch in (nullcontext, *(HEURISTICS[name] for name in names)):
+        for switch in (nullcontext, *((HEURISTICS | POOL_HEURISTICS)[name] for name in names)):
             with switch():
                 linking.run_link(run, InlinePool(), Monitor())
-            scores.append(people_sets.score(folder, scratch))
+            scores.append(_f1(folder, scratch))
     return scores
 
 
-def rows(names: list[str], by_set: dict[str, list[Scores]]) -> Iterator[list[str]]:
+def _f1(folder: Path, out: Path) -> float:
+    if len(pools.tables(folder)) == 2:
+        return people_sets.score(folder, out).f1
+    return pair_scores(read_grouping(out / "people.csv"), read_grouping(folder / "truth.csv"))[0]
+
+
+def rows(names: list[str], by_set: dict[str, list[float]]) -> Iterator[list[str]]:
     for place, name in enumerate(names, 1):
-        earned = {label: scores[0].f1 - scores[place].f1 for label, scores in by_set.items()}
+        earned = {label: scores[0] - scores[place] for label, scores in by_set.items()}
         best, worst = (pick(earned, key=earned.__getitem__) for pick in (max, min))
         yield [
             name,
@@ -142,7 +163,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the heuristics whose names hold one of these")
     words = parser.parse_args().words
-    names = [name for name in HEURISTICS if not words or any(word in name for word in words)]
     folders = [*sorted((SHARED / "data" / "linkage").glob("*/")), *people_sets.registries(1)]
     folders += [
         people(10_000, "voters"),
@@ -151,6 +171,12 @@ def main() -> None:
         *people_sets.namesakes(),
         *people_sets.cases(),
     ]
+    for heuristics, sets in ((HEURISTICS, folders), (POOL_HEURISTICS, pools.sets())):
+        if names := [name for name in heuristics if not words or any(word in name for word in words)]:
+            compare(names, sets)
+
+
+def compare(names: list[str], folders: list[Path]) -> None:
     with ProcessPoolExecutor() as processes:
         scores = processes.map(partial(measure, names=names), folders)
         by_set = {folder.name.partition("-")[0]: each for folder, each in zip(folders, scores, strict=True)}

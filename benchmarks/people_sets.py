@@ -6,12 +6,11 @@ import json
 import random
 import subprocess
 import sys
-from collections import Counter
-from collections.abc import Hashable, Iterable
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from groupings import pair_scores, read_grouping
 from harness import ROOT, SHARED, WORK, id_pairs
 
 from synthetic import invent_lookalikes, invent_people, mistype
@@ -168,16 +167,11 @@ def score(folder: Path, out: Path) -> Scores:
         )
     else:
         who = {(row["source"], row["id"]): row["person"] for row in truth}
-        both = [(row["person_id"], who[row["source"], row["id"]]) for row in _read(out / "people.csv")]
-        f1 = 2 * _pairs(both) / (_pairs(ours for ours, _ in both) + _pairs(who.values()))
+        f1, _ = pair_scores(read_grouping(out / "people.csv"), who)
         right = [who["a", a] for a, b in found if who["a", a] == who["b", b]]
         in_a, in_b = ({person for (source, _), person in who.items() if source == side} for side in "ab")
         false, missed = len(found) - len(right), len((in_a & in_b) - set(right))
     return Scores(f1, false, report["estimated_false_links"], missed, report["estimated_missed_links"])
-
-
-def _pairs(labels: Iterable[Hashable]) -> int:
-    return sum(count * (count - 1) // 2 for count in Counter(labels).values())
 
 
 def _read(path: Path) -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""Two files of invented people with known true pairs, for the sample, the tests and the benchmarks.
+"""Files of invented people with known true pairs, for the sample, the tests and the benchmarks.
 
 Names follow US Census frequencies, so that common names crowd the LSH buckets as real ones do.
 """
@@ -105,6 +105,37 @@ def invent_lookalikes(rows: int, seed: int = 1) -> People:
     for person, stranger in zip(people_a[shared : rows - rows // 8], people_b[shared:], strict=False):
         stranger.update(birth_date=person["birth_date"], country=person["country"])
     return _shuffled(people_a, people_b, shared, ("name", "birth_date", "country"), rng)
+
+
+def write_sources(
+    folder: Path, people: int, files: int, *, most_rows: int = 1, errors: float = 0.15, seed: int = 1
+) -> list[Path]:
+    """Files that each hold some of the people, in up to `most_rows` rows. A row's ID ends in its person.
+
+    One in ten has a twin or a namesake at home, and all have a number. Each value is mistyped with the chance
+    `errors`, and as often blank.
+    """
+    rng, clerk = np.random.default_rng(seed), random.Random(seed)
+    fields, population = (*PROFILES["register"], "national_id"), _population(people, rng)
+    for place, person in enumerate(population):
+        person["national_id"] = str(clerk.randrange(10**9, 10**10))
+        if place % 10 == 1:
+            alike = (*HOME, "last_name", clerk.choice(("birth_date", "first_name")))
+            person.update((field, population[place - 1][field]) for field in alike)
+
+    def typed(value: str) -> str:
+        return clerk.choices((value, mistype(value, clerk), ""), (1 - 2 * errors, errors, errors))[0]
+
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"source_{number + 1}.csv" for number in range(files)]
+    for path in paths:
+        held = [place for place in range(people) if files == 1 or clerk.random() < 0.6]
+        rows = [place for place in held for _ in range(clerk.randint(1, most_rows))]
+        clerk.shuffle(rows)
+        ids = Column.of("id", (f"{row}-{place}" for row, place in enumerate(rows)))
+        values = (Column.of(field, (typed(population[place][field]) for place in rows)) for field in fields)
+        write_table(path, Table((ids, *values)))
+    return paths
 
 
 def mistype(value: str, clerk: random.Random) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
 from ..scoring.belief_propagation import MOST_POINTS
-from ..scoring.fitting import Model
+from ..scoring.fitting import Model, Scored
 from ..scoring.frequencies import NO_VALUE, Frequencies
 from ..scoring.patterns import as_patterns
 from ..scoring.sides import Sides, by_owner
@@ -104,9 +104,7 @@ class ByFields(Judge):
             depth = np.minimum(*(filled[ends] for ends in unpack(pairs[places])))
             lost = _lost_points(scored.field_points, compared.support[places], depth)
             total = scored.points + prior[places] - lost.sum(axis=1)
-            # Relatives stay two groups as well, so what speaks for one group speaks against them.
-            gained = np.maximum(prior[places] - self.odds.base, 0)
-            others = scored.other_odds - scored.kin.sum(axis=1) * (1 - np.exp2(-gained))
+            others = _other_odds(scored, prior[places] - self.odds.base)
             odds = scored._replace(other_odds=others).odds(np.exp2(np.clip(total, -MOST_POINTS, MOST_POINTS)))
             odds = np.where(scored.other_odds > self.most_odds_of_kin, np.minimum(odds, 1), odds)
             kept = np.flatnonzero(odds >= 2**HOPELESS)
@@ -119,11 +117,19 @@ class ByFields(Judge):
         return weigh
 
 
+def _other_odds(scored: Scored, gained: Floats) -> Floats:
+    """Relatives stay two groups as well, so what the sizes say for one group they say against relatives."""
+    return np.asarray(scored.other_odds - scored.kin.sum(axis=1) * (1 - np.exp2(-np.maximum(gained, 0))))
+
+
 def _lost_points(points: Singles, support: Singles, depth: Rows) -> Singles:
     """Among many values, two are alike more often by chance, and all differ less often by error."""
-    by_chance = -np.log2(support + (1 - support) * UNSUPPORTED_ODDS * np.exp2(-np.maximum(points, 0)))
     by_error = -points * PER_DOUBLING * np.log2(np.maximum(depth, 1), dtype=np.float32)
-    return np.asarray(np.where(points > 0, by_chance, by_error))
+    return np.asarray(np.where(points > 0, _by_chance(np.maximum(points, 0), support), by_error))
+
+
+def _by_chance(points: Singles, support: Singles) -> Singles:
+    return np.asarray(-np.log2(support + (1 - support) * UNSUPPORTED_ODDS * np.exp2(-points)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,8 @@ def check_pool(
     if len(pool.people) > 1:
         notices += _unshared(pool, links, count)
         notices += _disagreeing(pool, links, count)
-    return notices + checks.doubts(links, count, expected), denied
+    joined_before = len(pool.records.owners) - pool.sides.a.size
+    return notices + checks.doubts(links, count, expected, joined_before), denied
 
 
 def _denied_agreements(pool: Pool, frequencies: Frequencies, groups: Rows) -> tuple[list[str], float]:

@@ -9,10 +9,10 @@ from ..options import Balance, LinkOptions, RuleName
 from ..scoring import checks
 from ..scoring.cutoffs import choose_cutoffs
 from ..scoring.deciding import LOWEST_SCORE, field_weights, rounded
-from ..scoring.fitting import fit_within
+from ..scoring.fitting import Model, fit_within
 from ..scoring.frequencies import Frequencies, count_values
 from ..scoring.result import Decided, Links, RowLinks, probability_of
-from ..scoring.whole_record import MIDPOINTS, fit_distances
+from ..scoring.whole_record import MIDPOINTS, DistanceModel, fit_distances
 from ..search.plan import distinct, pack, unpack
 from ..tuning.choosing import Tuning
 from ..tuning.sampling import shuffled_rows
@@ -50,7 +50,7 @@ def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning:
     sides, frequencies = pool.sides, count_values(pool.sides)
     near, keyed = pool.owners(retrieved), candidate_pairs(sides, frequencies, equal_only=False)
     pairs = distinct(np.concatenate([near, keyed]))
-    judge, converged = _fitted(pool, frequencies, pairs, options.seed)
+    judge, model = _fitted(pool, frequencies, pairs, options.seed)
 
     merger = Merger(judge, pairs)
     ends = tuple(pool.sources[own] for own in unpack(merger.hopeful))
@@ -77,21 +77,22 @@ def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning:
     cutoffs = choose_cutoffs(links.score, expected)
     count = int(np.count_nonzero(links.score >= cutoffs[Balance.BALANCED]))
     notices, denied = check_pool(pool, frequencies, groups, links, count, expected)
-    notices += [checks.NOT_CONVERGED] * (not converged)
-    weights = field_weights(links, count, sides.settings)
+    notices += [checks.NOT_CONVERGED] * (not model.converged)
+    weights = field_weights(links, count, sides.settings, model)
     return Decided(links, _row_links(links), cutoffs, expected + denied, weights, tuple(notices))
 
 
 GROUPERS = {RuleName.LEARNED: group_by_weights, RuleName.JACCARD: group_by_distance}
 
 
-def _fitted(pool: Pool, frequencies: Frequencies, pairs: Words, seed: int) -> tuple[Judge, bool]:
-    """The judge, and whether its fit settled."""
+def _fitted(
+    pool: Pool, frequencies: Frequencies, pairs: Words, seed: int
+) -> tuple[Judge, Model | DistanceModel]:
     sides = pool.sides
     if sides.settings.encoding.keeps_fields_apart:
         model = fit_within(sides, frequencies, pairs, seed)
         odds = first_odds(model.prior.odds, pool.once)
-        return ByFields(sides, pool.sources, odds, model, frequencies), model.converged
+        return ByFields(sides, pool.sources, odds, model, frequencies), model
 
     # Distances are learned between two files: the largest sources, or else random halves.
     if len(pool.people) > 1:
@@ -111,7 +112,7 @@ def _fitted(pool: Pool, frequencies: Frequencies, pairs: Words, seed: int) -> tu
         return np.asarray(np.interp(distance, MIDPOINTS, curve.points_by_distance))
 
     odds = first_odds(min(curve.prior.odds, 1 / len(parts[0])), pool.once)
-    return ByDistance(sides, pool.sources, odds, points_at), curve.converged
+    return ByDistance(sides, pool.sources, odds, points_at), curve
 
 
 def _with_rivals(merger: Merger) -> Floats:

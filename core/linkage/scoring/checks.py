@@ -167,11 +167,12 @@ def is_nobody(count: int, right: float, smaller_file: int) -> bool:
     return right < max(LESS_THAN_ONE, NEXT_TO_NOBODY * smaller_file) and count - right >= MOST_FALSE * count
 
 
-def doubts(links: Links, count: int, expected: float) -> list[str]:
+def doubts(links: Links, count: int, expected: float, joined_before: int = 0) -> list[str]:
+    """Errors are many or few beside the links, and the rows that were `joined_before` the search."""
     right = float(probability_of(links.score[:count]).sum())
     due = {
-        UNCERTAIN: count - right >= MOST_FALSE * count > 0,
-        MISSED: expected - right > MOST_MISSED * expected,
+        UNCERTAIN: count - right >= MOST_FALSE * (count + joined_before) > 0,
+        MISSED: expected - right > max(MOST_MISSED * (expected + joined_before), LESS_THAN_ONE),
     }
     return [notice for notice, is_due in due.items() if is_due]
 

@@ -22,7 +22,7 @@ from .explanation import CLOSE_PERCENT, PARTLY_PERCENT
 from .fitting import Model, fit
 from .frequencies import Frequencies, count_values
 from .matching import choose_links, find_rivals
-from .patterns import NO_LEVEL, describe
+from .patterns import DIFFERENT_LEVELS, NO_LEVEL, describe
 from .result import BLANK, NO_RIVAL, Decided, FieldWeight, Links, RowLinks, a_and_b, probability_of
 from .row_links import link_rows
 from .sides import Side, Sides, by_owner
@@ -134,7 +134,7 @@ def decide_by_weights(
     ]
     if not possible.model.converged:
         notices.append(checks.NOT_CONVERGED)
-    weights = field_weights(links, count, settings)
+    weights = field_weights(links, count, settings, possible.model)
     return Decided(
         links, row_links, cutoffs, expected + denied, weights, tuple(notices), len(agreements.pairs)
     )
@@ -218,7 +218,9 @@ def rounded(points: Floats) -> Floats:
     return np.round(points / SCORE_STEP) * SCORE_STEP
 
 
-def field_weights(links: Links, count: int, settings: FieldSettings) -> tuple[FieldWeight, ...]:
+def field_weights(
+    links: Links, count: int, settings: FieldSettings, model: Model | DistanceModel
+) -> tuple[FieldWeight, ...]:
     def mean(values: Floats) -> float:
         return float(values.mean()) if len(values) else 0.0
 
@@ -228,6 +230,9 @@ def field_weights(links: Links, count: int, settings: FieldSettings) -> tuple[Fi
         is_blank = percent[:count] == BLANK
         agrees = (percent[:count] >= CLOSE_PERCENT) & ~is_blank
         agreeing, differing = mean(points[:count][agrees]), mean(points[percent < PARTLY_PERCENT])
+        if isinstance(model, Model) and not (percent < PARTLY_PERCENT).any():  # A veto leaves no such link.
+            m, u = (shares[index, :DIFFERENT_LEVELS].sum() for shares in model.weights[:2])
+            differing = min(float(np.log2(m / u)), 0)
         weights.append(
             FieldWeight(
                 name, agreeing, differing, mean(points[:count]), mean(1.0 * agrees), mean(1.0 * is_blank)

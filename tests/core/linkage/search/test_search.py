@@ -83,3 +83,18 @@ def test_keys_do_not_depend_on_how_groups_are_batched():
 def test_permutations_are_the_same_on_every_machine():
     ranks = Pass(np.empty(0), np.empty(0), np.arange(8), 1, 1, 0).ranks(range(1), 1)
     assert ranks[:8, 0].tolist() == [5, 7, 2, 1, 3, 6, 4, 0]
+
+
+@given(st.integers(0, 99), st.integers(1, 60))
+def test_blocks_within_hold_every_pair_of_rows_with_one_key(seed, rows):
+    rng = np.random.default_rng(seed)
+    keys, numbers = rng.integers(0, 20, rows).astype(np.uint32), 3 * np.arange(rows, dtype=np.int32)
+    blocks = fast.blocks_within(keys, numbers)
+    met = {
+        (one, other)
+        for start_a, stop_a, start_b, stop_b in blocks.spans
+        for one in blocks.rows_a[start_a:stop_a]
+        for other in blocks.rows_b[start_b:stop_b]
+        if one < other
+    }
+    assert met == {(3 * i, 3 * j) for j in range(rows) for i in range(j) if keys[i] == keys[j]}
