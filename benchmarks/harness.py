@@ -50,7 +50,7 @@ def id_pairs(path: Path) -> set[tuple[str, str]]:
 
 
 def peer(script: str | Path, *arguments: object) -> Any:
-    """Run a script, as a rule one of peers/, in the peers' own environment, and return the JSON that it prints last."""
+    """Run a script, by default in peers/, in the peers' own environment. Return its last line of JSON."""
     command = [_peer_python(script), PEERS / script, *map(str, arguments)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(printed.splitlines()[-1])

@@ -33,7 +33,22 @@ def tables(folder: Path) -> list[Path]:
 
 
 def sets() -> list[Path]:
-    return [registry(), *sorted((SHARED / "data" / "people").glob("*/"))]
+    """With the first three files of each set that has more."""
+    folders = sorted((SHARED / "data" / "people").glob("*/"))
+    return [registry(), *folders, *(_first_three(each) for each in folders if len(tables(each)) > 3)]
+
+
+def _first_three(folder: Path) -> Path:
+    fewer, kept = WORK / f"three of {folder.name}", tables(folder)[:3]
+    fewer.mkdir(parents=True, exist_ok=True)
+    for path in kept:
+        shutil.copy(path, fewer)
+    names = ("source", *(path.stem for path in kept))
+    lines = (folder / "truth.csv").read_text("utf-8").splitlines(keepends=True)
+    (fewer / "truth.csv").write_text(
+        "".join(line for line in lines if line.partition(",")[0] in names), "utf-8"
+    )
+    return fewer
 
 
 def link(folder: Path, *options: object) -> tuple[Usage, Grouping]:
