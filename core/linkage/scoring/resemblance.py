@@ -16,12 +16,13 @@ from .result import BLANK
 from .sides import Sides
 from .similarity import SAME
 
-EVEN_ODDS = 0.62  # The mean squared similarity at which two records are as likely one thing as two.
-POINTS = 30.0  # From nothing alike to all alike.
+EVEN_ODDS = 0.6  # The mean squared similarity at which two records are as likely one thing as two.
+POINTS = 40.0  # From nothing alike to all alike.
 BLANK_COST = 0.3  # Against that of values with nothing in common.
 LEAST_POINTS_OF_NEIGHBOURS = -6.0
 ROUNDS, PRIOR_PAIRS, USUAL_SIMILARITY = 4, 5.0, 0.9
-LEAST_OF_NAME = 0.8  # However the neighbours differ in it, a thing's name tells it from the others.
+# Neighbours may be a family. However they differ, less than this is no full agreement, and a name counts.
+LEAST_AGREEMENT = 0.8
 
 
 class Resemblance(NamedTuple):
@@ -49,13 +50,16 @@ def fit_resemblance(sides: Sides, pairs: Words, percent: Bytes, levels: Floats) 
         usual = ((nearest % BLANK).sum(axis=0) / SAME + PRIOR_PAIRS * USUAL_SIMILARITY) / compared
         filled = compared / (len(nearest) + PRIOR_PAIRS)
         if sides.settings.fields[0].meaning in (Meaning.NAME, Meaning.TITLE):
-            usual[0] = max(usual[0], LEAST_OF_NAME)
+            usual[0] = max(usual[0], LEAST_AGREEMENT)
     return _resemblance(information, usual, filled)
 
 
 def _resemblance(information: Floats, usual: Floats, filled: Floats) -> Resemblance:
     weights = (information * usual) ** 2
-    table = np.minimum(np.arange(BLANK + 1)[:, None] / SAME / usual, 1) ** 2 - EVEN_ODDS
+    table = (
+        np.minimum(np.arange(BLANK + 1)[:, None] / SAME / np.maximum(usual, LEAST_AGREEMENT), 1) ** 2
+        - EVEN_ODDS
+    )
     table[BLANK] = -BLANK_COST * EVEN_ODDS * filled
     return Resemblance(np.round(POINTS * table * weights / (weights @ filled), 3).astype(np.float32))
 

@@ -57,6 +57,14 @@ def test_things_are_grouped(tmp_path, pool, monitor, sort, files):
     assert 2 * right / (pairs(found.values()) + pairs(true.values())) > 0.87
 
 
+def test_a_family_is_not_one_thing_in_a_file_without_duplicates(tmp_path, pool, monitor):
+    [path] = write_things(tmp_path, "tracks", 600, 1, dirt=0)
+    heading, *lines = path.read_text("utf-8").splitlines()
+    once = dict(zip(groups_in(tmp_path / "truth.csv").values(), lines, strict=True))
+    path.write_text("\n".join([heading, *once.values()]), "utf-8")
+    assert len(set(linked([path], tmp_path, pool, monitor).values())) >= 0.98 * 600
+
+
 def compared(*records):
     columns = enumerate(zip(*records, strict=True))
     filters = np.hstack([value_filters(Texts.of(values), at, TRACK, SECRET) for at, values in columns])
