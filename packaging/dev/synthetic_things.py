@@ -325,17 +325,25 @@ def _spoil_value(value: str, dirt: float, draw: Chance) -> str:
 
 
 def write_things(
-    folder: Path, sort: str, count: int, files: int, dirt: float = 1.0, kin: float = 1.0, seed: int = 0
+    folder: Path,
+    sort: str,
+    count: int,
+    files: int,
+    dirt: float = 1.0,
+    kin: float = 1.0,
+    most_rows: int = STYLES,
+    seed: int = 0,
 ) -> list[Path]:
     """Writes the files, which it returns, and truth.csv. Half of the `count` things have only one row.
 
-    Several files each have a thing once at most. One file mixes the ways of all the sources.
+    Several files each have a thing once at most. One file mixes the ways of all the sources,
+    in up to `most_rows` rows for a thing.
     The share `kin` of the families are whole, and the rest have one member.
     """
     draw, (families, restyle) = Chance(seed), SORTS[sort]
     kept = (family if draw.chance(kin) else family[:1] for family in families(draw))
     things = list(islice((thing for family in kept for thing in family), count))
-    styles = files if files > 1 else STYLES
+    styles = files if files > 1 else most_rows
     rows: list[list[tuple[int, list[str]]]] = [[] for _ in range(files)]
     for number, thing in enumerate(things):
         for source in draw.sample(range(styles), 1 if draw.chance(0.5) else draw.randint(2, styles)):

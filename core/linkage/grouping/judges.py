@@ -102,6 +102,7 @@ class ByFields(Judge):
             places = np.flatnonzero(points + prior >= HOPELESS)
             scored = self.model.with_kin(patterns.take(places), points[places], by_field[places])
             depth = np.minimum(*(filled[ends] for ends in unpack(pairs[places])))
+            depth *= self.model.resemblance is None  # Things are compared on the mean of their values.
             lost = _lost_points(scored.field_points, compared.support[places], depth)
             total = scored.points + prior[places] - lost.sum(axis=1)
             others = _other_odds(scored, prior[places] - self.odds.base)

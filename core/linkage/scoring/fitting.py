@@ -43,6 +43,7 @@ LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of th
 MOST_PAIRS_JUDGED = 100_000
 PAIRS_FITTED, MOST_PAIRS_FITTED, LEAST_EXAMPLES = 100_000, 1_500_000, 3000
 TRUSTED_DIFFERENCES, TRUST_PER_DIFFERENCE = 3, 8.0
+MOST_OVERRULED = 1.0  # The weights of things take a crowd of one thing's rows for a family.
 LEAST_NAMED = 0.5  # With fewer names than this in a file, the links must rest on other fields.
 
 
@@ -65,7 +66,7 @@ class Model:
     kin: Kin
     prior: Prior
     converged: bool = False
-    resemblance: Resemblance | None = None  # Of things. It has an equal say with the weights.
+    resemblance: Resemblance | None = None  # Of things. It is averaged with the weights.
 
     def weigh(self, patterns: Patterns) -> tuple[Floats, Singles]:
         """Each pair's points, and those of each of its fields."""
@@ -73,7 +74,8 @@ class Model:
         if self.resemblance is None:
             return points, by_field
         own = self.resemblance.by_field(patterns.percent)
-        points = (points + own.sum(axis=1) - np.log2(self.prior.odds)) / 2
+        by_rule = own.sum(axis=1) - np.log2(self.prior.odds)
+        points = np.maximum((points + by_rule) / 2, by_rule - MOST_OVERRULED)
         return points, np.where(patterns.level == NO_LEVEL, 0, (by_field + own) / 2)
 
     def score(self, patterns: Patterns) -> Scored:

@@ -3,11 +3,12 @@
 import csv
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
-from synthetic_things import Chance, write_things
+from synthetic_things import SORTS, Chance, write_things
 from veilmatch.app.cli.linking import LinkRun, run_link
 from veilmatch.core.linkage.encoding.bloom import value_filters
 from veilmatch.core.linkage.encoding.encodings import FieldFilters
@@ -27,6 +28,7 @@ from veilmatch.core.linkage.scoring.similarity import compare_fields
 from veilmatch.core.linkage.search.plan import pack
 from veilmatch.core.tables import Column, Table
 from veilmatch.core.tables.table import Texts
+from veilmatch.core.tables.write import write_csv
 
 SECRET = bytes(32)
 TRACK = FieldSettings(
@@ -43,6 +45,10 @@ def pairs(labels):
     return sum(count * (count - 1) // 2 for count in Counter(labels).values())
 
 
+def f1(found, true):
+    return 2 * pairs((found[row], true[row]) for row in true) / (pairs(found.values()) + pairs(true.values()))
+
+
 def linked(paths, folder, pool, monitor):
     create_secret(folder / "secret.key", SECRET)
     run_link(LinkRun(tuple(paths), folder / "out", secret=folder / "secret.key"), pool, monitor)
@@ -52,17 +58,19 @@ def linked(paths, folder, pool, monitor):
 @pytest.mark.parametrize(("sort", "files"), [("tracks", 5), ("papers", 1), ("premises", 3)])
 def test_things_are_grouped(tmp_path, pool, monitor, sort, files):
     found = linked(write_things(tmp_path, sort, 400, files), tmp_path, pool, monitor)
-    true = groups_in(tmp_path / "truth.csv")
-    right = pairs((found[row], true[row]) for row in true)
-    assert 2 * right / (pairs(found.values()) + pairs(true.values())) > 0.87
+    assert f1(found, groups_in(tmp_path / "truth.csv")) > 0.87
 
 
 def test_a_family_is_not_one_thing_in_a_file_without_duplicates(tmp_path, pool, monitor):
-    [path] = write_things(tmp_path, "tracks", 600, 1, dirt=0)
-    heading, *lines = path.read_text("utf-8").splitlines()
-    once = dict(zip(groups_in(tmp_path / "truth.csv").values(), lines, strict=True))
-    path.write_text("\n".join([heading, *once.values()]), "utf-8")
-    assert len(set(linked([path], tmp_path, pool, monitor).values())) >= 0.98 * 600
+    tracks = [track for album in islice(SORTS["tracks"].families(Chance(0)), 300) for track in album]
+    write_csv(tmp_path / "tracks.csv", list(tracks[0]), (list(track.values()) for track in tracks))
+    found = linked([tmp_path / "tracks.csv"], tmp_path, pool, monitor)
+    assert len(set(found.values())) >= 0.99 * len(tracks)
+
+
+def test_many_rows_of_one_thing_stay_together(tmp_path, pool, monitor):
+    [path] = write_things(tmp_path, "papers", 60, 1, kin=0, most_rows=40)
+    assert f1(linked([path], tmp_path, pool, monitor), groups_in(tmp_path / "truth.csv")) > 0.9
 
 
 def compared(*records):
