@@ -21,8 +21,8 @@ POINTS = 40.0  # From nothing alike to all alike.
 BLANK_COST = 0.3  # Against that of values with nothing in common.
 LEAST_POINTS_OF_NEIGHBOURS = -6.0
 ROUNDS, PRIOR_PAIRS, USUAL_SIMILARITY = 4, 5.0, 0.9
-# Neighbours may be a family. However they differ, less than this is no full agreement, and a name counts.
-LEAST_AGREEMENT = 0.8
+# Neighbours may be a family, so those with other names teach nothing, and full agreement has a floor.
+LEAST_PERCENT_OF_NAME, LEAST_AGREEMENT = 90, 0.8
 
 
 class Resemblance(NamedTuple):
@@ -42,15 +42,18 @@ def fit_resemblance(sides: Sides, pairs: Words, percent: Bytes, levels: Floats) 
     information = np.log2(
         (levels[:, :LEVELS].sum(axis=1) + 2) / (levels[:, CLOSE + 1 : LEVELS].sum(axis=1) + 1)
     )
+    may_be_one = np.ones(len(pairs), bool)
+    if sides.settings.fields[0].meaning in (Meaning.NAME, Meaning.TITLE):
+        may_be_one = (percent[:, 0] >= LEAST_PERCENT_OF_NAME) & (percent[:, 0] != BLANK)
     usual = filled = np.ones(len(levels))
     for _ in range(ROUNDS):
         points = _resemblance(information, usual, filled).by_field(percent).sum(axis=1)
-        nearest = percent[_are_nearest(sides, pairs, points) & (points > LEAST_POINTS_OF_NEIGHBOURS)]
+        nearest = percent[
+            _are_nearest(sides, pairs, points) & may_be_one & (points > LEAST_POINTS_OF_NEIGHBOURS)
+        ]
         compared = (nearest != BLANK).sum(axis=0) + PRIOR_PAIRS
         usual = ((nearest % BLANK).sum(axis=0) / SAME + PRIOR_PAIRS * USUAL_SIMILARITY) / compared
         filled = compared / (len(nearest) + PRIOR_PAIRS)
-        if sides.settings.fields[0].meaning in (Meaning.NAME, Meaning.TITLE):
-            usual[0] = max(usual[0], LEAST_AGREEMENT)
     return _resemblance(information, usual, filled)
 
 

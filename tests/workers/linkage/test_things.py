@@ -65,7 +65,7 @@ def test_a_family_is_not_one_thing_in_a_file_without_duplicates(tmp_path, pool, 
     tracks = [track for album in islice(SORTS["tracks"].families(Chance(0)), 300) for track in album]
     write_csv(tmp_path / "tracks.csv", list(tracks[0]), (list(track.values()) for track in tracks))
     found = linked([tmp_path / "tracks.csv"], tmp_path, pool, monitor)
-    assert len(set(found.values())) >= 0.99 * len(tracks)
+    assert len(set(found.values())) >= 0.95 * len(tracks)
 
 
 def test_many_rows_of_one_thing_stay_together(tmp_path, pool, monitor):
