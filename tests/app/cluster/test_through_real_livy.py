@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from synthetic import write_sources
 from veilmatch.app.link.run import CLUSTER
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.workers.cluster.profile import Strategy
@@ -31,6 +32,18 @@ def test_the_command_line(real_livy, veilmatch, two_files, strategy):
     else:
         assert there["comparisons"] < here["comparisons"]
     assert real_livy.sessions == []
+
+
+@pytest.mark.parametrize(("strategy", "files"), [(Strategy.ST1, 3), (Strategy.ST2, 1)])
+def test_one_file_or_many(real_livy, veilmatch, tmp_path, strategy, files):
+    veilmatch("secret --out key")
+    paths = " ".join(f"'{path}'" for path in write_sources(tmp_path, 300, files, most_rows=3))
+    link = f"link {paths} --secret key --threshold 0.5 --k 3"
+    veilmatch(f"{link} --out here")
+    veilmatch(f"{link} --out there --livy {real_livy.url} --strategy {strategy}")
+    here, there = (json.loads(Path(out, "report.json").read_bytes()) for out in ("here", "there"))
+    assert there["retrieved"] == here["retrieved"] > 200
+    assert Path("there/people.csv").read_bytes() == Path("here/people.csv").read_bytes()
 
 
 @pytest.mark.parametrize(("strategy", "options"), [(Strategy.ST1, LinkOptions()), (Strategy.ST2, BLOCKED)])
