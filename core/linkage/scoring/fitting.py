@@ -43,7 +43,9 @@ LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of th
 MOST_PAIRS_JUDGED = 100_000
 PAIRS_FITTED, MOST_PAIRS_FITTED, LEAST_EXAMPLES = 100_000, 1_500_000, 3000
 TRUSTED_DIFFERENCES, TRUST_PER_DIFFERENCE = 3, 8.0
-MOST_OVERRULED = 1.0  # The weights of things take a crowd of one thing's rows for a family.
+# Where true pairs are this common, the weights take one thing's crowd of rows for a family,
+# so they may take only so many points from its resemblance.
+ODDS_OF_CROWDS, MOST_OVERRULED = 2.0**-8, 1.0
 LEAST_NAMED = 0.5  # With fewer names than this in a file, the links must rest on other fields.
 
 
@@ -75,7 +77,9 @@ class Model:
             return points, by_field
         own = self.resemblance.by_field(patterns.percent)
         by_rule = own.sum(axis=1) - np.log2(self.prior.odds)
-        points = np.maximum((points + by_rule) / 2, by_rule - MOST_OVERRULED)
+        points = (points + by_rule) / 2
+        if self.prior.odds > ODDS_OF_CROWDS:
+            points = np.maximum(points, by_rule - MOST_OVERRULED)
         return points, np.where(patterns.level == NO_LEVEL, 0, (by_field + own) / 2)
 
     def score(self, patterns: Patterns) -> Scored:
