@@ -40,6 +40,7 @@ class Source:
     once: bool = False  # Whether the steward says that it has each person once.
     name: str = ""  # In place of the one that `source_names` takes from the path.
     people: Rows | None = None  # Each token's person as its custodian's ID map has it, where that is known.
+    row_numbers: Rows | None = None  # Of a table that was just read, as a spreadsheet shows them.
 
     def row_keys(self, place: int) -> Words:
         """What the IDs are made from. `place` tells apart one file that is given twice."""

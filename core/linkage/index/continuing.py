@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Bools, Integers, Words
 from ..encoding.encoded import ROWS_PER_STEP, Encoded, digests, field_bits
 from ..encoding.settings import FieldSettings
+from ..encoding.swaps import with_names_swapped
 from ..exchange.source import Source
 from ..exchange.tokens import places_in
 from ..fields.kinds import Kind
@@ -16,20 +17,24 @@ from ..search.plan import scramble
 
 # These change in a life and are shared in a household, so they do not say whose a record is.
 PASSING = (*HOME, Meaning.LAST_NAME, Meaning.REGION, Meaning.COUNTRY, Meaning.PHONE, Meaning.EMAIL)
+# Strangers seldom share these, so they decide where the personal fields are even.
+TIES = (Meaning.LAST_NAME, Meaning.ADDRESS, Meaning.PHONE, Meaning.EMAIL)
 # Of the bits that two filters could share beyond chance. Strangers share much of a date or a number.
 LEAST_ALIKE = {Kind.NAME: 0.4, Kind.TEXT: 0.5, Kind.CODE: 0.6, Kind.DATE: 0.7, Kind.CATEGORY: 0.9}
 # A household shares about half of a whole-record filter, and twins three quarters.
 LEAST_ALIKE_BY_ID, LEAST_ALIKE_BY_ROW = 0.65, 0.85
+# Of the rows that continue. A few are chance: someone's row is withdrawn, and they come again.
+LEAST_SHARE_REKEYED = 0.02
 
 
 @dataclass(frozen=True, eq=False)
 class Continuation:
-    """`rows` has each record's row in the last file, or -1. The others count records."""
+    """`rows` has each record's row in the last file, or -1. The others list records of the new file."""
 
     rows: Integers
-    rekeyed: int  # Known by their filters alone.
-    corrected: int
-    reused: int  # With the key of an earlier record that is someone else's.
+    rekeyed: Integers  # Known by their filters alone, if so many are that the keys did not last.
+    reused: Integers  # With the key of an earlier record that is someone else's.
+    shares_keys: bool
 
 
 def continue_records(
@@ -37,39 +42,61 @@ def continue_records(
 ) -> Continuation:
     """`owners` has the person of each old record.
 
-    Equal filters count for more than an equal key, or a twin who moves up a row would get the other's ID.
+    Another person's filters count for more than an equal key, or a twin who moves up a row would get the
+    other's ID.
     """
     (old_source, before), (source, now) = old, new
     same_key = places_in(record_keys(old_source), record_keys(source))
     was, content = (filter_digests(own, check)[: len(own)] for own in (before, now))
     rows = np.where((same_key >= 0) & (was[same_key] == content), same_key, -1)
+    is_key_own = bool(source.id_column or source.encoding_id)
 
     def free() -> Bools:
         return np.asarray(np.bincount(rows[rows >= 0], minlength=len(before)) == 0)
 
+    def follow_keys(records: Integers, is_evidence: bool) -> Integers:
+        """Returns those that are no correction of the record with their key."""
+        records = records[(same_key[records] >= 0) & free()[same_key[records]]]
+        for start in range(0, len(records), ROWS_PER_STEP):
+            check()
+            step = records[start : start + ROWS_PER_STEP]
+            step = step[
+                are_alike(before.filters[same_key[step]], now.filters[step], now.settings, is_evidence)
+            ]
+            rows[step] = same_key[step]
+        return records[rows[records] < 0]
+
     waiting, left = np.flatnonzero(rows < 0), np.flatnonzero(free())
     left = left[_tells_whose(before, was, owners, left)] if len(waiting) else left
     found = places_in(_numbered(was[left]), _numbered(content[waiting]))
-    rows[waiting[found >= 0]] = left[found[found >= 0]]
-    rekeyed = int(np.count_nonzero(found >= 0))
-
-    changed = np.flatnonzero((rows < 0) & (same_key >= 0) & free()[same_key])
-    is_key_own = bool(source.id_column or source.encoding_id)
-    corrected = 0
-    for start in range(0, len(changed), ROWS_PER_STEP):
-        check()
-        step = changed[start : start + ROWS_PER_STEP]
-        step = step[are_alike(before.filters[same_key[step]], now.filters[step], now.settings, is_key_own)]
-        rows[step] = same_key[step]
-        corrected += len(step)
-    return Continuation(rows, rekeyed, corrected, (len(changed) - corrected) * is_key_own)
+    moved, origins = waiting[found >= 0], left[found[found >= 0]]
+    # Whoever has a row under its old key may simply have equal rows.
+    rekeyed = moved[places_in(owners[rows[rows >= 0]], owners[origins]) < 0]
+    rows[moved] = origins
+    do_keys_last = len(rekeyed) <= LEAST_SHARE_REKEYED * int(np.count_nonzero(rows >= 0))
+    if do_keys_last and is_key_own:
+        # A correction may equal another row of the same person, and a new row may equal the uncorrected one.
+        is_displaced = (same_key[moved] >= 0) & (owners[same_key[moved]] != owners[origins])
+        rows[moved[~is_displaced]] = -1
+    unlike = follow_keys(np.flatnonzero(rows < 0), is_key_own and do_keys_last)
+    is_left = (rows[moved] < 0) & free()[origins]
+    rows[moved[is_left]] = origins[is_left]
+    reused = unlike[(rows[unlike] < 0) & (is_key_own and do_keys_last)]
+    return Continuation(rows, rekeyed[:0] if do_keys_last else rekeyed, reused, bool((same_key >= 0).any()))
 
 
 def are_alike(one: Words, other: Words, settings: FieldSettings, is_key_own: bool) -> Bools:
-    """Whether each record could be a correction of the other.
+    """Whether each record could be a correction of the other, whose names may have been swapped.
 
-    An ID of the record's own is evidence too, so it decides where the fields are even. A row number is none.
+    A lasting ID is evidence too, so it decides where the fields are even. A row number is none.
     """
+    straight, crosswise = (
+        _are_alike(one, own, settings, is_key_own) for own in (other, with_names_swapped(other, settings))
+    )
+    return straight | crosswise
+
+
+def _are_alike(one: Words, other: Words, settings: FieldSettings, is_key_own: bool) -> Bools:
     filters = settings.filters
     a, b, both = (field_bits(own, settings) for own in (one, other, one & other))
     by_chance = a * b / [each.bits for each in filters]
@@ -85,8 +112,9 @@ def are_alike(one: Words, other: Words, settings: FieldSettings, is_key_own: boo
     lead = same - (differs & is_personal).sum(axis=1) - (differs & is_ordinal).sum(axis=1)
     if not is_key_own:
         return np.asarray((lead > 0) & (same + ~differs.any(axis=1) > 1))
+    is_tied = (agrees & [each.meaning in TIES for each in filters]).any(axis=1)
     is_one_slip = (differs.sum(axis=1) <= 1) & (agrees & is_telling).any(axis=1)
-    return np.asarray((lead > 0) | is_one_slip)
+    return np.asarray((lead + is_tied > 0) | is_one_slip)
 
 
 def record_keys(source: Source) -> Words:

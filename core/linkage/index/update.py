@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from ...arrays import Words
+from ...arrays import Integers, Words
 from ...errors import VeilmatchError
-from ...tables.problems import counted
+from ...tables.problems import ROWS_NAMED, counted, name_rows
 from ..encoding.encoded import Encoded
 from ..exchange.formats import index_v1 as stored
 from ..exchange.inputs import Inputs
@@ -189,23 +189,33 @@ def _continuation_notes(found: Continuation, source: Source, before: int) -> lis
             "A file replaces its whole source, so it must also hold the earlier rows that still "
             "apply. Check that it is the right file, and complete."
         )
-    if found.rekeyed:
-        if source.encoding_id:
+    if len(found.rekeyed):
+        if source.encoding_id and not found.shares_keys:
             cause, remedy = "a new token", "Ask its custodian to encode with their last ID map (--previous)."
+        elif source.encoding_id:
+            cause, remedy = "another token", "Ask its custodian whether each row keeps its ID in their table."
         elif source.id_column:
             cause, remedy = "another ID", "Keep each row's ID from one file to the next."
         else:
             cause, remedy = "another row number", "Give the table a column of IDs that last."
         notes.append(
-            f"{name}: {counted(found.rekeyed, 'row')} had {cause}, and could be recognised only by being "
+            f"{name}: {_which(found.rekeyed, source)} had {cause}, and could be recognised only by being "
             f"unchanged. A row that was also corrected counts as withdrawn and new. {remedy}"
         )
-    if found.reused:
+    if len(found.reused):
         notes.append(
-            f"{name}: {counted(found.reused, 'row')} had the ID of an earlier row that seems to be someone "
-            "else's, and did not take over its person ID."
+            f"{name}: {_which(found.reused, source)} had the {'token' if source.encoding_id else 'ID'} of an "
+            "earlier row that seems to be someone else's, and did not take over its person ID."
         )
     return notes
+
+
+def _which(records: Integers, source: Source) -> str:
+    """By token, or as a spreadsheet numbers them. Real IDs stay out of notes, which go into the report."""
+    if source.row_numbers is not None:
+        return name_rows(source.row_numbers[records].tolist())
+    tokens = [source.ids[record] for record in records[:ROWS_NAMED].tolist()]
+    return f"{counted(len(records), 'row')} ({', '.join(tokens)}{', …' * (len(records) > ROWS_NAMED)})"
 
 
 def _renamed_notes(

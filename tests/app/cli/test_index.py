@@ -193,6 +193,34 @@ def test_no_id_passes_to_whoever_takes_over_a_row_or_its_id(link, has_ids):
     assert ("seems to be someone else's" in link.said) is has_ids
 
 
+def test_corrected_rows_keep_their_ids_and_only_a_reused_id_is_named(link):
+    rows = rows_of("deaths")
+    faulty = [dict(row) for row in rows]
+    faulty[1] |= {"Forename": rows[1]["Surname"], "Surname": rows[1]["Forename"]}
+    faulty[2] |= {"Forename": "", "Surname": ""}
+    faulty[3] |= {"Forename": "Xq", "Address": "7 Foxglove Way"}
+    faulty[4] |= {"Address": "9 Teasel Row"}
+    withdrawn = rows[4] | {"id": "equal to the correction"}
+    before = link(str(write_rows(Path("old/deaths.csv"), [*faulty, withdrawn])))
+    returned = rows.pop() | {"id": "came again"}
+    stranger = dict(zip(rows[6], [rows[6]["id"], *list(rows_of("hospital")[9].values())[1:]], strict=True))
+    after = link(str(write_rows(Path("new/deaths.csv"), [*rows[:6], stranger, *rows[7:], returned])))
+    assert {row for row in before.keys() & after.keys() if before[row] != after[row]} == {stranger["id"]}
+    assert "deaths.csv: row 8 had the ID of an earlier row" in link.said and "another ID" not in link.said
+
+
+def test_a_custodian_who_carried_their_tokens_is_not_asked_to(veilmatch, link, encode):
+    link(encode(1)[0][1])
+    rows = rows_of("deaths")
+    write_rows(Path("deaths.csv"), [row | {"id": f"n{n}"} if n < 20 else row for n, row in enumerate(rows)])
+    line = "encode deaths.csv --fields fields.json --secret key --out deaths.vmenc --ids ids"
+    veilmatch(f"{line} --previous q1/deaths.ids")
+    link("deaths.vmenc")
+    named = [row["id"] for row in veilmatch.rows("ids") if row["token"] in link.said]
+    assert "had another token" in link.said and "--previous" not in link.said
+    assert named and all(row.startswith("n") for row in named)
+
+
 def test_a_study_has_its_own_lasting_ids_and_misses_no_change(link):
     plain, falls = link(FIRST), link(f"{FIRST} --study Falls")
     assert not set(falls.values()) & {*plain.values(), *link(f"{FIRST} --study other").values()}
