@@ -74,6 +74,13 @@ class IndexBox(QWidget):
         is_unread = self._opening.is_busy or (self._model.inputs and self._model.awaits_update)
         return "The index must be read first." if is_unread else None
 
+    def kept_count(self) -> int:
+        try:
+            placement = self._model.placement
+        except VeilmatchError:  # `draw` shows it.
+            return 0
+        return len(placement.kept) if placement else 0
+
     def draw(self) -> None:
         model, index, placement = self._model, self._model.index, None
         try:

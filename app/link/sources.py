@@ -129,7 +129,9 @@ class SourcesPage(Page, Generic[Slot]):
         self.listing.setVisible(is_listed)
         self._adding.setVisible(total > 1)
         self.add.setEnabled(total < self._most)
-        self.tally.setText(f"Veilmatch finds the same people within and across these {total} files.")
+        kept = self.index_box.kept_count() if self.index_box else 0
+        also = f" and the index's {counted(kept, 'other source')}" if kept else ""
+        self.tally.setText(f"Veilmatch finds the same people within and across these {total} files{also}.")
         if model.has_nothing_to_find:
             self.remarks.post("alone", "warning", NOTHING_TO_FIND)
         else:

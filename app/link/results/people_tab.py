@@ -34,6 +34,7 @@ class PeopleTab(Tab):
         self.listed: Integers = np.empty(0, np.int64)
         self._listing, self._is_wanted = context.task(self), True
         self._return_to: int | None = None
+        self._listed_from: Roster | None = None
         self.which = QComboBox()
         self.which.setAccessibleName("Which people to list")
         self.which.addItems(list(LISTS))
@@ -69,9 +70,12 @@ class PeopleTab(Tab):
 
     def draw(self) -> None:
         roster = self.outcome.roster
-        if self._is_wanted and roster and roster.selection == self.outcome.selection:
-            self._is_wanted = False
-            self._list(roster)
+        if roster and roster.selection == self.outcome.selection:
+            if self._is_wanted:
+                self._is_wanted, self._listed_from = False, None
+                self._list(roster, None)
+            elif self._listed_from not in (None, roster):
+                self._list(roster, self.listed)
         self.table.viewport().update()
         self._show_chosen()
 
@@ -92,19 +96,33 @@ class PeopleTab(Tab):
         place = self.table.current_row()
         return None if place is None else int(self.listed[place])
 
-    def _list(self, roster: Roster) -> None:
+    def _list(self, roster: Roster, earlier: Integers | None) -> None:
+        """Anew, or as the `earlier` list with the people that decisions have made since."""
         text, values, encoded = self.search.text().strip(), self.outcome.held, self.outcome.encoded
         choose, empty_text = LISTS[self.which.currentText()]
 
-        def find(pool: WorkerPool, monitor: Monitor) -> Integers:
+        def wanted(monitor: Monitor) -> Integers:
             listed = choose(roster)
             if not text:
                 return listed
             found = roster.holding(text, values, encoded, monitor)
             return found[np.isin(found, listed, kind="table")]
 
+        def find(pool: WorkerPool, monitor: Monitor) -> Integers:
+            return wanted(monitor) if earlier is None else roster.revised(earlier, wanted(monitor))
+
+        def take(listed: Integers) -> None:
+            if earlier is None or earlier is self.listed:
+                self._listed_from, scrolled = roster, self.table.verticalScrollBar().value()
+                if earlier is not None:
+                    self._return_to = self._chosen
+                self._show(listed)
+                if earlier is not None:
+                    self.table.verticalScrollBar().setValue(scrolled)
+            self.draw()
+
         self.table.empty_text = "Nobody in this list holds that text." if text else empty_text
-        self._listing.run(find, self._show)
+        self._listing.run(find, take)
 
     def _show(self, listed: Integers) -> None:
         if len(listed) and np.array_equal(listed, self.listed):

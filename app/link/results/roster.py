@@ -61,6 +61,11 @@ class Roster:
         people = self.people[np.asarray(rows, np.int64)]
         return self._first_rows[people[np.sort(np.unique(people, return_index=True)[1])]]
 
+    def revised(self, listed: Integers, wanted: Integers) -> Integers:
+        """A list after a decision: each of its people once, in place, and then the `wanted` that it lacks."""
+        rows = np.concatenate([listed, wanted])
+        return rows[np.sort(np.unique(self.people[rows], return_index=True)[1])]
+
     def holding(self, text: str, values: Values, encoded: Sequence[Encoded], monitor: Monitor) -> Integers:
         """The people who have each word of the text somewhere, those with it for an ID first."""
         sources, starts = self.linkage.sources, self.linkage.result.starts

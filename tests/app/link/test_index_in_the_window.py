@@ -196,6 +196,13 @@ def test_tables_start_an_index_and_a_review_outlives_the_run(
     assert not set(ids_in(export("study") / "people.csv").values()) & set(later.values())
 
 
+def test_the_files_step_counts_the_sources_that_are_kept(steward, tmp_path, index):
+    tables = write_quarter(tmp_path, 1)
+    link_people(tables, index=index, workers=1)
+    steward.drop(index, *tables[:2])
+    assert steward.page.tally.text().endswith("these 2 files and the index's 1 other source.")
+
+
 def test_a_project_follows_its_index(steward, tmp_path, export, index, project):
     first, later = write_quarter(tmp_path, 1), write_quarter(tmp_path, 2)
     link_people(first, index=index, workers=1)

@@ -105,6 +105,7 @@ def test_a_split_and_a_merge_reach_the_figures_and_exports_and_can_be_undone(
     settle()
     assert (lines(card)[-1], cells(card.table, 0)[-1]) == (("deaths", "zed"), "Split off by you")
     assert number(view.summary.links) == headline + (1 if count == 3 else -1)
+    assert (people.count.text(), len(people.listed)) == ("2", 2)
     after = bars(turn_to(view, view.overlap).files)
     assert (after[("deaths",)], after[NAMES[:count]]) == (before[("deaths",)] + 1, before[NAMES[:count]] - 1)
 
@@ -126,6 +127,7 @@ def test_a_split_and_a_merge_reach_the_figures_and_exports_and_can_be_undone(
         card.undo.click()
         settle()
     assert (tab.model.selection.rulings, lines(card), number(view.summary.links)) == ((), zed, headline)
+    assert people.count.text() == "1"
     assert "changed since" in tab.page.messages.text("exported")
     assert not prompts.answers
 
