@@ -79,7 +79,7 @@ def link(
         from .linking import LinkRun, run_link
         from .tables import Design
 
-        design = Design.of(preset, whole_record, noise)
+        design = replace(Design.of(preset, whole_record, noise), indexed=bool(index))
         run = LinkRun(files, out, options, reading, design, secret, truth, once, study, index, withdraw)
         searcher = place.searcher()
         summary = run_link(run, pool, monitor, searcher)

@@ -32,6 +32,7 @@ class Design:
     settings: FieldSettings | None = None
     chosen: tuple[str, ...] = ()
     last_four: bool = False
+    indexed: bool = False
 
     @classmethod
     def of(cls, preset: str | None, whole_record: bool, noise: float) -> "Design":
@@ -89,7 +90,7 @@ def _amended(mapping: Mapping, files: Files, reading: Reading, design: Design) -
             "The settings decide the fields, so give --field NAME=COLUMN in place of --use."
         )
     for name in reading.use if all(map(len, files)) else ():
-        mapping = _with_column(mapping, name, files)
+        mapping = _with_column(mapping, name, files, design.indexed)
     for side, number in enumerate(_each("--person", reading.person, len(files))):
         if number is not None:
             mapping = _with_person(mapping, number, side, files, is_for_all=len(reading.person) < len(files))
@@ -133,17 +134,17 @@ def _without(ignored: tuple[str, ...], files: Files) -> Files:
     )
 
 
-def _with_column(mapping: Mapping, wanted: str, files: Files) -> Mapping:
-    """Apply one `--use COLUMN`."""
+def _with_column(mapping: Mapping, wanted: str, files: Files, indexed: bool) -> Mapping:
+    """Apply one `--use COLUMN`. Two tables must both have it, unless further sources may follow."""
     for side, file in enumerate(files):
         if name := find_column([profile.name for profile in file.profiles], wanted):
             if name in mapping.columns_used(side):
                 return mapping
             field = new_field(mapping, [each.profiles for each in files], side, name)
-            if len(files) > 1 and sum(bool(source.columns) for source in field.sources) < 2:
-                lack = f"{files[1 - side].path.name} has no" if len(files) == 2 else "No other table has an"
+            if len(files) == 2 and not indexed and not field.sources[1 - side].columns:
                 raise VeilmatchError(
-                    f"{lack} unused column like “{name}”. Give one the same heading, or leave out --use."
+                    f"{files[1 - side].path.name} has no unused column like “{name}”. Give one the same "
+                    "heading, or leave out --use."
                 )
             return with_field(mapping, len(mapping.fields), field)
     raise VeilmatchError(f"No column is named “{wanted}”. Check what follows --use.")

@@ -320,7 +320,9 @@ class FieldsPage(Page):
     def _draw_messages(self) -> None:
         # An open date order is asked about in its own place.
         fields = (replace(field, kind=Kind.TEXT) for field in self._mapping.fields)
-        problems = mapping_problems(self._files, Mapping(tuple(fields)), self.model.partner_settings)
+        problems = mapping_problems(
+            self._files, Mapping(tuple(fields)), self.model.partner_settings, bool(self.model.index)
+        )
         self.messages.post("problems", "error", "\n".join(problems).replace("on the Fields page", "below"))
         unfilled = [field for field in self._mapping.fields if not any(s.columns for s in field.sources)]
         names = listed([f"“{field.name}”" for field in unfilled])

@@ -39,6 +39,7 @@ NOTHING_FOUND = (
     "No two records are alike enough to link. If you expected links, check that the fields are paired "
     "correctly, or allow a larger difference (ϑ)."
 )
+NO_DUPLICATES = "No duplicates were found. If you expected some, allow a larger difference (ϑ)."
 PROBE_TASKS = 4  # Fixed, so that the survey does not depend on the number of workers.
 
 
@@ -133,12 +134,20 @@ def link(
         decided = pool.call(decide, pairs, options, tuned.tuning, monitor=monitor)
     # Where the settings are too narrow, the other notices would blame the data.
     notices = [tuned.warning] if tuned.warning else list(decided.notices)
-    notices += [NOTHING_FOUND] * (not notices and not len(decided.links))
-    notices[:0] = one_sided_fields(encoded, names)
+    if not (notices or len(decided.links)):
+        notices += _nothing_found(encoded, once)
+    notices[:0] = one_sided_fields(encoded, request.inputs.sources)
     notices += [MIXED_RELEASES] * (len({own.settings.cleaning for own in encoded}) > 1)
     decided, people = decided._replace(notices=tuple(notices)), tuple(own.person_of_row for own in encoded)
     result = LinkResult(options, tuned.tuning, found.comparisons, len(pairs), seconds, people, *decided)
     return Linkage.of(request.inputs, result, surveyed)
+
+
+def _nothing_found(encoded: list[Encoded], once: tuple[bool, ...]) -> list[str]:
+    """One file may have duplicates and no links: equal rows need none, and `once` forbids them."""
+    if len(encoded) > 1:
+        return [NOTHING_FOUND]
+    return [NO_DUPLICATES] * (not once[0] and encoded[0].person_count == len(encoded[0]))
 
 
 def _share(request: LinkRequest) -> AbstractContextManager[SharedFilters]:

@@ -128,7 +128,8 @@ def _prepare(
     files = read_as_before(index, tables.choices, pool, monitor, tables.date_orders, headings)
 
     def guess(own: Files) -> Mapping:
-        return guess_as_before(index, GuessRequest(own, settings, alone=alone), pool, monitor)
+        request = GuessRequest(own, settings, alone=alone, indexed=bool(index))
+        return guess_as_before(index, request, pool, monitor)
 
     mapping = tables.choose_fields(files, guess)
     if index and settings and len(mapping.fields) != len(settings.fields):
@@ -136,6 +137,7 @@ def _prepare(
             f"{index.path.name} keeps the fields that it was started with, so no column can be added. "
             "Leave out --use, or start another index."
         )
-    prepared = prepare_fields(PrepareRequest(files, mapping, settings, tables.encoding, alone), pool, monitor)
+    request = PrepareRequest(files, mapping, settings, tables.encoding, alone, bool(index))
+    prepared = prepare_fields(request, pool, monitor)
     sources = tuple(replace(source, table=None) for source in prepared.sources)
     return replace(prepared, sources=sources), columns_chosen(files, mapping)

@@ -78,8 +78,8 @@ class InputFile:
 
     @property
     def source(self) -> Source:
-        sheet = self.options.sheet
-        return Source(self.path, self.sha256, self.ids, self.table, sheet=sheet, id_column=self.id_column)
+        source = Source(self.path, self.sha256, self.ids, self.table, row_numbers=self.row_numbers)
+        return replace(source, sheet=self.options.sheet, id_column=self.id_column)
 
 
 @dataclass(frozen=True)
@@ -87,24 +87,27 @@ class GuessRequest:
     """Any number of files, and perhaps the `settings` that a partner or an earlier linkage chose.
 
     `removed` has the traces of the fields that the steward took out of an earlier guess. One file is
-    `alone` if it is to be linked with itself, and not with a partner's.
+    `alone` if it is to be linked with itself, and not with a partner's. Files that are `indexed` go into
+    a person index, where other sources may join them.
     """
 
     files: tuple[InputFile, ...]
     settings: FieldSettings | None = None
     removed: frozenset[str] = frozenset()
     alone: bool = False
+    indexed: bool = False
 
 
 @dataclass(frozen=True)
 class PrepareRequest:
-    """A partner's `settings` bring their own `encoding`. `alone` is as in `GuessRequest`."""
+    """A partner's `settings` bring their own `encoding`. `alone` and `indexed` are as in `GuessRequest`."""
 
     files: tuple[InputFile, ...]
     mapping: Mapping
     settings: FieldSettings | None = None
     encoding: Encoding = DEFAULT_ENCODING
     alone: bool = False
+    indexed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +167,7 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
     problems = [problem for file in files for problem in file.problems]
     if not all(map(len, files)):
         refuse(problems)
-    if faults := mapping_problems(files, request.mapping, request.settings):
+    if faults := mapping_problems(files, request.mapping, request.settings, request.indexed):
         refuse(problems + faults)
     encoding = (request.settings or request).encoding
     tasks = [
@@ -181,10 +184,10 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
         notes += [f"{file.path.name}: {note}." for result in made for note in result.notes]
         by_file.append(made)
     refuse(problems)
-    if len(files) == 1 or request.settings:
-        notes += [
-            note for side in range(len(files)) for note in _unfilled_notes(files, request.mapping, side)
-        ]
+    if request.indexed:
+        notes += _overlooked_notes(files, request.mapping) if request.settings else []
+    elif len(files) == 1:
+        notes += _unfilled_notes(files[0], request.mapping)
     if len(files) == 1 and not (request.settings or request.alone):
         notes += nameless_notes(request.mapping)
     values, variant_of = zip(*map(with_variants, by_file), strict=True)
@@ -198,7 +201,7 @@ def prepare_fields(request: PrepareRequest, pool: WorkerPool, monitor: Monitor) 
 
 
 def mapping_problems(
-    files: Sequence[InputFile], mapping: Mapping, settings: FieldSettings | None = None
+    files: Sequence[InputFile], mapping: Mapping, settings: FieldSettings | None = None, indexed: bool = False
 ) -> list[str]:
     """What stands between this mapping and encoding. It is quick, whatever the files' size."""
     if unused := [file for side, file in enumerate(files) if not mapping.columns_used(side)]:
@@ -225,7 +228,7 @@ def mapping_problems(
                     f"{file.path.name} has no column {name_columns(missing)} for the field “{field.name}”. "
                     "Choose its columns again."
                 )
-            elif not source.columns and len(files) == 2 and not settings:
+            elif not source.columns and len(files) == 2 and not (settings or indexed):
                 problems.append(
                     f"Choose a column of {file.path.name} for “{field.name}”, or remove the field."
                 )
@@ -275,16 +278,29 @@ def spare_columns_hint(
     return f" Unused, and of the right kind: {name_columns(spare)}." if spare else ""
 
 
-def _unfilled_notes(files: Sequence[InputFile], mapping: Mapping, side: int) -> list[str]:
-    file = files[side]
-    choice = 'choose it on the Fields page, or give --field "{}=COLUMN"'
-    remedy = choice if len(files) == 1 else "head it “{}”"
+def _unfilled_notes(file: InputFile, mapping: Mapping) -> list[str]:
+    """For a custodian, whose partner expects every field."""
     return [
         f"{file.path.name}: no column supplies the field “{field.name}”, so it is blank in every record. "
-        f"If you have one, {remedy.format(field.name)}." + spare_columns_hint(file, mapping, [field], side)
+        f'If you have one, choose it on the Fields page, or give --field "{field.name}=COLUMN".'
+        + spare_columns_hint(file, mapping, [field])
         for field in mapping.fields
-        if not field.sources[side].columns
+        if not field.sources[0].columns
     ]
+
+
+def _overlooked_notes(files: Sequence[InputFile], mapping: Mapping) -> list[str]:
+    """An index's sources need not have every field, so only a column that might fill one is worth a note."""
+    notes = []
+    for side, file in enumerate(files):
+        unfilled = [field for field in mapping.fields if not field.sources[side].columns]
+        if names := [field.name for field in unfilled if spare_columns_hint(file, mapping, [field], side)]:
+            notes.append(
+                f"{file.path.name}: no column was found for {name_columns(names)}. If it has one, choose it "
+                "on the Fields page, or give it the field's name as its heading."
+                + spare_columns_hint(file, mapping, unfilled, side)
+            )
+    return notes
 
 
 def _remarks(files: Sequence[InputFile], mapping: Mapping) -> tuple[str, ...]:

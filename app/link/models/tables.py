@@ -94,12 +94,14 @@ class TablesModel(Model):
         return bool(
             self.sound_files
             and self.mapping
-            and not mapping_problems(self.sound_files, self.mapping, self.partner_settings)
+            and not mapping_problems(self.sound_files, self.mapping, self.partner_settings, bool(self.index))
         )
 
     @property
     def guess_request(self) -> GuessRequest:
-        return GuessRequest(self.sound_files, self.partner_settings, self.removed, self.is_alone)
+        return GuessRequest(
+            self.sound_files, self.partner_settings, self.removed, self.is_alone, bool(self.index)
+        )
 
     def read(self, choices: Sequence[FileChoice]) -> Callable[[WorkerPool, Monitor], tuple[InputFile, ...]]:
         return partial(read_as_before, self.index, choices)
@@ -113,7 +115,12 @@ class TablesModel(Model):
         """The work of encoding the tables as they now stand."""
         assert self.mapping
         request = PrepareRequest(
-            self.sound_files, self.mapping, self.partner_settings, self.encoding, self.is_alone
+            self.sound_files,
+            self.mapping,
+            self.partner_settings,
+            self.encoding,
+            self.is_alone,
+            bool(self.index),
         )
         return partial(encode_tables, request, self.secret)
 

@@ -1,0 +1,60 @@
+"""Files that have different columns: which become fields, and what is said of the rest."""
+
+from pathlib import Path
+
+import pytest
+
+from ...registry import HEADINGS, rows_of, write_quarter, write_rows
+
+FILES = " ".join(f"q1/{name}.csv" for name in HEADINGS)
+
+
+@pytest.fixture(autouse=True)
+def tables(veilmatch, tmp_path):
+    write_quarter(tmp_path, 1)
+
+
+def keep(name, *columns):
+    write_rows(Path(f"q1/{name}.csv"), [{c: row[c] for c in ("id", *columns)} for row in rows_of(name)])
+
+
+def test_tables_that_lack_a_column_get_no_note_nor_advice_meant_for_a_custodian(veilmatch):
+    for files in (FILES, f"{FILES} --index index", "q1/clinic.csv --index index"):
+        said = veilmatch(f"link {files} --out out")
+        assert "(blank)" in said.stdout and "address" not in said.stderr
+
+
+def test_an_update_points_out_a_column_that_may_fill_a_field(veilmatch):
+    veilmatch("link q1/hospital.csv --index index --out out")
+    rows = [{"Where": row.pop("Address")} | row for row in rows_of("deaths")]
+    write_rows(Path("deaths.csv"), [row | {"Where": "Ward " + row["Where"][::-1]} for row in rows])
+    said = " ".join(veilmatch("link deaths.csv --index index --out out").stderr.split())
+    assert "no column was found for “address”" in said and "“Where”" in said and "--field" not in said
+
+
+def test_a_table_with_too_little_in_common_is_warned_of_once(veilmatch):
+    keep("clinic", "family name")
+    said = " ".join(veilmatch(f"link {FILES} --out out").stderr.split())
+    assert "clinic.csv has too little in common with hospital.csv and deaths.csv" in said
+    assert said.count("too little in common") == 1 and "custodian" not in said
+
+
+def test_a_linkage_unit_gets_one_note_on_the_blank_fields_of_many_files(veilmatch):
+    keep("deaths", "Forename", "Surname", "DOB", "Address")
+    veilmatch("secret --out key")
+    veilmatch("fields q1/hospital.csv --out fields.json")
+    for name in HEADINGS:
+        veilmatch(
+            f"encode q1/{name}.csv --fields fields.json --secret key --out {name}.vmenc --ids {name}.ids"
+        )
+    said = " ".join(veilmatch("link hospital.vmenc deaths.vmenc clinic.vmenc --out out").stderr.split())
+    assert "“postcode” in deaths.vmenc; “address” in clinic.vmenc." in said and said.count("--field") == 1
+
+
+def test_one_file_is_said_to_have_no_duplicates_only_if_it_has_none(veilmatch):
+    assert "No duplicates were found" in veilmatch("link q1/deaths.csv --out out").stderr
+    rows = rows_of("deaths")
+    write_rows(Path("equal.csv"), [*rows, rows[0] | {"id": "again"}])
+    for line in ("equal.csv", "q1/hospital.csv --once hospital"):
+        said = veilmatch(f"link {line} --out out").stderr
+        assert "No duplicates" not in said and "No two records" not in said
