@@ -25,7 +25,7 @@ from veilmatch.app.cli import linking
 from veilmatch.core.linkage.exchange.secret import create_secret
 from veilmatch.core.linkage.fields import cleaning
 from veilmatch.core.linkage.fields.meanings import Meaning
-from veilmatch.core.linkage.grouping import judges, pooling, within
+from veilmatch.core.linkage.grouping import crowds, judges, pooling, within
 from veilmatch.core.linkage.grouping.group_odds import GroupOdds
 from veilmatch.core.linkage.options import LinkOptions, Matching
 from veilmatch.core.linkage.scoring import belief_propagation, fitting, kin, priors, similarity, weights
@@ -77,7 +77,8 @@ POOL_HEURISTICS: dict[str, Switch] = {
     "Differing costs more between larger groups": _set(judges, "PER_DOUBLING", 0),
     "How often a source repeats people": _set(GroupOdds, "with_repeats", lambda odds, *_: odds),
     "How common each size of group is": _set(GroupOdds, "with_sizes", lambda odds, *_: odds),
-    "Sizes speak against relatives too": _set(judges, "_other_odds", lambda scored, _: scored.other_odds),
+    "Only a few of a crowd are counted": _set(crowds, "MOST_ALIKE", 10**6),
+    "Numbers differ as in pairs alike in all else": _set(fitting, "TIMES_PLAIN", 1e6),
     "Rival groups": _set(pooling, "LEAST_CLAIM", math.inf),
 }
 

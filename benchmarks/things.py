@@ -1,12 +1,10 @@
 """Measure `veilmatch link`, with no option set, on invented files of things. Prints Markdown."""
 
 import argparse
-import csv
 import tempfile
-from collections import Counter
-from collections.abc import Hashable, Iterable
 from pathlib import Path
 
+from groupings import pair_scores, read_grouping
 from harness import print_table
 
 from synthetic_things import SORTS, write_things
@@ -24,18 +22,9 @@ def pair_f1(sort: str, count: int, files: int, kin: float, seed: int, pool: Work
         paths = write_things(folder, sort, count, files, kin=kin, seed=seed)
         create_secret(folder / "secret.key", bytes(32))
         run_link(LinkRun(tuple(paths), folder / "out", secret=folder / "secret.key"), pool, Monitor())
-        found, true = _groups(folder / "out" / "people.csv"), _groups(folder / "truth.csv")
-    right = _pairs((found[row], true[row]) for row in true)
-    return 2 * right / (_pairs(found.values()) + _pairs(true.values()))
-
-
-def _groups(path: Path) -> dict[tuple[str, str], str]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        return {(source, row): group for source, row, group in list(csv.reader(file))[1:]}
-
-
-def _pairs(labels: Iterable[Hashable]) -> int:
-    return sum(count * (count - 1) // 2 for count in Counter(labels).values())
+        return pair_scores(read_grouping(folder / "out" / "people.csv"), read_grouping(folder / "truth.csv"))[
+            0
+        ]
 
 
 def main() -> None:

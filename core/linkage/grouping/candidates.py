@@ -61,7 +61,7 @@ def are_beyond_chance(side: Side, frequencies: Frequencies, pairs: Words) -> boo
         frequencies.values[0], frequencies.counts[0], frequencies.filled, frequencies.unseen, strict=True
     ):
         equal = np.flatnonzero((values[one] == values[other]) & (values[one] != NO_VALUE))
-        points[equal] += np.log2(filled / (counts[one[equal]] - 2 + unseen))
+        points[equal] += np.log2(filled / (np.maximum(counts[one[equal]] - 2, 0) + unseen))
     by_chance = side.size**2 / 2 * np.exp2(-np.sort(points)[::-1])
     return bool((np.arange(1, len(pairs) + 1) > 2**LEAST_POINTS_BEYOND_CHANCE * by_chance).any())
 

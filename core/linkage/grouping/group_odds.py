@@ -14,8 +14,9 @@ from ...compiled import kernel
 LARGEST = 40  # Larger groups count as of this size.
 LEAST_REPEAT, PRIOR_REPEATS = 1e-4, 2.0
 PRIOR_GROUPS = 20.0
-# Sizes are learned from groups that are not finished. Unbounded, they would feed on their own merges.
-MOST_LOST, MOST_GAINED = 4.0, 3.0
+# Sizes are learned from groups that are not finished. Unbounded, they would feed on their own merges;
+# and if they could count against a merge, a person with more rows than any other would stay in pieces.
+MOST_GAINED = 3.0
 
 
 class Members(NamedTuple):
@@ -34,7 +35,7 @@ class GroupOdds(NamedTuple):
 
     def points(self, members: Members, one: Rows, other: Rows) -> Floats:
         a, b = (np.minimum(members.starts[ends + 1] - members.starts[ends], LARGEST) for ends in (one, other))
-        by_size = np.clip(self.by_size[a + b] - self.by_size[a] - self.by_size[b], -MOST_LOST, MOST_GAINED)
+        by_size = np.clip(self.by_size[a + b] - self.by_size[a] - self.by_size[b], 0, MOST_GAINED)
         return np.asarray(self.base + by_size + _shared_points(members, one, other, self.repeats))
 
     def with_repeats(self, ends: tuple[Rows, ...], probability: Floats, people: Integers) -> "GroupOdds":

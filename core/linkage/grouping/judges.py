@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
 from ..scoring.belief_propagation import MOST_POINTS
-from ..scoring.fitting import Model, Scored
+from ..scoring.fitting import Model
 from ..scoring.frequencies import NO_VALUE, Frequencies
 from ..scoring.patterns import as_patterns
 from ..scoring.sides import Sides, by_owner
@@ -100,27 +100,20 @@ class ByFields(Judge):
             patterns = as_patterns(sides, self.frequencies, pairs, compared)
             points, by_field = self.model.weigh(patterns)
             places = np.flatnonzero(points + prior >= HOPELESS)
-            scored = self.model.with_kin(patterns.take(places), points[places], by_field[places])
             depth = np.minimum(*(filled[ends] for ends in unpack(pairs[places])))
             depth *= self.model.resemblance is None  # Things are compared on the mean of their values.
-            lost = _lost_points(scored.field_points, compared.support[places], depth)
-            total = scored.points + prior[places] - lost.sum(axis=1)
-            others = _other_odds(scored, prior[places] - self.odds.base)
-            odds = scored._replace(other_odds=others).odds(np.exp2(np.clip(total, -MOST_POINTS, MOST_POINTS)))
+            lost = _lost_points(by_field[places], compared.support[places], depth)
+            points, by_field = points[places] - lost.sum(axis=1), by_field[places] - lost
+            scored = self.model.with_kin(patterns.take(places), points, by_field)
+            odds = scored.odds(np.exp2(np.clip(points + prior[places], -MOST_POINTS, MOST_POINTS)))
             odds = np.where(scored.other_odds > self.most_odds_of_kin, np.minimum(odds, 1), odds)
             kept = np.flatnonzero(odds >= 2**HOPELESS)
             places = places[kept]
-            by_field = (scored.field_points - lost)[kept]
             return places, Evidence(
-                np.log2(odds[kept]), patterns.percent[places], patterns.swapped[places], by_field
+                np.log2(odds[kept]), patterns.percent[places], patterns.swapped[places], by_field[kept]
             )
 
         return weigh
-
-
-def _other_odds(scored: Scored, gained: Floats) -> Floats:
-    """Relatives stay two groups as well, so what the sizes say for one group they say against relatives."""
-    return np.asarray(scored.other_odds - scored.kin.sum(axis=1) * (1 - np.exp2(-np.maximum(gained, 0))))
 
 
 def _lost_points(points: Singles, support: Singles, depth: Rows) -> Singles:

@@ -78,9 +78,9 @@ def giant_warnings(result: LinkResult, people: Sequence[Rows]) -> tuple[str, ...
         return ()
     who = "One person has" if len(giants) == 1 else f"{len(giants):,} people have"
     return (
-        f"{who} {giants.sum():,} of the {len(pooled):,} rows, so different people have probably "
-        "been joined. Look among the odd people for a value that they share, such as a placeholder name. "
-        "Blank it or split them, or choose fewer false links.",
+        f"{who} {giants.sum():,} of the {len(pooled):,} rows. That may be right, or different people may "
+        "have been joined. Look among the odd people for a value that they share, such as a placeholder "
+        "name. If there is one, blank it or split them.",
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...arrays import Rows
 from ...tables.problems import counted, listed
+from ..encoding.words import word_fields
 from ..scoring import checks
 from ..scoring.frequencies import Frequencies
 from ..scoring.result import Links, probability_of
@@ -11,6 +12,10 @@ from ..search.plan import unpack
 from .pool import Pool
 
 MOST_PEOPLE_CHECKED = 100_000  # Of each source, against all of the largest.
+VARIANTS = (
+    "Rows of one file were joined. Things that differ only a little, such as two sizes of a product, can be "
+    "taken for one, more often than is estimated. Look at some groups, and say if a file has each thing once."
+)
 
 
 def check_pool(
@@ -21,6 +26,8 @@ def check_pool(
     if len(pool.people) > 1:
         notices += _unshared(pool, links, count)
         notices += _disagreeing(pool, links, count)
+    if word_fields(pool.sides.settings) and np.equal(*links.sides[:count].T).any():
+        notices.append(VARIANTS)
     joined_before = len(pool.records.owners) - pool.sides.a.size
     return notices + checks.doubts(links, count, expected, joined_before), denied
 

@@ -5,19 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats, Words
+from ..encoding.words import word_fields
 from ..options import Balance, LinkOptions, RuleName
 from ..scoring import checks
 from ..scoring.cutoffs import choose_cutoffs
 from ..scoring.deciding import LOWEST_SCORE, field_weights, rounded
-from ..scoring.fitting import Model, fit_within
-from ..scoring.frequencies import Frequencies, count_values
+from ..scoring.fitting import Model
+from ..scoring.frequencies import count_values
 from ..scoring.result import Decided, Links, RowLinks, probability_of
 from ..scoring.whole_record import MIDPOINTS, DistanceModel, fit_distances
 from ..search.plan import distinct, pack, unpack
 from ..tuning.choosing import Tuning
 from ..tuning.sampling import shuffled_rows
 from .candidates import candidate_pairs
-from .group_odds import first_odds
+from .crowds import Thinned
+from .group_odds import GroupOdds, first_odds
 from .judges import ByDistance, ByFields, Judge
 from .merging import Merger, Merges
 from .missed import beside_search, beyond_keys, left_for_blanks
@@ -47,14 +49,14 @@ def group_by_distance(pool: Pool, retrieved: Words, options: LinkOptions, tuning
 
 def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning: Tuning) -> Decided:
     """`retrieved` are the pairs of records within ϑ. Pairs that share two rare values are added to them."""
-    sides, frequencies = pool.sides, count_values(pool.sides)
+    sides, thinned = pool.sides, Thinned(pool.sides, count_values(pool.sides))
+    frequencies = thinned.frequencies
     near, keyed = pool.owners(retrieved), candidate_pairs(sides, frequencies, equal_only=False)
     pairs = distinct(np.concatenate([near, keyed]))
-    judge, model = _fitted(pool, frequencies, pairs, options.seed)
+    judge, model = _fitted(pool, thinned, pairs, options.seed)
 
     merger = Merger(judge, pairs)
-    ends = tuple(pool.sources[own] for own in unpack(merger.hopeful))
-    odds = judge.odds.with_repeats(ends, probability_of(merger.first_scores), pool.people)
+    odds = _with_repeats(pool, merger)
     if not np.array_equal(odds.repeats, judge.odds.repeats):
         merger.reconsider(replace(judge, odds=odds))
     merger.merge_down_to(*FIRM_BARS)
@@ -85,14 +87,12 @@ def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning:
 GROUPERS = {RuleName.LEARNED: group_by_weights, RuleName.JACCARD: group_by_distance}
 
 
-def _fitted(
-    pool: Pool, frequencies: Frequencies, pairs: Words, seed: int
-) -> tuple[Judge, Model | DistanceModel]:
+def _fitted(pool: Pool, thinned: Thinned, pairs: Words, seed: int) -> tuple[Judge, Model | DistanceModel]:
     sides = pool.sides
     if sides.settings.encoding.keeps_fields_apart:
-        model = fit_within(sides, frequencies, pairs, seed)
+        model = thinned.fit(pairs, seed)
         odds = first_odds(model.prior.odds, pool.once)
-        return ByFields(sides, pool.sources, odds, model, frequencies), model
+        return ByFields(sides, pool.sources, odds, model, thinned.frequencies), model
 
     # Distances are learned between two files: the largest sources, or else random halves.
     if len(pool.people) > 1:
@@ -113,6 +113,14 @@ def _fitted(
 
     odds = first_odds(min(curve.prior.odds, 1 / len(parts[0])), pool.once)
     return ByDistance(sides, pool.sources, odds, points_at), curve
+
+
+def _with_repeats(pool: Pool, merger: Merger) -> GroupOdds:
+    ends, scores = tuple(pool.sources[own] for own in unpack(merger.hopeful)), merger.first_scores
+    probability, across = probability_of(scores), scores[(ends[0] != ends[1]) & (scores > 0)]
+    if word_fields(pool.sides.settings) and len(across):
+        probability *= scores >= np.median(across)  # Variants of a thing pass for its weaker repeats.
+    return merger.judge.odds.with_repeats(ends, probability, pool.people)
 
 
 def _with_rivals(merger: Merger) -> Floats:

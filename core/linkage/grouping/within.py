@@ -9,12 +9,12 @@ from ..encoding.encoded import Encoded
 from ..encoding.numbering import number_distinct
 from ..fields.meanings import BIRTHS, ORDINALS, PERSON_NAMES, PERSON_NUMBERS, Meaning
 from ..fields.person_numbers import NO_NUMBER
-from ..scoring.fitting import fit_within
 from ..scoring.frequencies import NO_VALUE, count_values, joint_values, number_values
 from ..scoring.sides import Side, Sides
 from ..scoring.similarity import compare_fields
 from ..search.plan import pack, unpack
 from .candidates import are_beyond_chance, candidate_pairs
+from .crowds import Thinned
 from .group_odds import first_odds
 from .judges import ByFields
 from .merging import Merger
@@ -91,7 +91,8 @@ def _by_number(encoded: Encoded, numbers: Rows) -> tuple[Rows, int]:
 
 def _merge(sides: Sides, values: Rows) -> Rows:
     """The group of each of the side's people."""
-    frequencies, groups = count_values(sides, [values]), np.arange(sides.a.size, dtype=np.int32)
+    thinned = Thinned(sides, count_values(sides, [values]))
+    frequencies, groups = thinned.frequencies, np.arange(sides.a.size, dtype=np.int32)
     meanings = {field.meaning for field in sides.settings.filters}
     # Things that differ a little, such as two sizes of a product, are as a rule two things.
     equal_only = meanings.isdisjoint((*PERSON_NAMES, *PERSON_NUMBERS))
@@ -100,7 +101,7 @@ def _merge(sides: Sides, values: Rows) -> Rows:
         return groups
     if not sides.settings.encoding.keeps_fields_apart:
         return _joined(groups, pairs)
-    model, one_source = fit_within(sides, frequencies, pairs, SEED), np.zeros(sides.a.size, np.int32)
+    model, one_source = thinned.fit(pairs, SEED), np.zeros(sides.a.size, np.int32)
     odds = first_odds(model.prior.odds, np.zeros(1, bool))
     merger = Merger(ByFields(sides, one_source, odds, model, frequencies, MOST_ODDS_OF_KIN), pairs)
     merger.merge_down_to(*BARS)

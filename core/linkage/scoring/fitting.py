@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats, Singles, Words
 from ..encoding.words import word_fields
-from ..fields.meanings import ORDINALS, PERSON_NAMES
+from ..fields.meanings import ORDINALS, PERSON_NAMES, Meaning
 from ..search.plan import unpack
 from .background import RANDOM_PAIRS, sample_strangers
 from .belief_propagation import (
@@ -40,6 +40,7 @@ FEW_PAIRS = 60_000
 # A field is taken to be misread if it differs in this share of the pairs that agree in all else,
 MISREAD_SHARE = 0.8
 LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of the smaller file.
+TIMES_PLAIN, FLUKES = 1.5, 2.0
 MOST_PAIRS_JUDGED = 100_000
 PAIRS_FITTED, MOST_PAIRS_FITTED, LEAST_EXAMPLES = 100_000, 1_500_000, 3000
 TRUSTED_DIFFERENCES, TRUST_PER_DIFFERENCE = 3, 8.0
@@ -157,7 +158,7 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: i
         before, probability = probability, probability_from(odds)
         if has_settled(before, probability):
             return Fitted(replace(model, converged=True), pairs, patterns)
-        examples = _within_bounds(probability, patterns, meanings)
+        examples = _within_bounds(probability, patterns, meanings, sides.is_one_file)
         strangers = np.maximum(1 - probability * (1 + scored.other_odds), 0)
         sharper = sharpened(1 - strangers) / np.maximum(1 - strangers, 1e-12)
         matches = tally(patterns, examples * sharper, NO_TRUST)
@@ -191,14 +192,19 @@ def _prior_within(probability: Floats, people: int) -> Prior:
     return Prior((float(probability.sum()) + PRIOR_PAIRS) / (people**2 / 2), (1.0, 1.0))
 
 
-def _within_bounds(probability: Floats, patterns: Patterns, meanings: Meanings) -> Floats:
+def _within_bounds(probability: Floats, patterns: Patterns, meanings: Meanings, is_one_file: bool) -> Floats:
     """The pairs as examples of true ones. Those that differ in a firm field stay a minority."""
     for field, meaning in enumerate(meanings):
         if meaning in FIRM:
             level = patterns.level[:, field]
             differs = level < DIFFERENT_LEVELS
-            differing, agreeing = probability @ differs, probability @ (~differs & (level != NO_LEVEL))
-            if differing > (allowed := agreeing * MOST_DIFFERENT / (1 - MOST_DIFFERENT)):
+            agrees, most = ~differs & (level != NO_LEVEL), MOST_DIFFERENT / (1 - MOST_DIFFERENT)
+            if is_one_file and meaning is Meaning.NATIONAL_NUMBER:
+                # Namesakes could teach that numbers often differ. Pairs alike in all else show if they do.
+                plain = probability * ((patterns.level < CLOSE).sum(axis=1) == (level < CLOSE))
+                most = min(most, TIMES_PLAIN * max(plain @ differs - FLUKES, 0) / (plain @ agrees + 1))
+            differing = probability @ differs
+            if differing > (allowed := most * (probability @ agrees)):
                 probability = np.where(differs, probability * allowed / differing, probability)
     return probability
 

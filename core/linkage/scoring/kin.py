@@ -88,6 +88,7 @@ class Kin:
     sorts: tuple[Sort, ...]
     differing: tuple[list[int], ...]
     rates: Floats
+    namesakes: float = 1.0  # How many times the usual number there are for each true pair.
 
     @classmethod
     def usual(cls, meanings: Meanings, kinds: Sequence[Kind]) -> "Kin":
@@ -136,7 +137,7 @@ class Kin:
         for field, meaning in enumerate(self.meanings):
             if meaning in VETOES:
                 different = weights.matching[field, :DIFFERENT_LEVELS].sum()
-                rate = VETOES[meaning] / (1 + (different / MOST_DIFFERENT_IF_FIRM) ** 4)
+                rate = self.namesakes * VETOES[meaning] / (1 + (different / MOST_DIFFERENT_IF_FIRM) ** 4)
                 odds += rate * np.exp2(-field_points[:, field]) * (patterns.level[:, field] < CLOSE)
                 if meaning is Meaning.NATIONAL_NUMBER and not self._among(*BIRTHS).any():
                     sons = np.clip(different - weights.matching[field, CLOSE:SHORT].sum(), 0, MOST_SONS)
@@ -191,7 +192,8 @@ class Kin:
             is_too_many = (rates + unexplained) * true_pairs > MOST_KIN * people
             is_too_many &= np.array(unexplained) > 0
             rates, least = np.where(is_too_many, np.minimum(rates, usual), rates), least * ~is_too_many
-        return replace(self, rates=np.maximum(rates, least))
+        namesakes = 1 + PAIRS_PER_PERSON * people * sides.is_one_file / (true_pairs + PRIOR_PAIRS)
+        return replace(self, rates=np.maximum(rates, least), namesakes=namesakes)
 
     def _among(self, *meanings: Meaning) -> Bools:
         return np.array([meaning in meanings for meaning in self.meanings])

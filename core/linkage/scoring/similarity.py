@@ -19,6 +19,7 @@ from .sides import MOST_RECORDS, Side, Sides
 SAME = 100
 LEAST_CROSSWISE = 60  # One of two swapped fields must be this alike,
 CROSSWISE_GAIN = 40  # and together they must be this much more alike than as they stand.
+LEAST_IN_WHOLE_SWAP = 42
 NEARLY_BEST = 12
 LOOK_AHEAD = 8
 SIEVE_BITS = 20
@@ -114,7 +115,9 @@ def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[B
         for word in range(0, b.shape[1], 8):
             prefetch(b_at + 8 * (b.shape[1] * ahead + word))
         in_a, compared = np.int64(pairs[i] >> np.uint64(32)), 0
-        for x in range(min(starts_a[in_a + 1] - starts_a[in_a], MOST_RECORDS)):
+        size_a = min(starts_a[in_a + 1] - starts_a[in_a], MOST_RECORDS)
+        is_several = size_a * size_b[i] > 1
+        for x in range(size_a):
             for y in range(size_b[i]):
                 rows = (
                     int(np.int64(members_a[starts_a[in_a] + x])),
@@ -140,6 +143,9 @@ def _compare(side_a: Side, side_b: Side, pairs: Words, rules: _Rules) -> tuple[B
                     one = _percent(a, b, rows, first, second, bounds, hashes_applied, has_parts[first])
                     other = _percent(a, b, rows, second, first, bounds, hashes_applied, has_parts[second])
                     most, total = max(one % BLANK, other % BLANK), one % BLANK + other % BLANK
+                    # Among several records, half a swap would count a surname again as the first name.
+                    if is_several and min(one % BLANK, other % BLANK) < LEAST_IN_WHOLE_SWAP:
+                        continue
                     if most >= LEAST_CROSSWISE and total >= straight + CROSSWISE_GAIN:
                         percent[first], percent[second] = one, other
                         swapped[first] = swapped[second] = True

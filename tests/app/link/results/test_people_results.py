@@ -316,7 +316,7 @@ def test_a_giant_brings_a_warning_that_leads_to_it(pooled, show_step, settle):
     assert "giants" not in messages
     view.outcome.rule((tuple(range(60)),))
     settle()
-    assert "different people have probably been joined" in messages.text("giants")
+    assert "different people may have been joined" in messages.text("giants")
     messages.shown["giants"].remedy.click()
     settle()
     assert "Very large" in view.people.content.card.headline.text()

@@ -7,6 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from veilmatch.core.linkage.encoding.bloom import value_filters
+from veilmatch.core.linkage.encoding.encodings import FieldFilters
+from veilmatch.core.linkage.encoding.settings import Field, FieldSettings
+from veilmatch.core.linkage.fields.kinds import Kind
+from veilmatch.core.linkage.fields.meanings import Meaning
 from veilmatch.core.linkage.grouping.group_odds import MOST_GAINED, GroupOdds, Members, first_odds
 from veilmatch.core.linkage.grouping.judges import HOPELESS, ByDistance, Evidence
 from veilmatch.core.linkage.grouping.merging import Merger
@@ -15,6 +20,7 @@ from veilmatch.core.linkage.scoring.sides import Side, Sides, by_owner
 from veilmatch.core.linkage.scoring.similarity import NEARLY_BEST, compare_fields
 from veilmatch.core.linkage.search.plan import Metric, pack, unpack
 from veilmatch.core.linkage.tuning.sampling import distances
+from veilmatch.core.tables.table import Texts
 
 from .test_grouping import EVERY_PAIR, NO_FORMS, PEOPLE, SETTINGS, one_each, random_file, seeds
 
@@ -77,6 +83,20 @@ def test_support_is_the_share_of_values_nearly_as_alike_as_the_best(rng):
             assert found.support[pair, field] == pytest.approx(plain)
 
 
+def test_a_swapped_row_does_not_pass_a_surname_for_the_first_name():
+    meanings = (Meaning.FIRST_NAME, Meaning.LAST_NAME)
+    settings = FieldSettings(tuple(Field(m, Kind.NAME, "name", 512, 4, m) for m in meanings), FieldFilters())
+    names = (["Joseph", "Heacock", "William", "Joseph"], ["Heacock", "Joseph", "Heacock", "Heacock"])
+    filters = np.hstack(
+        [value_filters(Texts.of(own), at, settings, bytes(32)) for at, own in enumerate(names)]
+    )
+    side = Side.of(filters, np.array([0, 0, 1, 2], np.int32))
+    twin, same = compare_fields(
+        Sides(side, side, settings, NO_FORMS), pack(np.zeros(2), np.arange(1, 3))
+    ).percent
+    assert twin[0] < 30 and same.tolist() == [100, 100]
+
+
 @given(seeds)
 def test_a_judge_weighs_groups_and_lone_people_on_all_their_records(rng):
     file = random_file(rng)
@@ -115,4 +135,4 @@ def test_a_lone_person_gains_only_where_few_stay_alone():
         return learned.points(members, *unpack(pack(np.array([0]), np.array([1]))))[0] - odds.base
 
     assert gain([1] * 20 + [2] * 300 + [3] * 900) == MOST_GAINED
-    assert gain([1] * 3000 + [2] * 300) < 0
+    assert gain([1] * 3000 + [2] * 300) == 0

@@ -142,7 +142,7 @@ def test_very_large_is_judged_against_what_is_usual():
 def test_giants_give_a_warning_even_where_nobody_else_is_left(rows, crowds, warning):
     result = result_of([rows], [link for crowd in crowds for link in chain(crowd)])
     said = giant_warnings(result, join_people(result, Selection(0)))
-    assert [each.partition(", so ")[0] for each in said] == [warning] * bool(warning)
+    assert [each.partition(". That ")[0] for each in said] == [warning] * bool(warning)
     assert odd_of(result).keys() == set(map(tuple, crowds))
 
 
