@@ -43,6 +43,7 @@ LEAST_MISREAD = 0.05  # and those are more than twins could be: this share of th
 TIMES_PLAIN, FLUKES = 1.5, 2.0
 MOST_PAIRS_JUDGED = 100_000
 PAIRS_FITTED, MOST_PAIRS_FITTED, LEAST_EXAMPLES = 100_000, 1_500_000, 3000
+TOO_FEW_TO_TEACH = 10
 TRUSTED_DIFFERENCES, TRUST_PER_DIFFERENCE = 3, 8.0
 # Where true pairs are this common, the weights take one thing's crowd of rows for a family,
 # so they may take only so many points from its resemblance.
@@ -110,10 +111,10 @@ def fit_within(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int) 
     """For one side with itself. Its pairs do not compete, so a sample does, if it has enough true ones."""
     step = len(pairs) // PAIRS_FITTED + 1
     model = fit(sides, frequencies, pairs, seed, step).model
-    enough = max(
-        int(model.prior.odds * sides.a.size**2 / 2 / LEAST_EXAMPLES), len(pairs) // MOST_PAIRS_FITTED + 1
-    )
-    return model if enough >= step else fit(sides, frequencies, pairs, seed, enough).model
+    true_pairs = model.prior.odds * sides.a.size**2 / 2
+    enough = max(int(true_pairs / LEAST_EXAMPLES), len(pairs) // MOST_PAIRS_FITTED + 1)
+    teaches_more = 2 * enough < step and true_pairs > TOO_FEW_TO_TEACH
+    return fit(sides, frequencies, pairs, seed, enough).model if teaches_more else model
 
 
 def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: int = 1) -> Fitted:
