@@ -41,6 +41,14 @@ def rows_of(name, quarter=1):
     return rows if quarter == 1 else rows[::-1]
 
 
+def with_numbers(rows):
+    """A national number for each row's person."""
+    return [
+        row | {"nhs_number": str(random.Random(person_of(row["id"])).randrange(4 * 10**9, 8 * 10**9))}
+        for row in rows
+    ]
+
+
 def write_rows(path, rows):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:

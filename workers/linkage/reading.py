@@ -153,7 +153,9 @@ def guess_fields(request: GuessRequest, pool: WorkerPool, monitor: Monitor) -> M
         [file.profiles for file in request.files],
         [file.id_column for file in request.files],
     )
-    mapping = pool.call(_guess, profiles, id_columns, request.settings, request.alone, monitor=monitor)
+    mapping = pool.call(
+        _guess, profiles, id_columns, request.settings, request.alone, request.indexed, monitor=monitor
+    )
     if any(source.part is Part.AGE for field in mapping.fields for source in field.sources):
         mapping = pool.call(
             settle_ages, mapping, [file.table for file in request.files], profiles, monitor=monitor
@@ -397,13 +399,14 @@ def _guess(
     id_columns: Sequence[str],
     settings: FieldSettings | None,
     alone: bool,
+    indexed: bool,
 ) -> Mapping:
     if settings:
         mapping = Mapping.beside([map_onto(settings, *own) for own in zip(profiles, id_columns, strict=True)])
     elif len(profiles) == 1:
         mapping = guess_one(profiles[0], id_columns[0], alone)
     else:
-        mapping = guess_several(profiles, id_columns)
+        mapping = guess_several(profiles, id_columns, indexed)
     # A number that is compared groups the rows as evidence, which forgives a slip in it.
     taken = ([id_column, *mapping.columns_used(side)] for side, id_column in enumerate(id_columns))
     return replace(mapping, person_columns=tuple(map(guess_person_column, profiles, taken)))

@@ -12,6 +12,7 @@ from ....core.linkage.exchange.results import Resolved
 from ....core.linkage.exchange.secret import new_secret
 from ....core.linkage.exchange.source import Source
 from ....core.linkage.fields import Mapping
+from ....core.linkage.fields.meanings import Meaning
 from ....core.linkage.index.index_file import PersonIndex
 from ....core.linkage.index.placing import check_fit
 from ....core.linkage.index.update import Update
@@ -49,8 +50,21 @@ class HolderModel(TablesModel, LinkingModel):
         """The tables are read again, as the index last saw them."""
         if (index and index.settings) or self.partner_settings:
             self.files, self.mapping = (None,) * len(self.files), None
+        elif index and not self.index and self._leaves_out_a_number:
+            self.mapping = None  # The guess for an index keeps it.
         super().set_index(index)
         self._encode_as_index()
+
+    @property
+    def _leaves_out_a_number(self) -> bool:
+        left_out = (
+            {(column.side, column.column) for column in self.mapping.left_out} if self.mapping else set()
+        )
+        return len(self.sound_files) == 2 and any(
+            profile.meaning is Meaning.NATIONAL_NUMBER and (side, profile.name) in left_out
+            for side, file in enumerate(self.sound_files)
+            for profile in file.profiles
+        )
 
     def set_exported(self, update: Update) -> None:
         super().set_exported(update)

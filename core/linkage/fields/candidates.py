@@ -121,6 +121,8 @@ def _why_unfit(profile: Profile) -> str:
     if not profile.filled:
         return "it is empty"
     is_own_id = profile.meaning is Meaning.ID and not _may_be_identifier(profile)
+    if is_own_id and profile.follows_people is False:
+        return "it looks like an ID, but too many rows that share one differ for it to be a person number"
     if is_own_id or (profile.is_counter and profile.meaning is None):
         return "it looks like an ID or a row number, which says nothing about who a record is"
     if profile.meaning is Meaning.BOOKKEEPING:
@@ -207,7 +209,7 @@ def make_mapping(
     ]
     mapping = Mapping(tuple(fields))
     mapping = replace(mapping, left_out=mapping.still_unused([*left_out, *surplus]))
-    return with_notes(mapping, kept, notes, alone)
+    return with_notes(mapping, kept, notes, least_sharing=2 if alone or files > 1 else 1)
 
 
 def _are_of_things(groups: Sequence[Sequence[Candidate]]) -> bool:
@@ -251,13 +253,14 @@ def _swapped_by_values(
 
 
 def with_notes(
-    mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str], alone: bool = False
+    mapping: Mapping, groups: Sequence[Sequence[Candidate]], notes: Sequence[str], least_sharing: int = 1
 ) -> Mapping:
-    """Add what should be said of the columns in use. A file that is `alone` shares nothing."""
+    """Add what should be said of the columns in use. A field is shared if `least_sharing` files have it."""
     used = [candidate for group in groups for candidate in group]
     said = list(notes)
-    identifiers = (c for c in used if c.lead.meaning in SHARED_NUMBERS or len(c.lead.marks))
-    if not alone and (names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers))):
+    shared = (candidate for group in groups if len(group) >= least_sharing for candidate in group)
+    identifiers = (c for c in shared if c.lead.meaning in SHARED_NUMBERS or len(c.lead.marks))
+    if names := list(dict.fromkeys(f"“{candidate.lead.name}”" for candidate in identifiers)):
         said.append(
             f"Used as an identifier that the files share: {listed(names)}. "
             "Leave it out if each file has its own numbering."

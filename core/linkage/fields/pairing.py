@@ -63,16 +63,27 @@ def guess_one(profiles: Sequence[Profile], id_column: str, alone: bool = False) 
     )
 
 
-def guess_several(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
-    """A field for whatever at least two of the files have. It is blank in the others."""
+def guess_several(
+    profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str], indexed: bool = False
+) -> Mapping:
+    """A field for whatever at least two of the files have. It is blank in the others.
+
+    One file's national number is a field too, for its own duplicates, unless there are just two files and
+    they are not `indexed`, where later sources may have it.
+    """
     order = list(range(len(profiles)))
     if len(order) > 2:  # Ties go to the earlier file, and the order in which many are given must not matter.
         order.sort(key=lambda side: [(p.name, p.rows, p.sample) for p in profiles[side]])
-    mapping = _guess_in_order([profiles[side] for side in order], [id_columns[side] for side in order])
+    keeps_numbers = indexed or len(order) > 2
+    mapping = _guess_in_order(
+        [profiles[side] for side in order], [id_columns[side] for side in order], keeps_numbers
+    )
     return mapping.of_sides([order.index(side) for side in range(len(order))])
 
 
-def _guess_in_order(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str]) -> Mapping:
+def _guess_in_order(
+    profiles: Sequence[Sequence[Profile]], id_columns: Sequence[str], keeps_numbers: bool
+) -> Mapping:
     gathered = [gather(own, id_columns[side], side) for side, own in enumerate(profiles)]
     sides = [candidates for candidates, _ in gathered]
     left_out = [column for _, unfit in gathered for column in unfit]
@@ -87,6 +98,8 @@ def _guess_in_order(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[
     _meet_years(sides)
     _meet_addresses([side for side in sides if with_meaning(side, Meaning.ADDRESS)])
     groups, notes, reasons = _gather_fields(sides)
+    if keeps_numbers and are_people:
+        groups += _lone_numbers(sides, groups)
     used = {candidate for group in groups for candidate in group.values()}
     unmatched = (
         "the other file has no column like it" if len(sides) == 2 else "no other file has a column like it"
@@ -100,6 +113,17 @@ def _guess_in_order(profiles: Sequence[Sequence[Profile]], id_columns: Sequence[
     ]
     groups = [_with_date_orders(_as_numbers(group) if are_people else group) for group in groups]
     return make_mapping(groups, len(sides), left_out, notes)
+
+
+def _lone_numbers(sides: Sequence[Side], groups: Sequence[Group]) -> list[Group]:
+    """Not phones or e-mail addresses, which relatives share. A file with no other field must stay refused."""
+    return [
+        {side: number}
+        for side, candidates in enumerate(sides)
+        if (paired := [group[side] for group in groups if side in group])
+        for number in with_meaning(candidates, Meaning.NATIONAL_NUMBER)
+        if number.is_own and number not in paired
+    ]
 
 
 def _gather_fields(sides: Sequence[Side]) -> tuple[list[Group], list[str], dict[Candidate, str]]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ...registry import HEADINGS, rows_of, write_quarter, write_rows
+from ...registry import HEADINGS, ids_in, rows_of, with_numbers, write_quarter, write_rows
 
 FILES = " ".join(f"q1/{name}.csv" for name in HEADINGS)
 
@@ -16,6 +16,38 @@ def tables(veilmatch, tmp_path):
 
 def keep(name, *columns):
     write_rows(Path(f"q1/{name}.csv"), [{c: row[c] for c in ("id", *columns)} for row in rows_of(name)])
+
+
+def test_one_tables_national_number_finds_its_duplicates_among_many_but_not_between_two(veilmatch):
+    rows = with_numbers(rows_of("hospital"))
+    moved = rows[3] | {"id": "moved", "last_name": "", "birth_date": "", "address": "", "postcode": ""}
+    write_rows(Path("q1/hospital.csv"), [*rows, moved])
+    assert "left out “nhs_number”" in veilmatch("link q1/hospital.csv q1/deaths.csv --out two").stderr
+    said = veilmatch(f"link {FILES} --out out")
+    assert "Field nhs_number" in said.stdout and "nhs_number" not in said.stderr
+    ids = ids_in(Path("out/people.csv"))
+    assert ids["moved"] == ids[rows[3]["id"]]
+
+
+def test_an_index_keeps_one_tables_national_number_for_a_later_source(veilmatch):
+    for name in ("hospital", "clinic"):
+        write_rows(Path(f"q1/{name}.csv"), with_numbers(rows_of(name)))
+    said = veilmatch("link q1/hospital.csv q1/deaths.csv --index index --out out")
+    assert "nhs_number ↔ (blank)" in said.stdout and "nhs_number" not in said.stderr
+    assert "nhs_number (code)" in veilmatch("link q1/clinic.csv --index index --out out").stdout
+
+
+def test_a_column_of_one_table_can_be_used_among_many_or_with_an_index(veilmatch):
+    rows = [row | {"phone": f"07700 9{n * 397 % 10**5:05}"} for n, row in enumerate(rows_of("hospital"))]
+    write_rows(Path("q1/hospital.csv"), rows)
+    for files in (FILES, "q1/hospital.csv q1/deaths.csv --index index"):
+        assert "Field phone" in veilmatch(f"link {files} --use phone --out out").stdout
+
+
+def test_a_number_that_too_many_strangers_share_is_left_out_for_that_reason(veilmatch):
+    rows = [row | {"ref": 5000 + n % 150} for n, row in enumerate(rows_of("hospital"))]
+    write_rows(Path("q1/hospital.csv"), rows)
+    assert "too many rows that share one" in " ".join(veilmatch(f"link {FILES} --out out").stderr.split())
 
 
 def test_tables_that_lack_a_column_get_no_note_nor_advice_meant_for_a_custodian(veilmatch):

@@ -10,7 +10,16 @@ from veilmatch.app.link.returned import EXACT_CSV
 from veilmatch.core.linkage.index.index_file import open_index
 from veilmatch.workers import link_people
 
-from ...registry import HEADINGS, check_update, ids_in, read_rows, rows_of, write_quarter, write_rows
+from ...registry import (
+    HEADINGS,
+    check_update,
+    ids_in,
+    read_rows,
+    rows_of,
+    with_numbers,
+    write_quarter,
+    write_rows,
+)
 
 
 @pytest.fixture
@@ -201,6 +210,24 @@ def test_the_files_step_counts_the_sources_that_are_kept(steward, tmp_path, inde
     link_people(tables, index=index, workers=1)
     steward.drop(index, *tables[:2])
     assert steward.page.tally.text().endswith("these 2 files and the index's 1 other source.")
+
+
+def test_an_index_of_two_tables_keeps_the_national_number_of_one(
+    steward, prompts, tmp_path, export, index, project
+):
+    hospital = write_rows(tmp_path / "hospital.csv", with_numbers(rows_of("hospital")))
+    steward.drop(hospital, write_quarter(tmp_path, 1)[1])
+    steward.press_next(until="Fields")
+    assert "nhs_number" not in steward.tab.model.mapping.columns_used(0)
+    steward.click(steward.tab.rail.buttons["Files"])
+    prompts.answer(index)
+    steward.click(steward.page.index_box.start)
+    steward.press_next(until="Results")
+    project.save()
+    project.open()
+    assert steward.tab.current == "Results"
+    export("first")
+    assert "nhs_number" in open_index(index).settings.filter_names
 
 
 def test_a_project_follows_its_index(steward, tmp_path, export, index, project):
