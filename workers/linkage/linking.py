@@ -136,7 +136,7 @@ def link(
     notices = [tuned.warning] if tuned.warning else list(decided.notices)
     if not (notices or len(decided.links)):
         notices += _nothing_found(encoded, once)
-    notices[:0] = one_sided_fields(encoded, request.inputs.sources)
+    notices[:0] = one_sided_fields(encoded, names, are_tables=not request.inputs.sources[0].encoding_id)
     notices += [MIXED_RELEASES] * (len({own.settings.cleaning for own in encoded}) > 1)
     decided, people = decided._replace(notices=tuple(notices)), tuple(own.person_of_row for own in encoded)
     result = LinkResult(options, tuned.tuning, found.comparisons, len(pairs), seconds, people, *decided)

@@ -9,7 +9,6 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...tables.problems import listed, name_columns
 from ..encoding.encoded import Encoded, digests
-from ..exchange.source import Source, file_names
 
 NEARLY_NONE, TIMES_AS_FILLED = 0.05, 5  # A field that is rare in both files, such as a suffix, is no fault.
 LEAST_ODDS = 100  # Against any stranger in a file agreeing in all the fields that are shared.
@@ -24,7 +23,7 @@ HOLDERS_REMEDY = (
 )
 
 
-def one_sided_fields(encoded: Sequence[Encoded], sources: Sequence[Source]) -> list[str]:
+def one_sided_fields(encoded: Sequence[Encoded], names: Sequence[str], are_tables: bool) -> list[str]:
     """Tables often have different columns, which is worth a word only if too few fields remain."""
     filled = np.array([own.rows_filled() for own in encoded])
     shares = filled / [[len(own)] for own in encoded]
@@ -33,8 +32,7 @@ def one_sided_fields(encoded: Sequence[Encoded], sources: Sequence[Source]) -> l
     )
     if not is_lacking.any():
         return []
-    names, fields = file_names([source.path for source in sources]), encoded[0].settings.filter_names
-    are_tables = not sources[0].encoding_id
+    fields = encoded[0].settings.filter_names
     remedy = HOLDERS_REMEDY if are_tables else CUSTODIANS_REMEDY
 
     def quoted(marks: Bools) -> str:
@@ -60,7 +58,8 @@ def one_sided_fields(encoded: Sequence[Encoded], sources: Sequence[Source]) -> l
         alike[quoted(is_lacking[side])].append(side)
     for lacked, sides in alike.items():
         own, others = (
-            [names[at] for at in each] for each in (sides, np.flatnonzero(too_few[sides].any(axis=0)))
+            [names[at] for at in each]
+            for each in (sides, np.flatnonzero(too_few[sides].any(axis=0)).tolist())
         )
         notices.append(
             f"Without {lacked}, {listed(_first(own))} {'has' if len(own) == 1 else 'have'} too little in "
