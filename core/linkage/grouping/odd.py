@@ -14,7 +14,7 @@ from .across import join_people
 USUAL_SHARE = 0.99  # Of people, who have at most the usual number of rows.
 TIMES_USUAL = 3
 MOST_ROWS_NEVER_LARGE = 10
-GIANT_ROWS, GIANT_SHARE, LEAST_GIANT = 1000, 0.01, 50
+GIANT_ROWS, GIANT_SHARE, LEAST_GIANT = 1000, 0.02, 50
 FIRM_SCORE = 2.0  # Four to one.
 LEAST_GROUP = 3  # Two rows with a weak link are an ordinary doubtful pair, and are left to the review.
 
