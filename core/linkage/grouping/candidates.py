@@ -27,9 +27,8 @@ _PLACE_BITS = np.uint64(27)
 def candidate_pairs(sides: Sides, frequencies: Frequencies, equal_only: bool) -> Words:
     """Each pair once, with the lower person first, in ascending order."""
     side = sides.a
-    values, counts = (
-        own.take(side.members, axis=1) for own in (frequencies.values[0], frequencies.counts[0])
-    )
+    values = frequencies.values[0].take(side.members, axis=1)
+    counts = np.ascontiguousarray(frequencies.counts[0][:, side.members])
     owners = side.owners
     can_be_equal = ((counts > 1) | (values == NO_VALUE)).all(axis=0) & counts.any(axis=0)
     pairs = _sharing(values[:, can_be_equal], owners[can_be_equal])

@@ -42,7 +42,7 @@ def _surplus(sides: Sides, frequencies: Frequencies) -> Bools:
     anchors = [place for place, field in fields if field.meaning in _ANCHORS]
     thirds = [place for place, field in fields if field.kind is not Kind.CATEGORY]
     keys = {frozenset(key) for key in product(names, anchors, thirds) if len(set(key)) == 3}
-    is_common = frequencies.counts[0].take(firsts, axis=1) > MOST_ALIKE
+    is_common = np.ascontiguousarray(frequencies.counts[0][:, firsts] > MOST_ALIKE)
     is_surplus = np.zeros(len(firsts), bool)
     for key in map(sorted, keys):
         people = np.flatnonzero(is_common[key].all(axis=0))

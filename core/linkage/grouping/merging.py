@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Words
+from ...arrays import Bools, Floats, Integers, Words
 from ..scoring.matching import take_disjoint
 from ..search.plan import pack, unpack
 from .judges import Evidence, Judge
@@ -58,9 +58,16 @@ class Merger:
                 likely = likely[np.argsort(-np.round(score[likely], 3), kind="stable")]
                 self._merge(likely[take_disjoint(*unpack(self._pairs[likely]))], score)
 
-    def reconsider(self, judge: Judge) -> None:
-        self.judge = judge
-        places, self._evidence = judge.weigh(self.groups, self._pairs)
+    def reconsider(self, judge: Judge, among: Bools | None = None) -> None:
+        """Let another judge weigh the open pairs: all, or those `among` the hopeful ones."""
+        self.judge, is_asked = (
+            judge,
+            np.ones(len(self._pairs), bool) if among is None else among[self._origins],
+        )
+        asked, same = np.flatnonzero(is_asked), np.flatnonzero(~is_asked)
+        places, weighed = judge.weigh(self.groups, self._pairs[asked])
+        self._evidence = Evidence.join([self._evidence.take(same), weighed])
+        places = np.concatenate([same, asked[places]])
         self._pairs, self._origins, self._most = (
             self._pairs[places],
             self._origins[places],

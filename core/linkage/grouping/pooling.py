@@ -57,8 +57,9 @@ def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning:
 
     merger = Merger(judge, pairs)
     odds = _with_repeats(pool, merger)
-    if not np.array_equal(odds.repeats, judge.odds.repeats):
-        merger.reconsider(replace(judge, odds=odds))
+    if len(pool.people) > 1:
+        is_within = np.equal(*(pool.sources[ends] for ends in unpack(merger.hopeful)))
+        merger.reconsider(replace(judge, odds=odds), is_within)
     merger.merge_down_to(*FIRM_BARS)
     for bar in LATER_BARS:
         merger.reconsider(replace(judge, odds=odds.with_sizes(merger.groups, pool.people)))

@@ -78,7 +78,8 @@ def count_values(sides: Sides, values: list[Rows] | None = None) -> Frequencies:
 
 def _count(values: Rows, side: Side) -> tuple[Rows, Integers]:
     """Each record's holders; and by field, the people with a value, all holdings, lone and paired ones."""
-    counts, totals = np.empty_like(values), np.empty((4, len(values)), np.int64)
+    # Laid out by record, since a pair asks for all of its two records' counts at once.
+    counts, totals = np.empty_like(values, order="F"), np.empty((4, len(values)), np.int64)
     for field, own in enumerate(values):
         holders, filled = _holders(own, own.max() + 2, side.starts, side.members)
         counts[field] = holders[own]

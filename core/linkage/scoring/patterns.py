@@ -8,10 +8,11 @@ from ...arrays import Bools, Bytes, Floats, Integers, Rows, Singles, Words
 from ...compiled import kernel
 from ..encoding.swaps import crosswise_fields
 from ..search.plan import unpack
+from ..search.vectors import prefetch
 from .frequencies import Frequencies
 from .result import BLANK, SHORT_FORM
 from .sides import Sides
-from .similarity import SAME, Similarities, compare_fields
+from .similarity import LOOK_AHEAD, SAME, Similarities, compare_fields
 
 LEVEL_STARTS = (0, 15, 30, 42, 53, 64, 78, 90, SAME)  # In percent.
 LEVELS = len(LEVEL_STARTS) + 1
@@ -55,8 +56,9 @@ def as_patterns(sides: Sides, frequencies: Frequencies, pairs: Words, compared: 
     steps = np.round((most[:, None] + SPARE_HOLDERS) ** powers, 6).astype(float)
     runs = tuple(side.starts[people] for side, people in zip(sides, unpack(pairs), strict=True))
     members = tuple(side.members for side in sides)
+    by_record = counts[0].T, counts[1].T
     commonness, share = _commonness(
-        runs, members, best, swapped, opposite, counts, steps, filled, unseen, sides.is_one_file
+        runs, members, best, swapped, opposite, by_record, steps, filled, unseen, sides.is_one_file
     )
     return Patterns(percent, swapped, level_of[percent], commonness, share)
 
@@ -76,12 +78,16 @@ def _commonness(
 ) -> tuple[Bytes, Singles]:
     commonness, share = np.empty(swapped.shape, np.uint8), np.empty(swapped.shape, np.float32)
     firsts = members[0][runs[0]], members[1][runs[1]]
-    for field in range(swapped.shape[1]):
-        for i in range(len(swapped)):
+    for i in range(len(swapped)):
+        prefetch(
+            np.int64(counts[1].ctypes.data)
+            + counts[1].strides[0] * firsts[1][min(i + LOOK_AHEAD, len(swapped) - 1)]
+        )
+        for field in range(swapped.shape[1]):
             other = opposite[field] if swapped[i, field] else field
             x, y = best[i, field, 0], best[i, field, 1]
-            in_a = counts[0][field, members[0][runs[0][i] + x] if x else firsts[0][i]]
-            in_b = counts[1][other, members[1][runs[1][i] + y] if y else firsts[1][i]]
+            in_a = counts[0][members[0][runs[0][i] + x] if x else firsts[0][i], field]
+            in_b = counts[1][members[1][runs[1][i] + y] if y else firsts[1][i], other]
             if other != field:  # The value is rare in the wrong field, however common it is.
                 in_a = in_b = max(in_a, in_b)
             rarer = commoner = 0

@@ -19,7 +19,7 @@ SUGGESTIONS = [step / 100 for step in range(5, 89)]
 # encoding did, and one that is worth waiting for if the matches need it.
 CHEAP = 1.2, 4e-6
 AFFORDABLE = 12.0, 45e-6
-BESIDE_KEYS = 1.2, 1.5e-6  # Where the search only adds to the pairs that share values.
+BESIDE_KEYS = 1.2, 1e-6  # Where the search only adds to the pairs that share values.
 FEW_RECORDS = 150_000  # Up to here swapped names are looked for even if the sample showed none.
 LEAST_SWAPPED_SHARE = 0.004
 MOST_MATCHES = 0.9

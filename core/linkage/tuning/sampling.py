@@ -19,7 +19,7 @@ from .survey import BINS, K_VALUES, Bulk, Gap, Near, Survey
 RANDOM_PAIRS = 300_000
 GAP_PAIRS = 40_000
 PROBES = 1200
-NEAR_PAIRS = 150_000
+NEAR_PAIRS, MOST_POOLED_COMPARISONS = 150_000, 300_000_000
 TRIED_ROWS, TRIED_K, TRIED_GROUPS = 8000, 5, 16
 MAX_NEAR_PAIRS = 4_000_000
 CLEAR_LEAD = 0.12  # How much closer than its runner-up a likely match is.
@@ -51,7 +51,9 @@ def sample_bulk(a: Words, b: Words, settings: FieldSettings, seed: int) -> Bulk:
     if not any(blank_patterns(side, settings).any() for side in (a, b)):
         lenient = lenient._replace(blank_weight=FULL_WEIGHT)  # The same distances, sooner.
     smaller, larger = sorted((len(a), len(b)))
-    probes = shuffled_rows(smaller, seed)[: PROBES // (1 + (a is b))]  # A pooled pair has two ends to be hit.
+    # A pooled pair has two ends to be hit, and a large pool has matches to spare.
+    count = min(PROBES // 2, max(MOST_POOLED_COMPARISONS // larger, PROBES // 4)) if a is b else PROBES
+    probes = shuffled_rows(smaller, seed)[:count]
     share = min(NEAR_PAIRS / (len(probes) * larger), 1)
     near = np.quantile(distances(a, b, pairs, lenient), share, method="lower")
     return Bulk(seed, lenient, max(int(near * BINS), 1) / BINS, pairs, probes, int(len(a) > len(b)), a is b)
