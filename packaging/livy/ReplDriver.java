@@ -66,7 +66,10 @@ public class ReplDriver extends RSCDriver {
 
   @Override
   protected void onClientAuthenticated(Rpc client) {
-    client.call(new ReplState(state));
+    // Livy 0.7 cancels any call that is under way when the launcher's channel closes, early in the start.
+    if (!state.equals("starting")) {
+      client.call(new ReplState(state));
+    }
   }
 
   @Override

@@ -15,7 +15,7 @@ from ...core.linkage.exchange.inputs import Inputs
 from ...core.linkage.options import LinkOptions
 from ...core.linkage.outputs.linkage import Linkage
 from ...core.linkage.scoring.one_sided import one_sided_fields
-from ...core.linkage.scoring.result import LinkResult
+from ...core.linkage.scoring.result import Decided, LinkResult
 from ...core.linkage.scoring.rules import RULES, Tuned
 from ...core.linkage.search.plan import Found, SearchPlan, TooManyPairs, padded
 from ...core.linkage.tuning.choosing import too_many_pairs
@@ -134,8 +134,7 @@ def link(
         decided = pool.call(decide, pairs, options, tuned.tuning, monitor=monitor)
     # Where the settings are too narrow, the other notices would blame the data.
     notices = [tuned.warning] if tuned.warning else list(decided.notices)
-    if not (notices or len(decided.links)):
-        notices += _nothing_found(encoded, once)
+    notices = notices or _nothing_found(decided, options, encoded, once)
     notices[:0] = one_sided_fields(encoded, names, are_tables=not request.inputs.sources[0].encoding_id)
     notices += [MIXED_RELEASES] * (len({own.settings.cleaning for own in encoded}) > 1)
     decided, people = decided._replace(notices=tuple(notices)), tuple(own.person_of_row for own in encoded)
@@ -143,11 +142,14 @@ def link(
     return Linkage.of(request.inputs, result, surveyed)
 
 
-def _nothing_found(encoded: list[Encoded], once: tuple[bool, ...]) -> list[str]:
+def _nothing_found(
+    decided: Decided, options: LinkOptions, encoded: list[Encoded], once: tuple[bool, ...]
+) -> list[str]:
     """One file may have duplicates and no links: equal rows need none, and `once` forbids them."""
     if len(encoded) > 1:
-        return [NOTHING_FOUND]
-    return [NO_DUPLICATES] * (not once[0] and encoded[0].person_count == len(encoded[0]))
+        return [NOTHING_FOUND] * (not len(decided.links))
+    has_links = (decided.links.score >= decided.cutoffs[options.balance]).any()
+    return [NO_DUPLICATES] * (not (has_links or once[0]) and encoded[0].person_count == len(encoded[0]))
 
 
 def _share(request: LinkRequest) -> AbstractContextManager[SharedFilters]:
