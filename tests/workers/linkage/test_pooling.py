@@ -114,6 +114,22 @@ def test_namesakes_with_different_numbers_stay_apart_where_duplicates_are_few(tm
     assert pair_f1(linked([path])) == 1
 
 
+def test_a_row_that_fits_either_twin_is_doubtful(tmp_path, linked):
+    [path] = write_sources(tmp_path, 1000, 1, most_rows=3, errors=0.05)
+    home = {
+        "last_name": "Quillfeather",
+        "birth_date": "1971-03-14",
+        "address": "8 Larch Way",
+        "postcode": "40417",
+    }
+    own = (("", ""), ("Tobias", "1415926535"), ("Marguerite", "2718281828"))
+    added = [home | {"id": f"x-x{name}", "first_name": name, "national_id": number} for name, number in own]
+    rewrite(path, lambda rows: [*added, *rows])
+    result = linked([path]).result
+    [probability, *_] = result.probability[np.minimum(*result.linked_rows) == 0]
+    assert 0.3 < probability < 0.6
+
+
 def test_no_row_joins_two_national_numbers(tmp_path, linked):
     """Two men of one name, birthday and home, and a row of theirs with no number."""
     paths = write_sources(tmp_path, 1000, 4, errors=0.03)
