@@ -23,8 +23,7 @@ class Thinned:
     def __init__(self, sides: Sides, frequencies: Frequencies) -> None:
         self._is_kept, self._sides, self.frequencies = ~_surplus(sides, frequencies), sides, frequencies
         if not self._is_kept.all():
-            kept = np.flatnonzero(self._is_kept)
-            side = sides.a.gathered(kept, np.arange(len(kept) + 1, dtype=np.int32))
+            side = sides.a.only(np.flatnonzero(self._is_kept))
             self._sides = replace(sides, a=side, b=side)
             self.frequencies = count_values(self._sides, [frequencies.values[0]])
 

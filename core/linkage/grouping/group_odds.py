@@ -41,10 +41,8 @@ class GroupOdds(NamedTuple):
     def with_repeats(self, ends: tuple[Rows, ...], probability: Floats, people: Integers) -> "GroupOdds":
         """Learn how often two people of a source are one, against two of different sources.
 
-        `ends` are the sources of some pairs, and `people` counts each source's.
+        `ends` are the sources of some pairs, and `people` counts each source's. There are several sources.
         """
-        if len(people) == 1:
-            return self
         is_within = ends[0] == ends[1]
         within = np.bincount(ends[0][is_within], probability[is_within], len(people))
         across = (probability[~is_within].sum() + 1) / ((people.sum() ** 2 - people @ people) / 2)

@@ -60,10 +60,8 @@ class Merger:
 
     def reconsider(self, judge: Judge, among: Bools | None = None) -> None:
         """Let another judge weigh the open pairs: all, or those `among` the hopeful ones."""
-        self.judge, is_asked = (
-            judge,
-            np.ones(len(self._pairs), bool) if among is None else among[self._origins],
-        )
+        self.judge = judge
+        is_asked = np.ones(len(self._pairs), bool) if among is None else among[self._origins]
         asked, same = np.flatnonzero(is_asked), np.flatnonzero(~is_asked)
         places, weighed = judge.weigh(self.groups, self._pairs[asked])
         self._evidence = Evidence.join([self._evidence.take(same), weighed])
@@ -84,10 +82,8 @@ class Merger:
 
         one, other = (names[ends] for ends in unpack(self._pairs))
         rests_on = np.fmin(sureness[one], sureness[other])
-        same, changed = (
-            np.flatnonzero(np.isnan(rests_on)),
-            np.flatnonzero(~np.isnan(rests_on) & (one != other)),
-        )
+        is_same = np.isnan(rests_on)
+        same, changed = np.flatnonzero(is_same), np.flatnonzero(~is_same & (one != other))
         pairs = pack(np.minimum(one, other)[changed], np.maximum(one, other)[changed])
         order = np.lexsort((-self.first_scores[self._origins[changed]], pairs))
         changed, pairs = changed[order], pairs[order]

@@ -53,8 +53,7 @@ class Pool:
 
     def parted(self, one: Integers, other: Integers) -> Sides:
         """Two sides, of these people and of those."""
-        a, b = (self.sides.a.gathered(own, np.arange(len(own) + 1, dtype=np.int32)) for own in (one, other))
-        return replace(self.sides, a=a, b=b)
+        return replace(self.sides, a=self.sides.a.only(one), b=self.sides.a.only(other))
 
     def links(self, merges: Merges) -> Links:
         order = np.argsort(-merges.evidence.score, kind="stable")

@@ -19,7 +19,7 @@ from ..tuning.choosing import Tuning
 from ..tuning.sampling import shuffled_rows
 from .candidates import candidate_pairs
 from .crowds import Thinned
-from .group_odds import GroupOdds, first_odds
+from .group_odds import first_odds
 from .judges import ByDistance, ByFields, Judge
 from .merging import Merger, Merges
 from .missed import beside_search, beyond_keys, left_for_blanks
@@ -56,10 +56,9 @@ def group_by_weights(pool: Pool, retrieved: Words, options: LinkOptions, tuning:
     judge, model = _fitted(pool, thinned, pairs, options.seed)
 
     merger = Merger(judge, pairs)
-    odds = _with_repeats(pool, merger)
     if len(pool.people) > 1:
-        is_within = np.equal(*(pool.sources[ends] for ends in unpack(merger.hopeful)))
-        merger.reconsider(replace(judge, odds=odds), is_within)
+        _learn_repeats(pool, merger)
+    odds = merger.judge.odds
     merger.merge_down_to(*FIRM_BARS)
     for bar in LATER_BARS:
         merger.reconsider(replace(judge, odds=odds.with_sizes(merger.groups, pool.people)))
@@ -116,12 +115,14 @@ def _fitted(pool: Pool, thinned: Thinned, pairs: Words, seed: int) -> tuple[Judg
     return ByDistance(sides, pool.sources, odds, points_at), curve
 
 
-def _with_repeats(pool: Pool, merger: Merger) -> GroupOdds:
+def _learn_repeats(pool: Pool, merger: Merger) -> None:
+    """Weigh the pairs within a source again, by how often it repeats people."""
     ends, scores = tuple(pool.sources[own] for own in unpack(merger.hopeful)), merger.first_scores
     probability, across = probability_of(scores), scores[(ends[0] != ends[1]) & (scores > 0)]
     if word_fields(pool.sides.settings) and len(across):
         probability *= scores >= np.median(across)  # Variants of a thing pass for its weaker repeats.
-    return merger.judge.odds.with_repeats(ends, probability, pool.people)
+    odds = merger.judge.odds.with_repeats(ends, probability, pool.people)
+    merger.reconsider(replace(merger.judge, odds=odds), ends[0] == ends[1])
 
 
 def _with_rivals(merger: Merger) -> Floats:

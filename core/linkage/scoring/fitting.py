@@ -121,7 +121,7 @@ def fit(sides: Sides, frequencies: Frequencies, pairs: Words, seed: int, step: i
     """`pairs` are all that may be true, in ascending order, and one in `step` of them is used."""
     with ThreadPoolExecutor(1) as beside:  # The other workers are as a rule idle by now.
         sampling = beside.submit(_distant_strangers, sides, frequencies, pairs, seed)
-        pairs = pairs[::step].copy()
+        pairs = np.ascontiguousarray(pairs[::step])
         patterns, distant = describe(sides, frequencies, pairs), sampling.result().thinned(step)
     estimate = partial(
         estimate_weights, settings=sides.settings, pairs_seen=min(RANDOM_PAIRS, prod(sides.sizes))

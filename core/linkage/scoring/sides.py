@@ -41,6 +41,10 @@ class Side(NamedTuple):
         """The person of each of `members`."""
         return np.repeat(np.arange(self.size, dtype=np.int32), np.diff(self.starts))
 
+    def only(self, people: Integers) -> "Side":
+        """The side of just these people, numbered in their order."""
+        return self.gathered(people, np.arange(len(people) + 1, dtype=np.int32))
+
     def gathered(self, people: Rows | Integers, starts: Rows) -> "Side":
         """The side whose person i has the records of `people[starts[i]:starts[i + 1]]`."""
         sizes = np.diff(self.starts)[people]
@@ -82,9 +86,8 @@ class Sides:
 
     def mean_distance(self, pairs: Words, metric: Metric) -> Floats:
         pair, _, records = self._record_pairs(pairs)
-        return np.bincount(pair, distances(self.a.filters, self.b.filters, records, metric)) / np.bincount(
-            pair
-        )
+        total = np.bincount(pair, distances(self.a.filters, self.b.filters, records, metric))
+        return total / np.bincount(pair)
 
     def _record_pairs(self, pairs: Words) -> tuple[Integers, Integers, Words]:
         """The pairs of these people's records, each with its pair of people and its place there."""
