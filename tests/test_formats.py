@@ -34,7 +34,7 @@ from veilmatch.core.linkage.outputs.linkage import Linkage
 from veilmatch.core.linkage.outputs.summary import write_summary
 from veilmatch.core.linkage.outputs.truth import Truth
 from veilmatch.core.stored import read_stored, recast
-from veilmatch.workers.linkage import projects, reading
+from veilmatch.workers.linkage import preparing, projects, reading
 from veilmatch.workers.linkage.encoding import encode_prepared
 from veilmatch.workers.linkage.linking import LinkRequest, link
 from veilmatch.workers.linkage.parties import open_encoded
@@ -89,8 +89,10 @@ def test_a_table_is_still_encoded_bit_for_bit(folder, name, pool, monitor):
     """Otherwise custodians with different versions would silently find no links."""
     stored = read_encoded(folder / name).encoded
     files = reading.read_files((reading.FileChoice(folder / "a.csv"),), pool, monitor)
-    mapping = reading.guess_fields(reading.GuessRequest(files, stored.settings), pool, monitor)
-    prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, stored.settings), pool, monitor)
+    mapping = preparing.guess_fields(preparing.GuessRequest(files, stored.settings), pool, monitor)
+    prepared = preparing.prepare_fields(
+        preparing.PrepareRequest(files, mapping, stored.settings), pool, monitor
+    )
     secret = read_secret(folder / "secret.txt")
     if is_old_noise := folder == FIRST and stored.settings.encoding.noise:
         prepared = replace(prepared, settings=replace(stored.settings, encoding=RecordFilters()))
@@ -112,8 +114,8 @@ def test_a_noisy_file_of_version_1_links_with_a_new_one(pool, monitor):
     [old] = open_encoded((FIRST / "record.vmenc",), pool, monitor)
     settings, secret = old.encoded.settings, read_secret(FIRST / "secret.txt")
     files = reading.read_files((reading.FileChoice(FIRST / "b.csv"),), pool, monitor)
-    mapping = reading.guess_fields(reading.GuessRequest(files, settings), pool, monitor)
-    prepared = reading.prepare_fields(reading.PrepareRequest(files, mapping, settings), pool, monitor)
+    mapping = preparing.guess_fields(preparing.GuessRequest(files, settings), pool, monitor)
+    prepared = preparing.prepare_fields(preparing.PrepareRequest(files, mapping, settings), pool, monitor)
     new = encode_prepared(prepared, secret, pool, monitor)
     inputs = Inputs((old.source, *new.sources), (old.encoded, *new.encoded))
     linkage = link(LinkRequest(inputs), pool, monitor)

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 
 from ...core.linkage.fields import Mapping
-from ...workers.linkage.reading import InputFile, left_out_reasons
+from ...workers.linkage.reading import InputFile
+from ...workers.linkage.remarks import left_out_reasons
 from ..widgets.basics import STRETCH, Card, HelpButton, column, label, row
 from ..widgets.elided import Elided
 from ..widgets.picker import Picker

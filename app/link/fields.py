@@ -23,13 +23,10 @@ from ...core.linkage.fields.kinds import MAX_FIELDS, Kind
 from ...core.linkage.fields.meanings import Meaning
 from ...core.linkage.fields.values import Summary
 from ...core.tables.problems import listed
+from ...workers.linkage.preparing import mapping_problems
 from ...workers.linkage.previews import Recoding, offer_recoding, summarise_sources
-from ...workers.linkage.reading import (
-    InputFile,
-    mapping_problems,
-    nameless_notes,
-    spare_columns_hint,
-)
+from ...workers.linkage.reading import InputFile
+from ...workers.linkage.remarks import nameless_notes, spare_columns_hint
 from ..shell.context import Context
 from ..shell.page import Page
 from ..widgets.basics import (

@@ -14,7 +14,8 @@ from ...core.linkage.fields import ROW_NUMBERS
 from ...core.tables import ENCODINGS, SEPARATORS
 from ...core.tables.formats import FORMAT_NAMES, TABLE_FILES, FileFormat, format_at
 from ...core.tables.problems import counted
-from ...workers.linkage.reading import FileChoice, InputFile, header_doubt, same_table_note
+from ...workers.linkage.reading import FileChoice, InputFile
+from ...workers.linkage.remarks import header_doubt, same_table_note
 from ..shell.context import Context
 from ..widgets.basics import column, holding, label
 from ..widgets.messages import Messages

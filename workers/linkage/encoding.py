@@ -17,7 +17,7 @@ from ...core.tables.table import Column, Texts
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
 from .grouping import find_people
-from .reading import Prepared
+from .preparing import Prepared
 
 PHASE = "Encoding"
 VALUES_PER_TASK = 250_000

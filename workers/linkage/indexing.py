@@ -15,7 +15,8 @@ from ...core.linkage.index.placing import check_kind, place_sources
 from ...core.linkage.index.update import Update, begin_update
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
-from .reading import FileChoice, GuessRequest, InputFile, guess_fields, read_files
+from .preparing import GuessRequest, guess_fields
+from .reading import FileChoice, InputFile, read_files
 
 PHASE = "Reading the index"
 

@@ -27,14 +27,8 @@ from .exporting import load_truth
 from .indexing import columns_chosen, guess_as_before, load_index, read_as_before, start_update
 from .linking import LinkRequest, Searcher, link, warm_up
 from .parties import open_encoded
-from .reading import (
-    FileChoice,
-    GuessRequest,
-    InputFile,
-    Prepared,
-    PrepareRequest,
-    prepare_fields,
-)
+from .preparing import GuessRequest, Prepared, PrepareRequest, prepare_fields
+from .reading import FileChoice, InputFile
 
 Files = tuple[InputFile, ...]
 

@@ -10,7 +10,7 @@ from ....core.linkage.index.update import Update
 from ....core.tables.table import Column
 from ....workers.linkage.encoding import encode_prepared
 from ....workers.linkage.parties import assess_exposure
-from ....workers.linkage.reading import PrepareRequest, prepare_fields
+from ....workers.linkage.preparing import PrepareRequest, prepare_fields
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool
 

@@ -10,15 +10,9 @@ from ....core.linkage.encoding.settings import Encoding, FieldSettings
 from ....core.linkage.exchange.secret import new_secret
 from ....core.linkage.fields.mapping import Mapping
 from ....workers.linkage.indexing import guess_as_before, read_as_before
+from ....workers.linkage.preparing import GuessRequest, PrepareRequest, mapping_problems
 from ....workers.linkage.projects import LinkProject, ProjectInput
-from ....workers.linkage.reading import (
-    FileChoice,
-    GuessRequest,
-    InputFile,
-    PrepareRequest,
-    mapping_problems,
-    read_files,
-)
+from ....workers.linkage.reading import FileChoice, InputFile, read_files
 from ....workers.linkage.rereading import as_stored, first_records
 from ....workers.pool.monitor import Monitor
 from ....workers.pool.processes import WorkerPool

@@ -12,7 +12,8 @@ from veilmatch.app.shell.main_window import MainWindow
 from veilmatch.core.linkage.encoding.encodings import DEFAULT_ENCODING
 from veilmatch.core.linkage.options import LinkOptions
 from veilmatch.workers.linkage.linking import link, survey
-from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, guess_fields, read_files
+from veilmatch.workers.linkage.preparing import GuessRequest, guess_fields
+from veilmatch.workers.linkage.reading import FileChoice, read_files
 from veilmatch.workers.pool.monitor import Monitor
 
 

@@ -13,7 +13,8 @@ from synthetic import invent_people, mistype
 from veilmatch.app.link.models.base import Role
 from veilmatch.app.link.models.custodian import CustodianModel
 from veilmatch.workers.linkage.parties import save_encoding
-from veilmatch.workers.linkage.reading import FileChoice, guess_fields, read_files
+from veilmatch.workers.linkage.preparing import guess_fields
+from veilmatch.workers.linkage.reading import FileChoice, read_files
 from veilmatch.workers.pool.monitor import Monitor
 
 HEADINGS = {

@@ -11,8 +11,9 @@ from veilmatch.core.linkage.encoding.encodings import RecordFilters
 from veilmatch.core.linkage.options import Balance
 from veilmatch.core.linkage.scoring.result import Selection
 from veilmatch.workers.linkage.linking import link
+from veilmatch.workers.linkage.preparing import GuessRequest, guess_fields
 from veilmatch.workers.linkage.projects import LinkProject
-from veilmatch.workers.linkage.reading import GuessRequest, guess_fields, read_files
+from veilmatch.workers.linkage.reading import read_files
 from veilmatch.workers.pool.monitor import Monitor
 
 

@@ -8,8 +8,9 @@ from veilmatch.app.link.models.roles import CustodianModel, HolderModel, reopen
 from veilmatch.core.files import file_sha256
 from veilmatch.core.tables import ReadOptions
 from veilmatch.workers.linkage.linking import link
+from veilmatch.workers.linkage.preparing import GuessRequest, guess_fields
 from veilmatch.workers.linkage.projects import ProjectInput, save_project
-from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, guess_fields, read_files
+from veilmatch.workers.linkage.reading import FileChoice, read_files
 
 ROWS = "Wojciech,Kowalski,Lublin\nGrzegorz,Nowak,Radom\nJadwiga,Zielinska,Opole\n"
 

@@ -10,14 +10,8 @@ from veilmatch.core.linkage.fields import ROW_NUMBERS, DateOrder
 from veilmatch.core.linkage.fields.kinds import Kind
 from veilmatch.core.linkage.fields.normalise import normalise
 from veilmatch.core.tables import write_spreadsheet
-from veilmatch.workers.linkage.reading import (
-    FileChoice,
-    GuessRequest,
-    PrepareRequest,
-    guess_fields,
-    prepare_fields,
-    read_files,
-)
+from veilmatch.workers.linkage.preparing import GuessRequest, PrepareRequest, guess_fields, prepare_fields
+from veilmatch.workers.linkage.reading import FileChoice, read_files
 
 ROWS = 300
 

@@ -16,7 +16,8 @@ from veilmatch.app.link.models.roles import HolderModel
 from veilmatch.app.link.results.decisions import Verdict
 from veilmatch.core.linkage.grouping import odd as odd_module
 from veilmatch.workers.linkage.linking import link
-from veilmatch.workers.linkage.reading import FileChoice, GuessRequest, guess_fields, read_files
+from veilmatch.workers.linkage.preparing import GuessRequest, guess_fields
+from veilmatch.workers.linkage.reading import FileChoice, read_files
 from veilmatch.workers.pool.monitor import Monitor
 
 from .test_results_page import cells, number, pairs_in, rows_of
