@@ -14,6 +14,8 @@ from .table import Column, Texts
 
 LARGEST_WHOLE = 1e20  # Longer numbers are measurements, and no IDs.
 
+Show = Callable[[object], str]
+
 
 def as_text(cell: object) -> str:
     if isinstance(cell, str):
@@ -27,6 +29,20 @@ def as_text(cell: object) -> str:
     if isinstance(cell, datetime) and cell.time() == time():
         return cell.date().isoformat()
     return str(cell)
+
+
+class Typed(str):
+    """The text of a number, date or truth value, which a workbook can hold as that `value` again."""
+
+    value: Any
+
+    @classmethod
+    def of(cls, cell: object) -> str:
+        if isinstance(cell, str):
+            return cell
+        text = cls(as_text(cell))
+        text.value = cell
+        return text
 
 
 def single_as_text(number: float) -> str:

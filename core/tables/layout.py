@@ -28,7 +28,8 @@ def find_start(rows: Sequence[Row], hint: Hint) -> int:
         if is_wide and _header_votes(rows[index], rows[index + 1 :], hint) > 0:
             below = next((other for other, _ in filled if other > index), index)
             is_outdone = sum(map(hint, rows[below])) > max(1, sum(map(hint, rows[index])))
-            return below if is_outdone else index
+            is_header = is_outdone and _header_votes(rows[below], rows[below + 1 :], hint) > 0
+            return below if is_header else index
     return next(index for index, count in filled if count >= min(2, usual))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from .cells import as_text
+from .cells import Show
 from .number_formats import is_code_format, shown
 
 _NO_VALUE = bytes([0, 6])  # xlrd's types for an empty cell, and one with only a format.
@@ -32,13 +32,15 @@ class OldWorkbook:
         rows = list(self._filled(name))
         return (rows[-1][0] - rows[0][0] + 1) * max(width for _, width in rows) if rows else 0
 
-    def rows(self, name: str) -> Iterator[list[str]]:
+    def rows(self, name: str, show: Show) -> Iterator[list[str]]:
         from xlrd import XL_CELL_TEXT
 
         sheet, widths = self._book.sheet_by_name(name), dict(self._filled(name))
         rows = [
             [
-                value if kind == XL_CELL_TEXT else self._text(value, kind, sheet.cell_xf_index(row, place))
+                value
+                if kind == XL_CELL_TEXT
+                else show(self._value(value, kind, sheet.cell_xf_index(row, place)))
                 for place, (value, kind) in enumerate(
                     zip(sheet.row_values(row, 0, widths.get(row, 0)), sheet.row_types(row), strict=False)
                 )
@@ -58,16 +60,16 @@ class OldWorkbook:
             if width := len(bytes(sheet.row_types(row)).rstrip(_NO_VALUE)):
                 yield row, width
 
-    def _text(self, value: Any, kind: int, style: int) -> str:
+    def _value(self, value: Any, kind: int, style: int) -> object:
         import xlrd
 
         if kind not in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-            return as_text(bool(value)) if kind == xlrd.XL_CELL_BOOLEAN else ""
+            return bool(value) if kind == xlrd.XL_CELL_BOOLEAN else ""
         known = self._book.format_map.get(self._book.xf_list[style].format_key)
         format = (known and known.format_str) or ""
         if kind == xlrd.XL_CELL_NUMBER or not 0 <= value < 2_958_466:  # The day after 9999 ends.
-            return shown(value, format) if is_code_format(format) else as_text(value)
+            return shown(value, format) if is_code_format(format) else value
         if "[h" in format.lower():
-            return as_text(timedelta(seconds=round(value * 86_400)))
+            return timedelta(seconds=round(value * 86_400))
         moment = xlrd.xldate_as_datetime(value, self._book.datemode)
-        return as_text(moment.time() if value < 1 else moment)
+        return moment.time() if value < 1 else moment

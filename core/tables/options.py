@@ -5,7 +5,8 @@ from dataclasses import dataclass
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 FIXED_WIDTH = "fixed"  # In place of a delimiter.
 SEPARATORS = {mark: name.capitalize() for mark, name in DELIMITERS.items()} | {FIXED_WIDTH: "Fixed width"}
-CHOOSE_ENCODING = "choose another under Encoding, or with --encoding"
+ENCODING_FLAG = ", or with --encoding"
+CHOOSE_ENCODING = f"choose another under Encoding{ENCODING_FLAG}"
 SAVE_AS_UTF8 = "save it as UTF-8"  # For the small files that have no options of their own.
 ENCODINGS = {
     "utf-8": "UTF-8",

@@ -19,7 +19,15 @@ from . import limits
 from .fixed_width import fixed_width_rows, is_lined_up
 from .formats import GZIP, FileFormat, format_of
 from .layout import Hint
-from .options import CHOOSE_ENCODING, DELIMITERS, FIXED_WIDTH, ReadOptions, encoding_name, encoding_note
+from .options import (
+    CHOOSE_ENCODING,
+    DELIMITERS,
+    ENCODING_FLAG,
+    FIXED_WIDTH,
+    ReadOptions,
+    encoding_name,
+    encoding_note,
+)
 from .parquet import read_parquet
 from .problems import name_rows
 from .sheets import read_sheet
@@ -31,7 +39,7 @@ SAMPLE_ROWS = 200
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _UNREADABLE = "\ufffd"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]+")
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +95,7 @@ def _open_text(data: bytes, name: str, options: ReadOptions, sha256: str) -> Raw
     if len(_CONTROL.findall(text, 0, SAMPLE_CHARACTERS)) > 1 + 0.02 * min(len(text), SAMPLE_CHARACTERS):
         raise _not_text(name)
     has_mark = data.startswith(codecs.BOM_UTF8)
-    declared = _SEPARATOR_LINE.match(text)
+    declared = SEPARATOR_LINE.match(text)
     start = declared.end() if declared else 0
     delimiter = options.delimiter or (declared[1] if declared else _guess_delimiter(text, encoding))
     is_plain = encoding == "utf-8" and not start
@@ -162,7 +170,7 @@ def _not_in(encoding: str, data: bytes, name: str) -> VeilmatchError:
 def _not_text(name: str) -> VeilmatchError:
     return VeilmatchError(
         f"{name} is not a spreadsheet, nor text in UTF-8, UTF-16 or Windows-1252. "
-        "Choose its encoding under Encoding or with --encoding, or save it as CSV (UTF-8) or Excel."
+        f"Choose its encoding under Encoding{ENCODING_FLAG}, or save it as CSV (UTF-8) or Excel."
     )
 
 

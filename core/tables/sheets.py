@@ -6,10 +6,10 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from ..errors import VeilmatchError
-from .cells import as_text
+from .cells import Show, as_text
 from .old_excel import OldWorkbook
 from .problems import library_errors
-from .zipped_workbook import prepared
+from .zipped_workbook import hidden_in_xlsx, prepared
 
 _NO_FORMATS = "read numbers without their formats, so 000010 is 10. To keep such zeros, save it as .xlsx"
 
@@ -21,8 +21,8 @@ class Sheet(NamedTuple):
     notes: tuple[str, ...]
 
 
-def read_sheet(data: bytes, name: str, sheet: str | None) -> Sheet:
-    """With no choice, the fullest visible sheet is read."""
+def read_sheet(data: bytes, name: str, sheet: str | None, show: Show = as_text) -> Sheet:
+    """With no choice, the fullest visible sheet is read. `show` makes text of the cells that are none."""
     unreadable = VeilmatchError(
         f"{name} could not be opened as a workbook. If it has a password or is a zip archive, save "
         "a plain copy; if it is damaged, save it again as Excel or CSV."
@@ -36,7 +36,18 @@ def read_sheet(data: bytes, name: str, sheet: str | None) -> Sheet:
         elif sheet not in names:
             raise VeilmatchError(f"{name} has no sheet named “{sheet}”. Choose one of: {', '.join(names)}.")
         notes += [_NO_FORMATS] * (not book.has_formats)
-        return Sheet(sheet, names, book.rows(sheet), tuple(notes))
+        return Sheet(sheet, names, book.rows(sheet, show), tuple(notes))
+
+
+def hidden_columns(data: bytes, sheet: str) -> set[int]:
+    """As places in the rows that are read, which start at the first column in use. Known for xlsx alone."""
+    from python_calamine import CalamineWorkbook
+
+    hidden = hidden_in_xlsx(data, sheet) if data.startswith(b"PK") else set()
+    start = (
+        CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name(sheet).start if hidden else None
+    )
+    return {place - start[1] for place in hidden} if start else set()
 
 
 def _open(data: bytes, name: str, sheet: str | None) -> "_Workbook | OldWorkbook":
@@ -65,13 +76,13 @@ class _Workbook:
             self._fullest = sheet
         return sheet.height * sheet.width
 
-    def rows(self, name: str) -> Iterator[list[str]]:
+    def rows(self, name: str, show: Show) -> Iterator[list[str]]:
         is_kept = self._fullest and self._fullest.name == name
         sheet = self._fullest if is_kept else self._book.get_sheet_by_name(name)
         if sheet.start is None:
             return iter(())
         rows = (
-            [cell if isinstance(cell, str) else as_text(cell) for cell in row]
+            [cell if isinstance(cell, str) else show(cell) for cell in row]
             for row in sheet.to_python(skip_empty_area=True)
         )
         return chain(repeat([], sheet.start[0]), rows)

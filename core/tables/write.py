@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from datetime import date, datetime, time, timedelta
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,7 +13,7 @@ from types import SimpleNamespace
 from ..drafts import draft_in
 from ..errors import VeilmatchError
 from ..files import atomic_write, staged
-from .cells import as_text
+from .cells import Typed, as_text
 from .formats import ENDINGS
 from .gather import gather_columns
 from .layout import column_names
@@ -25,6 +27,14 @@ TYPED_FILES = "Excel (*.xlsx);;Stata (*.dta);;SPSS (*.sav)"  # For dialogs.
 _ONLY_READ = {
     ending for format, endings in ENDINGS.items() if format.names_columns for ending in endings
 } - STATISTICS_WRITERS.keys()
+
+_DATE_FORMATS = {
+    datetime: "yyyy-mm-dd hh:mm:ss",
+    date: "yyyy-mm-dd",
+    time: "hh:mm:ss",
+    timedelta: "[h]:mm:ss",
+}
+_DATE_WIDTH = 19  # In a narrower column, Excel shows ### for a date.
 
 Cell = str | int | float | None
 CellRows = Iterable[Sequence[Cell]]
@@ -56,10 +66,12 @@ def write_csv(path: Path, header: Sequence[str] | None, rows: CellRows) -> None:
     _write_text(path, chain([header] if header else [], rows), "utf-8", "\n")
 
 
-def write_spreadsheet(path: Path, header: Sequence[str] | None, rows: CellRows) -> None:
+def write_spreadsheet(
+    path: Path, header: Sequence[str] | None, rows: CellRows, sheet: str | None = None
+) -> None:
     """A workbook if the name ends in .xlsx, and otherwise CSV. Text never becomes a formula."""
     if path.suffix.lower() == ".xlsx":
-        _write_workbook(path, header, rows)
+        _write_workbook(path, header, rows, sheet)
     else:
         safe = ([_defused(cell) for cell in row] for row in chain([header] if header else [], rows))
         _write_text(path, safe, "utf-8-sig", "\r\n")
@@ -111,7 +123,7 @@ def _write_text(path: Path, rows: CellRows, encoding: str, line_end: str) -> Non
         text.detach()
 
 
-def _write_workbook(path: Path, header: Sequence[str] | None, rows: CellRows) -> None:
+def _write_workbook(path: Path, header: Sequence[str] | None, rows: CellRows, title: str | None) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
@@ -121,22 +133,30 @@ def _write_workbook(path: Path, header: Sequence[str] | None, rows: CellRows) ->
         options = {"constant_memory": True, "tmpdir": scratch, "nan_inf_to_errors": True, "use_zip64": True}
         try:
             with Workbook(packed, options) as book:
-                sheet = book.add_worksheet()
+                # Other programs allow names that Excel does not.
+                sheet = book.add_worksheet(re.sub(r"[][:*?/\\]", " ", title or "")[:31].strip("'"))
                 if header:
                     bold = book.add_format({"bold": True})
                     sheet.freeze_panes(1, 0)
                     for place, name in enumerate(header):
                         sheet.set_column(place, place, max(14, len(name) + 2))
                         sheet.write_string(0, place, name, bold)
+                styles = {kind: book.add_format({"num_format": code}) for kind, code in _DATE_FORMATS.items()}
+                dated = set()
                 for number, row in enumerate(rows, bool(header)):
                     for place, cell in enumerate(row):
-                        write = sheet.write_string if isinstance(cell, str) else sheet.write_number
-                        if cell is not None and cell != "" and write(number, place, cell):
+                        value = cell.value if isinstance(cell, Typed) else cell
+                        write = sheet.write_string if isinstance(value, str) else sheet.write
+                        if style := styles.get(type(value)):
+                            dated.add(place)
+                        if cell is not None and cell != "" and write(number, place, value, style):
                             raise VeilmatchError(
                                 f"Row {number + 1:,} does not fit in an Excel sheet, which holds "
                                 f"{SHEET_ROWS:,} rows, {SHEET_COLUMNS:,} columns and "
                                 f"{SHEET_CELL_CHARACTERS:,} characters a cell. Export as CSV instead."
                             )
+                for place in dated:
+                    sheet.set_column(place, place, _DATE_WIDTH)
         except FileCreateError as error:
             raise error.args[0] from None
         file.write(packed.getbuffer())

@@ -20,6 +20,7 @@ from .sheet_extent import may_be_sparse, ods_extents, xlsb_extent, xlsx_extent
 
 PIECE_BYTES = 1 << 22
 _ODS_CONTENT = "content.xml"
+_COLUMN = re.compile(rb"<(?:\w+:)?col [^>]*>")
 # A cell whose number and text differ, and what an amount looks like.
 _ODS_NUMBER = re.compile(
     rb'office:value-type="float" office:value="([\d.]+)"([^>]*>\s*<text:p>)(?!\1<)([^<]*)(?=</text:p>)'
@@ -51,7 +52,19 @@ def prepared(data: bytes, name: str, wanted: str | None) -> tuple[io.BytesIO, bo
         return _copy(archive, rewrites) if rewrites else io.BytesIO(data), True
 
 
-def _prepare_xlsx(archive: zipfile.ZipFile, name: str, wanted: str | None) -> dict[str, Rewrite]:
+def hidden_in_xlsx(data: bytes, sheet: str) -> set[int]:
+    """The sheet's hidden columns, from 0 for A. They are listed before its first row."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if {"xl/workbook.bin", _ODS_CONTENT} & set(archive.namelist()):
+            return set()
+        starts = [next(_pieces(archive, part)) for part in _xlsx_parts(archive, sheet)[0].values()]
+    columns = (dict(re.findall(rb'(\w+)="(\w+)"', tag)) for tag in _COLUMN.findall(b"".join(starts)))
+    hidden = (one for one in columns if one.get(b"hidden") in (b"1", b"true") or one.get(b"width") == b"0")
+    return {place for one in hidden for place in range(int(one[b"min"]) - 1, min(int(one[b"max"]), 1 << 14))}
+
+
+def _xlsx_parts(archive: zipfile.ZipFile, wanted: str | None) -> tuple[dict[str, str], str | None]:
+    """The part of each sheet that may be read, by its name, and that of the styles."""
     parts = {part.replace("\\", "/").lower(): part for part in archive.namelist()}
 
     def related(part: str) -> list[tuple[str, str, str]]:
@@ -78,14 +91,24 @@ def _prepare_xlsx(archive: zipfile.ZipFile, name: str, wanted: str | None) -> di
         if wanted is not None
         else visible or sheets
     )
+    ids = (
+        (sheet.get("name", ""), id)
+        for sheet in chosen
+        for key, id in sheet.attrib.items()
+        if key.endswith("}id")
+    )
     styles = parts.get(posixpath.join(posixpath.dirname(main), "styles.xml"))
+    return {sheet: targets[id] for sheet, id in ids if id in targets}, styles
+
+
+def _prepare_xlsx(archive: zipfile.ZipFile, name: str, wanted: str | None) -> dict[str, Rewrite]:
+    sheets, styles = _xlsx_parts(archive, wanted)
     formats = _code_formats(archive.read(styles)) if styles else {}
     rewrites: dict[str, Rewrite] = {}
-    for sheet in chosen:
-        part = next((targets.get(id) for key, id in sheet.attrib.items() if key.endswith("}id")), None)
-        if part and may_be_sparse(_pieces(archive, part)):
-            xlsx_extent(_pieces(archive, part)).check(f"The sheet “{sheet.get('name')}” of {name}")
-        if part and formats:
+    for sheet, part in sheets.items():
+        if may_be_sparse(_pieces(archive, part)):
+            xlsx_extent(_pieces(archive, part)).check(f"The sheet “{sheet}” of {name}")
+        if formats:
             rewrites[part] = partial(_xlsx_as_shown, formats)
     return rewrites
 
