@@ -46,8 +46,8 @@ class Page(QWidget):
         self.task.cancelled.connect(self._show_cancelled)
         self.task.busy_changed.connect(self.changed)
 
-        titles = column(self.heading, self.lead, gap=2)
-        layout = column(titles, self.messages, self.body, gap=GAP, grow=self.body)
+        self.titles = column(self.heading, self.lead, gap=2)
+        layout = column(self.titles, self.messages, self.body, gap=GAP, grow=self.body)
         layout.setContentsMargins(MARGIN, 14, MARGIN, 14)
         sheet = holding(layout)
         sheet.setObjectName("sheet")

@@ -63,9 +63,9 @@ class Wizard(QWidget):
         for each in (self.back, self.next):
             each.setMinimumWidth(96)
         self._stack = QStackedWidget()
-        self._progress = row(Busy(self.project_task))
+        self.status = row(Busy(self.project_task))
 
-        controls = row(self.back, self._progress, self.hint, self.next, gap=16, grow=self.hint)
+        controls = row(self.back, self.status, self.hint, self.next, gap=16, grow=self.hint)
         controls.setContentsMargins(MARGIN, 9, MARGIN, 9)
         footer = QFrame()
         footer.setObjectName("footer")
@@ -131,7 +131,7 @@ class Wizard(QWidget):
             page.changed.connect(self.refresh)
             page.finished.connect(self._advance)
             self._stack.addWidget(page)
-            self._progress.addWidget(page.busy)
+            self.status.addWidget(page.busy)
 
     def may_leave(self) -> bool:
         if not self.page.is_worth_waiting_for():

@@ -21,7 +21,8 @@ class _Option(QFrame):
         self.radio.toggled.connect(self._mark)
         self._words = label(look="muted")
         self._words.setContentsMargins(27, 0, 0, 0)
-        self.setLayout(column(self.radio, self._words, STRETCH, gap=2, margins=(12, 10, 14, 12)))
+        self.body = column(self.radio, self._words, STRETCH, gap=2, margins=(12, 10, 14, 12))
+        self.setLayout(self.body)
         self.set_meaning(meaning)
 
     def set_meaning(self, meaning: str) -> None:
@@ -67,6 +68,10 @@ class Choices(QWidget, Generic[Value]):
 
     def set_meaning(self, value: Value, meaning: str) -> None:
         self._options[value].set_meaning(meaning)
+
+    def add_to(self, value: Value, details: QWidget) -> None:
+        """Put more on a card, under its meaning."""
+        self._options[value].body.insertWidget(2, details)
 
     def _announce(self) -> None:
         self.chosen.emit(self.value)

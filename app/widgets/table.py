@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
@@ -20,6 +20,8 @@ Role = Qt.ItemDataRole
 ROWS_MEASURED = 30
 WIDEST_COLUMN = 320
 LONG_CELL = 24
+MOST_LINES = 8
+ROW_PADDING, CELL_PADDING, TICK_WIDTH = 10, 14, 22
 TICKS = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked, None: None}
 
 
@@ -80,7 +82,10 @@ class RowsModel(QAbstractTableModel):
 
 
 class BigTable(QTableView):
-    """Sorts in the background on a click in the header, or on S for the current column."""
+    """Sorts in the background on a click in the header, or on S for the current column.
+
+    Call `wrap_text` to have long cells run on over several lines.
+    """
 
     sorted = Signal()
 
@@ -102,11 +107,22 @@ class BigTable(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + ROW_PADDING)
         header = self.horizontalHeader()
         header.setHighlightSections(False)  # It would ask of every row whether it is selected.
         header.setStretchLastSection(True)
         header.sectionClicked.connect(self.sort_by)
+
+    def wrap_text(self) -> None:
+        """Only the rows in view are measured, as they come into it."""
+        self.setWordWrap(True)
+        soon = QTimer(self, singleShot=True, interval=0)
+        soon.timeout.connect(self._fit_rows)
+        across, down = self.horizontalHeader(), self.verticalHeader()
+        scrolled = self.verticalScrollBar().valueChanged, self.horizontalScrollBar().valueChanged
+        resized = across.sectionResized, down.geometriesChanged, self.verticalScrollBar().rangeChanged
+        for signal in (*scrolled, *resized, self.rows.modelReset, self.sorted):
+            signal.connect(lambda *_: soon.start())
 
     def show_rows(self, columns: Sequence[TableColumn], rows: int) -> None:
         """With the same titles as before, widths and sorting are kept."""
@@ -124,6 +140,9 @@ class BigTable(QTableView):
         """The selected row, numbered as `cell` numbers it."""
         index = self.currentIndex()
         return self.rows.source_row(index.row()) if index.isValid() else None
+
+    def selected_rows(self) -> list[int]:
+        return [self.rows.source_row(index.row()) for index in self.selectedIndexes() if not index.column()]
 
     def sort_by(self, section: int) -> None:
         """A second call turns the order round."""
@@ -171,6 +190,38 @@ class BigTable(QTableView):
             self.sorted.emit()
 
         self.sorting.run(order, show)
+
+    def _fit_rows(self) -> None:
+        header, bar, line = self.verticalHeader(), self.verticalScrollBar(), self.fontMetrics().height()
+        was_at_end = 0 < bar.value() == bar.maximum()
+        heights, room = {}, self.viewport().height()
+        for shown in range(max(self.rowAt(0), 0), self.rows.rows):
+            heights[shown] = min(self._lines_in(self.rows.source_row(shown)), MOST_LINES) * line + ROW_PADDING
+            if (room := room - heights[shown]) < 0:
+                break
+        changed = {shown: height for shown, height in heights.items() if height != header.sectionSize(shown)}
+        if changed:
+            header.setUpdatesEnabled(False)  # Or it would add up every row's height after each change.
+            for shown, height in changed.items():
+                header.resizeSection(shown, height)
+            header.setUpdatesEnabled(True)
+            self.updateGeometries()
+            if was_at_end:
+                bar.setValue(bar.maximum())
+
+    def _lines_in(self, source_row: int) -> int:
+        """Qt's own hint forgets the style sheet's padding, and so cuts off some last lines."""
+        metrics, tallest = self.fontMetrics(), 0
+        first = max(self.columnAt(0), 0)
+        for section, each in enumerate(self.rows.columns[first:], first):
+            if self.columnViewportPosition(section) >= self.viewport().width():
+                break
+            width = self.columnWidth(section) - CELL_PADDING - (TICK_WIDTH if each.ticked else 0)
+            text = each.cell(source_row)[: MOST_LINES * width]
+            tallest = max(
+                tallest, metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
+            )
+        return max(1, round(tallest / metrics.lineSpacing()))
 
     def _fit_columns(self) -> None:
         measure = self.fontMetrics().horizontalAdvance
