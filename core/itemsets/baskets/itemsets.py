@@ -1,16 +1,32 @@
 """Baskets and itemsets in flat arrays, so that memory follows the non-zeros."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...arrays import Bools, Integers, Rows
+from ...arrays import Bools, Integers, Rows, Words
 
 Itemset = tuple[int, ...]
+ARROW = "->"  # The cell between a rule's two sides.
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The association rule `given` → `then`, whose sides share no item."""
+
+    given: Itemset
+    then: Itemset
+
+
+Sensitive = Itemset | Rule
+
+
+def items_of(sensitive: Sensitive) -> Itemset:
+    return tuple(sorted(sensitive.given + sensitive.then)) if isinstance(sensitive, Rule) else sensitive
 
 
 def offsets_of(lengths: ArrayLike) -> Integers:
@@ -87,6 +103,11 @@ class Itemsets:
         """The same sets, with only the marked entries of `items`."""
         return Itemsets(self.items[entries], offsets_of(entries)[self.offsets])
 
+    def fingerprints(self, codes: Words) -> Words:
+        """The sum of each set's items' random `codes`, which tells sets apart."""
+        sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes[self.items])])
+        return np.diff(sums[self.offsets])
+
     def table(self, items: int) -> Bools:
         """One row of flags for each set. Only for a few sets or a few items."""
         flags = np.zeros((len(self), items), np.bool_)
@@ -102,10 +123,14 @@ class Itemsets:
 
 @dataclass(frozen=True, eq=False)
 class Baskets:
-    """A data set. No row is empty, and item i is called `names[i]`."""
+    """A data set. No row is empty, and item i is called `names[i]`.
+
+    `aliases` has the items that bear each code or name in the file, with the commonest first.
+    """
 
     rows: Itemsets
     names: tuple[str, ...]
+    aliases: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rows: Iterable[Iterable[str]]) -> "Baskets":
@@ -121,8 +146,14 @@ class Baskets:
     def item_supports(self) -> Integers:
         return np.bincount(self.rows.items, minlength=len(self.names))
 
-    def named(self, itemset: Iterable[int]) -> tuple[str, ...]:
+    def named(self, itemset: Iterable[int] | Rule) -> tuple[str, ...]:
+        if isinstance(itemset, Rule):
+            return *self.named(itemset.given), ARROW, *self.named(itemset.then)
         return tuple(self.names[item] for item in itemset)
+
+
+def item_codes(items: int, seed: int = 0) -> Words:
+    return np.random.default_rng(seed).integers(1 << 64, size=items, dtype=np.uint64)
 
 
 def restricted(sets: Itemsets, items: Integers) -> Itemsets:

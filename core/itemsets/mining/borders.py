@@ -8,7 +8,7 @@ from ...arrays import Bools, Integers, Rows, Words
 from ...compiled import kernel
 from ..baskets.itemsets import Itemset, Itemsets
 from .bits import FULL, ZERO, by_block, lowest
-from .index import count, transposed
+from .index import count, holders_of
 from .mined import TooManyItemsets
 
 
@@ -30,10 +30,8 @@ def revised_positive_border(maximal: Itemsets, sensitive: Sequence[Itemset], lim
 
 def non_sensitive(itemsets: Itemsets, sensitive: Sequence[Itemset]) -> Bools:
     """Which itemsets contain no sensitive one."""
-    items = max([int(itemsets.items.max(initial=0)), *map(max, sensitive)]) + 1
-    holders, clear = transposed(itemsets, items), np.ones(len(itemsets), np.bool_)
-    for itemset in sensitive:
-        clear &= np.bincount(holders.take(np.array(itemset)).items, minlength=len(clear)) < len(itemset)
+    clear = np.ones(len(itemsets), np.bool_)
+    clear[holders_of(itemsets, sensitive).items] = False
     return clear
 
 

@@ -4,13 +4,14 @@ Items are ranked from the rarest. An item's *slice* holds a bitset for each comm
 rows that hold the item. No slice has more bits than the data has non-zeros.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Integers, Rows, Words
 from ...compiled import kernel
-from ..baskets.itemsets import Itemsets
+from ..baskets.itemsets import Itemset, Itemsets, offsets_of
 from .bits import FULL, bit, ones
 
 
@@ -51,6 +52,19 @@ def transposed(sets: Itemsets, items: int, chosen: Integers | None = None) -> It
     """For each item, the places in `chosen` (by default, all) of the sets that hold it."""
     chosen = np.arange(len(sets)) if chosen is None else chosen
     return Itemsets(*_transpose(sets.items, sets.offsets, chosen, items))
+
+
+def holders_of(sets: Itemsets, itemsets: Sequence[Itemset]) -> Itemsets:
+    """For each of `itemsets`, the places of the sets that hold it."""
+    by_item = transposed(sets, max([int(sets.items.max(initial=0)), *map(max, itemsets)]) + 1)
+    found = [np.zeros(0, np.int32)]
+    for itemset in itemsets:
+        lists = (by_item.items[by_item.offsets[item] : by_item.offsets[item + 1]] for item in itemset)
+        shared, *others = sorted(lists, key=len)
+        for other in others:
+            shared = shared[other.take(np.searchsorted(other, shared), mode="clip") == shared]
+        found.append(shared)
+    return Itemsets(np.concatenate(found), offsets_of(list(map(len, found[1:]))))
 
 
 def count(rows: Itemsets, itemsets: Itemsets) -> Integers:

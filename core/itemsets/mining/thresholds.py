@@ -4,8 +4,12 @@ import math
 import re
 from decimal import Decimal
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from ...errors import VeilmatchError
+
+if TYPE_CHECKING:
+    from ...arrays import Integers
 
 DEFAULT_MARGIN = Fraction(1, 10)
 
@@ -36,6 +40,16 @@ def parse_margin(text: str) -> Fraction:
     return margin
 
 
+def parse_confidence(text: str) -> Fraction:
+    confidence = _parse_share(text)
+    if confidence is None or not 0 < confidence <= 1:
+        raise VeilmatchError(
+            "Type the minimum confidence as a share above 0 and up to 1, such as 0.5, "
+            "or as a percentage with its sign, such as 50%."
+        )
+    return confidence
+
+
 def _parse_share(text: str) -> Fraction | None:
     match = _SHARE.fullmatch(" ".join(text.split()))
     if match is None:
@@ -51,6 +65,15 @@ def percent(share: Fraction | float, digits: int = 4) -> str:
 def least_count(support: Fraction, rows: int) -> int:
     """The fewest rows in which an itemset is frequent: T = ⌈s × rows⌉."""
     return math.ceil(support * rows)
+
+
+def least_counts(share: Fraction, totals: "Integers") -> "Integers":
+    """`least_count` for each of `totals`."""
+    import numpy as np  # Every command imports this file.
+
+    distinct, places = np.unique(totals, return_inverse=True)
+    above, below = share.as_integer_ratio()
+    return np.array([-(-above * total // below) for total in distinct.tolist()], np.int64)[places]
 
 
 def minimum_rows(highest: int, rows: int, support: Fraction, margin: Fraction = Fraction(0)) -> int:
