@@ -42,6 +42,7 @@ class Summary:
     facts: list[list[tuple[str, str]]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     closing: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def show(self) -> None:
         for note in self.notes:
@@ -49,6 +50,8 @@ class Summary:
         width = max((len(label) for group in self.facts for label, _ in group), default=0)
         groups = [[f"{label:{width}}  {value}" for label, value in group] for group in self.facts]
         click.echo("\n\n".join(map("\n".join, [*groups, self.closing])))
+        for warning in self.warnings:
+            click.echo(f"Warning: {warning}", err=True)
 
 
 class CommandGroup(click.Group):

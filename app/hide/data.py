@@ -1,16 +1,18 @@
 """Data: open a basket file, and confirm how it was read."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+
 from ... import resources
-from ...core.itemsets.baskets.itemsets import Itemset
-from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
+from ...core.itemsets.baskets.itemsets import Sensitive
+from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection, Offer
 from ...core.itemsets.outputs.listing import spell
 from ...core.itemsets.outputs.summary import describe_file
 from ...core.tables.formats import FORMAT_NAMES, TABLE_FILES, format_at
+from ...core.tables.options import ENCODING_FLAG
 from ...workers.itemsets.baskets import inspect_file, load_sensitive
 from ...workers.pool.monitor import Monitor
 from ...workers.pool.processes import WorkerPool
@@ -19,15 +21,19 @@ from ..shell.page import Page
 from ..widgets.basics import STRETCH, Card, button, column, evenly, holding, label, row
 from ..widgets.drop_zone import DropZone
 from ..widgets.table import BigTable, TableColumn
+from . import choosing
+from .approval import may_read_again
 from .controls import yield_height
 from .model import HideModel
 from .reading import ReadingControls
 
 KINDS = f"Baskets (*.dat {TABLE_FILES})"
+NAME_WIDTH = 360
 EXAMPLES = {
     "One basket a row": "bread,jam\nbread,eggs,tea\ntea",
     "An order table": "order,item\n101,bread\n101,jam",
     "A one-hot table": "bread,jam,tea\n1,1,0\n0,0,1",
+    "A table of attributes": "age,has_loan\nyoung,yes\nsenior,no",
     "A FIMI file": "1 4\n1 3 7\n7",
 }
 
@@ -37,8 +43,8 @@ class DataPage(Page):
         super().__init__(
             context,
             "Share baskets without their sensitive itemsets",
-            "Veilmatch adds invented baskets until the combinations you choose no longer look frequent. "
-            "Your file is never changed.",
+            "Veilmatch removes a few items, or adds invented baskets, until the combinations you choose no "
+            "longer look frequent. Your file is never changed.",
             "hide-itemsets#data",
         )
         self._model = model
@@ -56,15 +62,18 @@ class DataPage(Page):
         )
         self._welcome = holding(column(self.zone, evenly(*examples), Card("", offer), gap=10, grow=self.zone))
 
-        self.name, self.facts = label(look="title"), label(look="muted")
+        self.name, self.facts = label(look="title", wrap=False), label(look="muted")
         self.another = button("Choose another…", self.zone.choose)
+        self.again = button("Guess again", lambda: self._correct(BasketOptions()), look="link")
         self.reading = ReadingControls()
         self.reading.corrected.connect(self._correct)
         self.raw = BigTable(context, "The first rows of the file", "The file could not be opened.")
         self.baskets = BigTable(context, "The baskets as read", "No baskets yet. Correct the choices above.")
         yield_height(self.raw, self.baskets)
-        about = column(self.name, self.facts, STRETCH, row(self.another, STRETCH), gap=4)
-        top = row(about, self.reading, gap=16, grow=about)
+        self.raw.wrap_text()
+        self.baskets.wrap_text()
+        about = row(self.name, self.facts, self.again, self.another, gap=16, grow=self.facts)
+        top = column(about, self.reading, gap=4)
         tables = evenly(
             holding(column(label("The first rows of the file", "strong"), self.raw, gap=4)),
             holding(column(label("The baskets as read", "strong"), self.baskets, gap=4)),
@@ -84,15 +93,33 @@ class DataPage(Page):
         self.lead.setText(
             "If the baskets on the right look wrong, correct the guesses. The file is never changed."
         )
-        # A long name without spaces must be able to break, or it would widen the page.
-        self.name.setText(re.sub(r"\S{16}(?=\S{4})", "\\g<0>\u200b", self._model.path.name))
+        elided = self.name.fontMetrics().elidedText(
+            self._model.path.name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH
+        )
+        self.name.setText(elided)
         self.facts.setText(describe_file(file.baskets) if file else "Could not be read")
         self.reading.draw(self._model.options, inspection, format_at(self._model.path))
         again = "Read it again", lambda: self._correct(self._model.options)
-        self.messages.post("problem", "error", inspection.problem, again)
-        self.messages.post("notes", "info", "\n".join(file.notes) if file else None)
+        self.messages.post("problem", "error", inspection.problem.replace(ENCODING_FLAG, ""), again)
+        self.again.setVisible(self._model.options != BasketOptions())
+        self._show_notes(file)
         self.raw.show_rows(_raw_columns(inspection.head), len(inspection.head))
         self.baskets.show_rows(_basket_columns(file) if file else [], len(file.baskets) if file else 0)
+
+    def _show_notes(self, file: BasketFile | None) -> None:
+        self.messages.clear("notes", *(name for name in self.messages.shown if name.startswith("offer")))
+        offers = {offer.note: offer for offer in file.offers} if file else {}
+        for place, offer in enumerate(offers.values()):
+            remedy = offer.action, partial(self._accept, offer)
+            self.messages.post(f"offer {place}", "warning" if offer.is_doubt else "info", offer.note, remedy)
+        notes = file.notes if file else ()
+        others = [note.replace(ENCODING_FLAG, "") for note in notes if note not in offers]
+        doubts = [note for note in others if file and note.startswith(file.doubts)]
+        self.messages.post("doubts", "warning", "\n".join(doubts))
+        self.messages.post("notes", "info", "\n".join(note for note in others if note not in doubts))
+
+    def _accept(self, offer: Offer) -> None:
+        self.reading.change(**offer.changes)
 
     def blocker(self) -> str | None:
         if self._model.inspection is None:
@@ -112,13 +139,13 @@ class DataPage(Page):
         self._read(path, BasketOptions())
 
     def _open_sample(self) -> None:
-        def read(pool: WorkerPool, monitor: Monitor) -> tuple[Inspection, tuple[Itemset, ...]]:
+        def read(pool: WorkerPool, monitor: Monitor) -> tuple[Inspection, tuple[Sensitive, ...]]:
             inspection = inspect_file(resources.BASKETS, BasketOptions(), pool, monitor)
             assert inspection.file
             listed = load_sensitive(resources.BASKETS_SENSITIVE, inspection.file.baskets, pool, monitor)
             return inspection, listed.itemsets
 
-        def take(answer: tuple[Inspection, tuple[Itemset, ...]]) -> None:
+        def take(answer: tuple[Inspection, tuple[Sensitive, ...]]) -> None:
             self._take(resources.BASKETS, BasketOptions(), answer[0])
             self._model.change(support=resources.BASKETS_MIN_SUPPORT)
             self._model.add_sensitive(answer[1])
@@ -130,11 +157,14 @@ class DataPage(Page):
         self._read(self._model.path, options)
 
     def _read(self, path: Path, options: BasketOptions) -> None:
-        self.task.run(partial(inspect_file, path, options), partial(self._take, path, options))
+        if may_read_again(self._model, self.context.prompts):
+            self.task.run(partial(inspect_file, path, options), partial(self._take, path, options))
+        else:
+            self.enter()
 
     def _take(self, path: Path, options: BasketOptions, inspection: Inspection) -> None:
         if self._model.path == resources.BASKETS != path:
-            self._model.change(sensitive=())
+            choosing.change(self._model, sensitive=(), subjects=(), searches=())
         if self._model.path != path and not self._model.settings.sensitive:
             self._model.change(support="")
         self._model.take_file(path, options, inspection)

@@ -4,34 +4,33 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QTabWidget
 
-from ...core.itemsets.mining.mined import Kind
+from ...core.itemsets.baskets.itemsets import items_of
 from ...core.itemsets.mining.thresholds import least_count, parse_support
+from ...core.itemsets.outputs.together import Pair
 from ...core.tables.write import TYPED_FILES
 from ...workers.itemsets.baskets import ListRequest, export_itemsets, suggest_support
 from ..shell.context import Context
 from ..widgets.basics import Card, button, column, evenly, holding, label
-from ..widgets.picker import Picker
 from .browser import ItemsetBrowser
 from .controls import TYPING_MILLISECONDS, ShareEdit, field
 from .mining_page import MiningPage
 from .model import HideModel
+from .pair_plot import PairPlot
 from .plots import FrequencyPlot
 
-KINDS = {
-    Kind.ALL: "All frequent itemsets",
-    Kind.CLOSED: "Closed itemsets",
-    Kind.MAXIMAL: "Maximal (positive border)",
-    Kind.NEGATIVE_BORDER: "Negative border",
-}
 ABOUT_SUPPORT = (
     "An itemset is frequent if at least this share of the baskets hold all its items. Type a share (0.01) or "
     "a percentage (1%). Use the lowest threshold that those who get the data are likely to mine at."
 )
-ABOUT_KINDS = (
-    "Closed itemsets leave out any that a larger one matches basket for basket. Maximal ones are part of no "
-    "larger frequent itemset. The negative border holds the smallest that are not frequent. "
-    "This changes the list only, not the hiding."
+ABOUT_ITEMSETS = (
+    "An itemset is a combination of items. Its support is the share of baskets that hold them all."
+)
+ABOUT_RULES = (
+    "The rule bread → jam says that baskets with bread tend to have jam. Confidence is the share of them "
+    "that do. Lift is how many times more often that is than by chance. Support is the share of all baskets "
+    "with both."
 )
 
 
@@ -42,33 +41,36 @@ class MinePage(MiningPage):
             model,
             ItemsetBrowser(context),
             "See what a miner would find",
-            "An itemset is a combination of items. Its support is the share of baskets that hold them all.",
+            ABOUT_ITEMSETS,
             "hide-itemsets#mine",
         )
         self.support = ShareEdit(parse_support)
         self.support.settled.connect(self._take_support)
-        self.kind = Picker(18)
-        self.kind.picked.connect(lambda kind: self.show_kind(Kind(kind)))
         self.meaning = label(look="muted")
         self.plot = FrequencyPlot(context)
         self.plot.moved.connect(self._follow_line)
+        self.pairs = PairPlot(context)
+        self.pairs.asked.connect(self.browser.search.setText)
+        self.browser.search.textChanged.connect(lambda: self.pairs.mark())
+        self.pictures = QTabWidget()
+        self.pictures.addTab(self.pairs, "Items together")
+        self.pictures.addTab(self.plot, "Items alone")
         self._line_rest = QTimer(self, singleShot=True, interval=TYPING_MILLISECONDS)
-        self._line_rest.timeout.connect(self.list_itemsets)
+        self._line_rest.timeout.connect(self.catch_up)
         self.export = button("Export the list…", self._export, "link")
         self.browser.footer.addWidget(self.export)
 
-        fields = evenly(
-            field("Minimum support", self.support, ABOUT_SUPPORT), field("Show", self.kind, ABOUT_KINDS)
-        )
-        left = column(Card("", fields, self.meaning), self.plot, gap=10, grow=self.plot)
-        self.body.addLayout(evenly(holding(left), self.browser, gap=14))
+        fields = evenly(field("Minimum support", self.support, ABOUT_SUPPORT), self.confidence_field)
+        left = column(Card("", fields, self.meaning), self.pictures, gap=2, grow=self.pictures)
+        right = column(self.kind_field, self.browser, grow=self.browser)
+        self.body.addLayout(evenly(holding(left), holding(right), gap=14))
         self.changed.connect(self._draw)
 
     def enter(self) -> None:
-        self.messages.clear()
+        super().enter()
         self.support.show_text(self.model.settings.support)
         if self.model.settings.support:
-            self.list_itemsets()
+            self.catch_up()
         else:
             self.browser.show_nothing("")
             self.task.start(suggest_support, self.model.baskets, self._take_suggestion)
@@ -79,10 +81,21 @@ class MinePage(MiningPage):
         super().leave()
 
     def blocker(self) -> str | None:
-        return "Type a minimum support." if self.support.problem or not self.model.settings.support else None
+        if self.support.problem or not self.model.settings.support:
+            return "Type a minimum support."
+        return super().blocker()
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        model = self.model
+        least = least_count(model.support, len(model.baskets))
+        itemsets = (itemset for itemset in map(items_of, model.sensitive) if len(itemset) == 2)
+        chosen = {Pair(a, b, count) for a, b in itemsets if (count := model.counts.get((a, b), 0)) >= least}
+        self.pairs.draw(model.baskets, least, sorted(chosen, key=lambda pair: (-pair.baskets, pair)))
 
     def proceed(self) -> None:
         self.support.finish_typing()
+        self.confidence.finish_typing()
         if not self.blocker():
             self.finished.emit()
 
@@ -94,7 +107,7 @@ class MinePage(MiningPage):
         self.messages.post("support", "error", self.support.problem)
         if not self.support.problem:
             self.model.change(support=self.support.text().strip())
-            self.list_itemsets()
+            self.catch_up()
         self.changed.emit()
 
     def _follow_line(self, text: str) -> None:
@@ -109,8 +122,9 @@ class MinePage(MiningPage):
 
     def _draw(self) -> None:
         model = self.model
-        self.kind.offer(KINDS, model.settings.kind)
-        self.export.setEnabled(bool(model.mined) and not self.task.is_busy)
+        self.lead.setText(ABOUT_RULES if model.settings.lists_rules else ABOUT_ITEMSETS)
+        self.kind.setEnabled(bool(model.settings.support))
+        self.export.setEnabled(bool(self.listed) and not self.task.is_busy)
         if model.settings.support:
             baskets = model.baskets
             least = least_count(model.support, len(baskets))
@@ -121,10 +135,11 @@ class MinePage(MiningPage):
             self.plot.draw(baskets, model.support)
 
     def _export(self) -> None:
-        file, mined = self.model.file, self.model.mined
+        file, mined = self.model.file, self.listed
         assert file and mined
-        name = f"{file.path.name.partition('.')[0]}-itemsets.csv"
-        if path := self.context.prompts.save_file("Export the itemsets", name, f"CSV (*.csv);;{TYPED_FILES}"):
+        what = "rules" if self.model.settings.lists_rules else "itemsets"
+        name = f"{file.path.name.partition('.')[0]}-{what}.csv"
+        if path := self.context.prompts.save_file(f"Export the {what}", name, f"CSV (*.csv);;{TYPED_FILES}"):
             request = ListRequest(file, mined, path, for_spreadsheet=True, inputs=self.model.lists)
             self.save(export_itemsets, request, partial(self._exported, path))
 

@@ -7,8 +7,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
+from ...core.arrays import Floats
 from ...core.itemsets.baskets.itemsets import Baskets
 from ...core.itemsets.checking.findings import Verification
+from ...core.itemsets.mining.mined import Rules
 from ...core.itemsets.mining.thresholds import least_count, percent
 from ...core.itemsets.outputs.summary import support_of
 from ..shell.context import Context
@@ -96,26 +98,31 @@ class FrequencyPlot(LivePlot):
 class BeforeAfterPlot(Plot):
     """Dots and not bars, which would have to start at zero and so hide a fall from 95.3% to 94.2%."""
 
+    subject, measure, limit = "itemsets", "Support (%)", "Minimum support"
+
     def __init__(self, context: Context) -> None:
-        super().__init__(context, "Sensitive itemsets, before and after", ABOUT_DOTS, y_label="Support (%)")
+        super().__init__(context, f"Sensitive {self.subject}, before and after", ABOUT_DOTS, "", self.measure)
         self._line, self._falls = pg.InfiniteLine(angle=0), pg.PlotCurveItem()
         self._before, self._after = pg.ScatterPlotItem(size=11), pg.ScatterPlotItem(size=12)
         for item in (self._line, self._falls, self._before, self._after):
             self.item.addItem(item)
 
+    def heights(self, check: Verification) -> tuple[Floats, Floats, float]:
+        """Before, after, and of the line."""
+        before, after = check.sensitive.before / check.rows_before, check.sensitive.after / check.rows_after
+        return 100 * before, 100 * after, float(100 * check.support)
+
     def draw(self, check: Verification) -> None:
+        before, after, threshold = self.heights(check)
         some = (
-            f" These are the {MOST_ITEMSETS} closest to it." if len(check.sensitive) > MOST_ITEMSETS else ""
+            f" Only the {MOST_ITEMSETS} highest after hiding are drawn." if len(after) > MOST_ITEMSETS else ""
         )
         self.how_to_read.setText(ABOUT_DOTS + some)
-        rows = np.sort(np.argsort(-check.sensitive.after, kind="stable")[:MOST_ITEMSETS])
-        places = np.arange(len(rows))
-        before = 100 * check.sensitive.before[rows] / check.rows_before
-        after = 100 * check.sensitive.after[rows] / check.rows_after
+        rows = np.sort(np.argsort(-after, kind="stable")[:MOST_ITEMSETS])
+        places, before, after = np.arange(len(rows)), before[rows], after[rows]
         self._before.setData(places, before)
         self._after.setData(places, after)
         self._falls.setData(places.repeat(2), np.column_stack([before, after]).ravel(), connect="pairs")
-        threshold = float(100 * check.support)
         self._line.setValue(threshold)
         ticks = [(place, str(row + 1)) for place, row in enumerate(rows.tolist())]
         self.item.getAxis("bottom").setTicks([ticks[:: math.ceil(len(ticks) / 15)]])
@@ -134,6 +141,19 @@ class BeforeAfterPlot(Plot):
         entries = (
             ("○", table.grey, "Before"),
             ("●", table.blue, "After"),
-            ("- -", table.vermilion, "Minimum support"),
+            ("- -", table.vermilion, self.limit),
         )
         set_legend(self, entries, table.muted)
+
+
+class RulesPlot(BeforeAfterPlot):
+    """A rule is hidden once either its support or its confidence is under the minimum."""
+
+    subject, measure, limit = "rules", "% of the minimum", "Minimum"
+
+    def heights(self, check: Verification) -> tuple[Floats, Floats, float]:
+        def height(rules: Rules) -> Floats:
+            by_confidence = rules.confidences / float(check.confidence) if check.confidence else np.inf
+            return 100 * np.minimum(rules.counts / float(check.support * rules.rows), by_confidence)
+
+        return height(check.rules.before), height(check.rules.after), 100

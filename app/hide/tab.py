@@ -10,6 +10,8 @@ from ...workers.itemsets.baskets import OpenedProject, open_project, save_projec
 from ..shell.context import Context
 from ..shell.page import Page
 from ..shell.wizard import Step, Wizard, Work
+from ..widgets.basics import button, holding, label, row
+from ..widgets.messages import Sign
 from .choose import ChoosePage
 from .data import DataPage
 from .model import HideModel
@@ -19,12 +21,17 @@ from .solve import SolvePage
 class HideTab(Wizard):
     title = "Hide itemsets"
     project_suffix = SUFFIX
-    project_contents = f"A project keeps your settings and the added baskets. {PRIVATE}"
+    project_contents = f"A project keeps your settings and what hiding changed. {PRIVATE}"
     project_name = "hiding-private"
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.model = HideModel()
+        self.undo = button("Undo", self._undo, "link")
+        words = label("That change sets your result aside.", "strong", wrap=False)
+        # In the footer, so that no table moves from under the pointer.
+        self.aside = holding(row(Sign("warning"), words, self.undo))
+        self.status.addWidget(self.aside)
         self.restart()
 
     def steps(self) -> Sequence[Step]:
@@ -38,7 +45,7 @@ class HideTab(Wizard):
             step("Mine", _mine_page, lambda: model.settings.support),
             step("Choose", ChoosePage, lambda: model.has_chosen),
             step("Hide", SolvePage, lambda: model.result),
-            step("Verify", _verify_page, lambda: False),
+            step("Verify", self._verify_page, lambda: False),
         ]
 
     def revision(self) -> int | None:
@@ -58,15 +65,26 @@ class HideTab(Wizard):
         self.model = HideModel.reopened(loaded)
         return loaded.notices
 
+    def refresh(self) -> None:
+        self.aside.setVisible(self.model.is_set_aside and self.current in ("Mine", "Choose"))
+        super().refresh()
 
-# These two draw plots, whose library would slow the window's start.
+    def _undo(self) -> None:
+        self.page.leave()
+        self.model.undo()
+        self.page.enter()
+        self.refresh()
+
+    def _verify_page(self, context: Context, model: HideModel) -> Page:
+        from .verify import VerifyPage
+
+        page = VerifyPage(context, model)
+        page.revised.connect(self.go_to)
+        return page
+
+
+# Mine and Verify draw plots, whose library would slow the window's start.
 def _mine_page(context: Context, model: HideModel) -> Page:
     from .mine import MinePage
 
     return MinePage(context, model)
-
-
-def _verify_page(context: Context, model: HideModel) -> Page:
-    from .verify import VerifyPage
-
-    return VerifyPage(context, model)

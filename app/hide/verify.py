@@ -1,92 +1,67 @@
 """Verify: see before and after, and export."""
 
 from functools import partial
-from pathlib import Path
+from typing import cast
 
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QTabWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QRadioButton, QVBoxLayout
 
-from ...core.itemsets.baskets.source import BasketFile, Shape
-from ...core.itemsets.checking.findings import Changes, Verification
-from ...core.itemsets.hiding.interface import Answer, Goal, added_share
+from ...core.itemsets.hiding.interface import Answer, Goal
+from ...core.itemsets.mining.thresholds import percent
 from ...core.itemsets.outputs import summary
-from ...core.itemsets.outputs.release import ReleaseNotes
-from ...core.itemsets.outputs.report import MEANING_OF_CLUES
-from ...core.tables.formats import ENDINGS, FileFormat, format_at
+from ...core.itemsets.outputs.judgement import TELLING_IDS, Concern, Grade, Judgement, Topic
 from ...core.tables.problems import counted
-from ...core.tables.write import TYPED_FILES
-from ...workers.itemsets.baskets import export_release
 from ..shell.context import Context
-from ..shell.page import Page
-from ..widgets.basics import STRETCH, Figure, HelpButton, button, column, evenly, holding, label, row
-from ..widgets.messages import Level
-from ..widgets.table import BigTable, TableColumn
-from .approval import may_add
-from .controls import yield_height
+from ..shell.page import MARGIN, Page
+from ..widgets.basics import STRETCH, HelpButton, evenly, holding, label, row, set_look
+from ..widgets.messages import Remedy
+from .approval import may_add, may_export
+from .findings import Findings
+from .grading import LEVELS, Banner, GradedFigure
 from .model import HideModel
-from .plots import BeforeAfterPlot
+from .sending import Sending
 
-ABOUT_RENUMBERING = (
-    "Real baskets keep their IDs, and added ones get IDs from the gaps between. If there are too few gaps, "
-    "number all baskets 1, 2, 3 and so on. The export can then no longer be joined to your other tables."
-)
 ABOUT_GOALS = (
     "The fewest baskets that can hide make other itemsets infrequent too. More baskets can avoid that."
 )
 
-_NEAREST_ENDINGS = {  # Of the formats that can be written.
-    FileFormat.WORKBOOK: ".xlsx",
-    FileFormat.STATA: ".dta",
-    FileFormat.SPSS: ".sav",
-    FileFormat.SPSS_PORTABLE: ".sav",
-}
-
 
 class VerifyPage(Page):
+    revised = Signal(str)  # Asks for an earlier step.
+
     def __init__(self, context: Context, model: HideModel) -> None:
-        lead = "Checked by mining the new data again. Supports in the export are no longer the true ones."
-        super().__init__(context, "Verify", lead, "hide-itemsets#verify")
+        super().__init__(context, "Verify", "", "hide-itemsets#verify")
         self._model = model
-        self._preparing = context.task(self)
+        self.judgement, self._is_checked = Judgement(()), False
+        self.banner = Banner(self.heading, self.lead)
+        self.titles.addWidget(self.banner)
+        set_look(self.heading, "title")
+        set_look(self.lead, "")
         self.goals = {goal: QRadioButton() for goal in Goal}
         for goal, radio in self.goals.items():
             radio.clicked.connect(lambda _, goal=goal: self._change(goal=goal))
         about_goals = HelpButton("Two answers", ABOUT_GOALS)
         choice = row(label("Two answers:", "strong", wrap=False), *self.goals.values(), about_goals, gap=16)
         self._goal_row = holding(row(choice, STRETCH))
-        self.added, self.reappears = Figure(""), Figure("reappears below this support")
-        self.effects, self.moved, self.disguise = Figure("lost / ghost itemsets"), Figure(""), Figure("")
-        self.sensitive = BigTable(context, "Sensitive itemsets")
-        self.lost = BigTable(context, "Lost itemsets", "Every other frequent itemset is still frequent.")
-        self.ghosts = BigTable(
-            context, "Ghost itemsets", "No itemset has become frequent that was not before."
-        )
-        self.clues = BigTable(context, "Clues to the added baskets", "No baskets were added.")
-        self.tabs = QTabWidget()
-        yield_height(self.tabs)
-        self.tabs.setAccessibleName("What changed")
-        for table in (self.sensitive, self.lost, self.ghosts):
-            table.fill_column = 1
-            self.tabs.addTab(table, "")
-        self.clues.fill_column = 0
-        self.tabs.addTab(holding(column(self.clues, label(MEANING_OF_CLUES, "small"))), "Clues")
-        self.plot = BeforeAfterPlot(context)
-        self.renumber = QCheckBox("Give every basket a new ID")
-        self.renumber.clicked.connect(lambda: self._change(renumber=self.renumber.isChecked()))
-        self._renumber_row = holding(row(self.renumber, HelpButton("New IDs", ABOUT_RENUMBERING)))
-        self.report = button("Save the private report…", self._save_report)
+        figures = [GradedFigure() for _ in range(6)]
+        self.change, self.reappears, self.effects, self.rules, self.moved, self.disguise = figures
+        self.tabs = Findings(context)
+        self.sending = Sending(self, model)
+        self.sending.checked.connect(self._draw_judgement)
+        self.tabs.addTab(self.sending.preview, "Preview")
+        self.sending.chosen.connect(self.enter)
 
-        middle = row(gap=12)
-        middle.addWidget(self.tabs, 5)
-        middle.addWidget(self.plot, 4)
-        self.body.setSpacing(10)
+        self.body.setSpacing(8)
         self.body.addWidget(self._goal_row)
-        self.body.addLayout(evenly(self.added, self.reappears, self.effects, self.moved, self.disguise))
-        self.body.addLayout(middle, 1)
-        self.body.addLayout(row(self._renumber_row, STRETCH, self.report))
+        self.body.addLayout(evenly(*figures))
+        self.body.addWidget(self.tabs, 1)
+        # Below what scrolls, so that no number of warnings can push it out of sight.
+        self.sending.setContentsMargins(MARGIN, 0, MARGIN, 8)
+        cast(QVBoxLayout, self.layout()).addWidget(self.sending)
+        self.task.failed.connect(self._withhold_grade)
+        self.task.started.connect(self._draw_banner)
         # A choice made while a file is written would not be the one in it.
-        for control in (self.report, self._goal_row, self.renumber):
-            self.task.busy_changed.connect(control.setDisabled)
-        self._preparing.failed.connect(lambda text: self.messages.post("ids", "error", text))
+        self.task.busy_changed.connect(self._goal_row.setDisabled)
 
     @property
     def _answer(self) -> Answer:
@@ -96,13 +71,10 @@ class VerifyPage(Page):
     def enter(self) -> None:
         model, result, answer = self._model, self._model.result, self._answer
         assert result and model.file
-        check, added = answer.verification, answer.verification.added
-        self.heading.setText(summary.verdict(check))
-        self.messages.clear("task", "ids")
-        cautions = summary.cautions(result, answer)
-        if model.needs_approval(added):
-            cautions.append(f"This adds {added_share(added, check.rows_before)}. {summary.LARGE_ADDITION}")
-        self.messages.post("cautions", "warning", "\n".join(cautions))
+        self.messages.clear()
+        self._draw_judgement(None)
+        self._draw_warnings()
+        self.messages.post("cautions", "info", " ".join(summary.cautions(result, answer)))
         self._goal_row.setVisible(bool(result.clean and result.fewest))
         if result.clean and result.fewest:
             lost = counted(len(result.fewest.verification.lost), "itemset")
@@ -111,17 +83,14 @@ class VerifyPage(Page):
                 f"Fewest baskets: add {result.fewest.verification.added:,}, and lose {lost}"
             )
             self.goals[model.settings.goal].setChecked(True)
-        self._draw_figures(answer)
-        self._draw_tables(answer)
-        self.plot.draw(check)
-        self._renumber_row.setVisible(model.file.ids is not None)
-        self.renumber.setChecked(model.settings.renumber)
-        if model.file.ids is not None or model.file.layout.dropped:
-            self._preparing.start(export_release, model.release_request(), self._show_export_notes)
+        self.tabs.draw(model.baskets, answer)
+        self.sending.enter()
         self.changed.emit()
 
     def blocker(self) -> str | None:
-        return None if self._answer.verification.hidden else "Not hidden, so there is nothing to export."
+        if not self._answer.verification.hidden:
+            return "Not hidden, so there is nothing to export."
+        return "Checking the export…" if self.sending.is_checking else None
 
     def next_text(self) -> str:
         return "Export the baskets…"
@@ -133,80 +102,103 @@ class VerifyPage(Page):
         advice = (
             "The answer with the fewest baskets adds less, but loses other itemsets." if is_dearer else ""
         )
-        if not may_add(self._answer.verification.added, model, self.context.prompts, advice):
-            return
-        if path := self.context.prompts.save_file("Export the baskets", *_export_name(model.file)):
-            saved = partial(self._saved, path, f"Saved {path.name}. This is the file to share.", "success")
-            self.save(export_release, model.release_request(out=path), saved)
-
-    def _save_report(self) -> None:
-        name = "hiding-report-private.html"
-        if path := self.context.prompts.save_file("Save the private report", name, "Web page (*.html)"):
-            saved = partial(self._saved, path, f"Saved {path.name}. {summary.PRIVATE}", "info")
-            self.save(export_release, self._model.release_request(report=path), saved)
-
-    def _saved(self, path: Path, text: str, level: Level, _notes: ReleaseNotes) -> None:
-        self.messages.post("task", level, text, self.opening(path.parent))
-
-    def _show_export_notes(self, notes: ReleaseNotes) -> None:
-        self.messages.post("columns", "info", notes.columns)
-        self.messages.post("ids", "warning", notes.ids, ("Give all new IDs", self.renumber.click))
-        if notes.ids:
-            self.disguise.caption.setText("spotted by their items, but their IDs give them away")
+        prompts, added = self.context.prompts, self._answer.verification.added
+        if self.judgement.grade is Grade.BAD:
+            is_allowed = may_export(self.judgement, prompts, self.sending.warnings, self.sending.remedies)
+        else:
+            is_allowed = may_add(added, model, prompts, advice)
+        if is_allowed:
+            self.sending.export()
 
     def _change(self, **choices: object) -> None:
         self._model.change(**choices)
         self.enter()
 
-    def _draw_figures(self, answer: Answer) -> None:
-        check, detectability = answer.verification, answer.change.detectability
-        self.added.value.setText(f"{check.added:,}")
-        self.added.caption.setText(f"baskets added to {check.rows_before:,}")
-        self.reappears.value.setText(summary.reappearance(check) if check.reappears_at else "Never")
-        self.effects.value.setText(f"{len(check.lost):,} / {len(check.ghosts):,}")
-        self.moved.value.setText(f"{check.mean_shift:.1%}")
-        self.moved.caption.setText(f"mean shift in other supports; {check.largest_shift:.0%} at most")
-        self.disguise.value.setText(f"{detectability.strongest[1]:.0%}" if check.added else "–")
-        self.disguise.caption.setText(
-            f"spotted (50% is chance): {detectability.verdict}" if check.added else ""
+    def _draw_judgement(self, of_export: tuple[Concern, ...] | None) -> None:
+        """Nothing is called good before the export has been checked too."""
+        self.judgement, self._is_checked = (
+            self._model.judge(self._answer, of_export or ()),
+            of_export is not None,
         )
+        self._draw_banner()
+        self._draw_figures(of_export or ())
 
-    def _draw_tables(self, answer: Answer) -> None:
-        check, clues = answer.verification, answer.change.detectability.clues
-        listed = (
-            ("Sensitive", self.sensitive, check.sensitive),
-            ("Lost", self.lost, check.lost),
-            ("Ghosts", self.ghosts, check.ghosts),
-        )
-        for place, (title, table, changes) in enumerate(listed):
-            self.tabs.setTabText(place, f"{title} ({len(changes):,})")
-            table.show_rows(self._change_columns(changes, check), len(changes))
-        columns = [
-            TableColumn("Clue", lambda number: clues[number][0].capitalize()),
-            TableColumn("Picks the added basket", lambda number: f"{clues[number][1]:.0%}", numeric=True),
-        ]
-        self.clues.show_rows(columns, len(clues))
+    def _withhold_grade(self) -> None:
+        if self.judgement.grade is not Grade.BAD:
+            self.lead.setText("Nothing was saved. The message below says why.")
+            self.banner.sign.show_grade(None)
 
-    def _change_columns(self, changes: Changes, check: Verification) -> list[TableColumn]:
-        cells = partial(summary.change_row, self._model.baskets, changes, check)
-        return [
-            TableColumn("No.", lambda number: str(number + 1), numeric=True),
-            TableColumn("Itemset", lambda number: cells(number)[0]),
-            TableColumn("Before", lambda number: cells(number)[1], lambda: changes.before, True),
-            TableColumn("After", lambda number: cells(number)[2], lambda: changes.after, True),
-        ]
+    def _draw_banner(self) -> None:
+        judgement = self.judgement
+        lines = [summary.verdict(self._answer.verification), judgement.headline]
+        if judgement.grade is Grade.BAD:
+            lines.reverse()
+        is_open = not self._is_checked and judgement.grade is Grade.GOOD
+        self.heading.setText(lines[0])
+        self.lead.setText("The export is not checked yet." if is_open else lines[1])
+        self.banner.sign.show_grade(None if is_open else judgement.grade)
 
+    def _draw_warnings(self) -> None:
+        """Those with one remedy share a message."""
+        doubts = [each.warning for each in self.judgement.concerns if each.topic is Topic.READING]
+        step = "Choose" if self._answer.verification.found_by_name else "Data"
+        level, remedy = LEVELS[self.judgement.grade_of(Topic.READING)], partial(self.revised.emit, step)
+        self.messages.post("reading", level, " ".join(doubts), (f"Go back to {step}", remedy))
+        for name, topics in (("gap", [Topic.GAP]), ("change", [Topic.DISGUISE, Topic.SIZE])):
+            concerns = [each for each in self.judgement.concerns if each.topic in topics and each.warning]
+            text = " ".join(each.warning for each in concerns)
+            self.messages.post(name, LEVELS[self.judgement.grade_of(*topics)], text, self._remedy(topics))
 
-def _export_name(file: BasketFile) -> tuple[str, str]:
-    """The name to suggest, and the kinds of file on offer."""
-    plain = Path(file.path.name.removesuffix(".gz"))
-    suffix = plain.suffix.lower()
-    format = format_at(file.path)
-    if format is not FileFormat.TEXT:
-        suffix = _NEAREST_ENDINGS.get(format, ".csv")
-        kinds = sorted(f"CSV (*.csv);;{TYPED_FILES}".split(";;"), key=lambda kind: suffix not in kind)
-        return f"{plain.stem}-sanitised{suffix}", ";;".join(kinds)
-    if not suffix or any(suffix in ENDINGS[other] for other in FileFormat if other is not format):
-        suffix = ".dat" if file.layout.shape is Shape.FIMI else ".csv"
-    typed = "" if file.layout.shape is Shape.FIMI else f";;{TYPED_FILES}"
-    return f"{plain.stem}-sanitised{suffix}", f"Text (*{suffix});;Gzipped text (*.gz){typed}"
+    def _remedy(self, topics: list[Topic]) -> Remedy:
+        """The other way of hiding, unless that is known to have the same fault."""
+        model, removes = self._model, self._model.method.keeps_file
+        other = model.result_by(model.method_that(not removes))
+        is_no_better = other and model.judge(other.choose(model.settings.goal)).grade_of(*topics)
+        if is_no_better or model.adding_problem:
+            return "Change what is hidden", partial(self.revised.emit, "Choose")
+
+        def switch() -> None:
+            if self.task.is_busy:  # A file is being written from this result.
+                return
+            model.change(method=model.method_that(not removes))
+            self.revised.emit("Hide")
+
+        return "Add baskets instead" if removes else "Remove items instead", switch
+
+    def _draw_figures(self, of_export: tuple[Concern, ...]) -> None:
+        baskets, answer, grade_of = self._model.baskets, self._answer, self.judgement.grade_of
+        check, change = answer.verification, answer.change
+        if self._model.method.keeps_file:
+            items = len(change.removed)
+            share, touched = percent(items / len(baskets.rows.items), 2), change.baskets_touched(baskets)
+            size = f"{items:,}", f"items removed ({share} of all), from {counted(touched, 'basket')}"
+        else:
+            size = f"{check.added:,}", f"baskets added to {check.rows_before:,}"
+        self.change.draw(*size, grade_of(Topic.SIZE))
+
+        reappears = "Gone", "from every basket, at any support"
+        if levels := summary.reappearances(check):
+            first, *others = levels.items()
+            also = "".join(f", or {level} {kind}" for kind, level in others)
+            reappears = first[1], f"reappears below this {first[0]}{also}"
+        self.reappears.draw(*reappears, grade_of(Topic.HIDING))
+
+        effects = f"{len(check.lost):,} / {len(check.ghosts):,}", "lost / ghost itemsets"
+        if not check.added and not check.ghosts:
+            effects = f"{len(check.lost):,}", f"of {check.kept:,} other itemsets lost"
+        self.effects.draw(*effects, grade_of(Topic.EFFECTS))
+        self.rules.setVisible(check.confidence is not None)
+        rules = check.rule_effects
+        counts = f"{len(rules.lost):,} / {len(rules.ghosts):,}" if rules else "Unknown"
+        self.rules.draw(counts, "lost / ghost rules", grade_of(Topic.RULES))
+        caption = f"mean shift in other supports; {check.largest_shift:.0%} at most"
+        self.moved.draw(f"{check.mean_shift:.1%}", caption)
+
+        if check.added and grade_of(Topic.DISGUISE) >= grade_of(Topic.GAP):
+            caption = f"spotted (50% is chance): {change.detectability.verdict}"
+            if TELLING_IDS in of_export:
+                caption = "spotted by their items, but their IDs give them away"
+            self.disguise.draw(f"{change.detectability.strongest[1]:.0%}", caption, grade_of(Topic.DISGUISE))
+        else:
+            shown = f"{sum(gap.shows for gap in check.gaps):,}" if check.gaps else "–"
+            self.disguise.draw(shown, "gaps that point at what you hid", grade_of(Topic.GAP))

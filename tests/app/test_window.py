@@ -18,6 +18,8 @@ from veilmatch.app.shell.settings import Settings
 from veilmatch.app.shell.theme import DARK, colours
 from veilmatch.app.window import build_window
 
+from ..removals import shop_with_totals
+
 HEAVY = {"numba", "pandas", "pulp", "highspy"}
 RUN_WINDOW = """
 import os, sys, multiprocess
@@ -63,6 +65,19 @@ def test_every_page_fits_the_width_names_its_controls_and_has_help(steward, tab,
     while steward.tab.current != steward.tab.steps()[-1].name:
         check_page(steward)
         steward.press_next()
+    check_page(steward)
+
+
+def test_so_does_every_page_of_a_removal_from_an_order_table(steward, tmp_path):
+    (tmp_path / "orders.csv").write_text(shop_with_totals())
+    steward.window.resize(960, 540)
+    steward.window.tab_bar.setCurrentIndex(1)
+    steward.drop(tmp_path / "orders.csv")
+    steward.tab.model.change(support="20%", sensitive=(("KETTLE", "TEAPOT"),))
+    for _ in steward.tab.steps()[1:]:
+        check_page(steward)
+        steward.press_next()
+    assert steward.tab.current == "Verify"
     check_page(steward)
 
 

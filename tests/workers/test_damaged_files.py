@@ -78,7 +78,7 @@ def test_a_reader_that_ends_its_process_names_the_file(pool, monitor):
         lambda: read_files([FileChoice(Path("a.csv")), FileChoice(path, Fatal())], pool, monitor),
         lambda: load_truth(path, [Source(path, "", Fatal())], pool, monitor),
         lambda: inspect_file(path, Fatal(), pool, monitor),
-        lambda: load_sensitive(path, SimpleNamespace(names=Fatal()), pool, monitor),
+        lambda: load_sensitive(path, SimpleNamespace(names=Fatal(), aliases={}), pool, monitor),
     ):
         with pytest.raises(VeilmatchError, match=r"^b\.sav could not be read: it is damaged"):
             job()

@@ -1,4 +1,4 @@
-"""The jobs around mining and hiding: reading basket files, exporting, and saving and opening projects."""
+"""The jobs around mining and hiding: reading files, exporting lists, and saving and opening projects."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,10 +9,10 @@ from ...core.itemsets.baskets.itemsets import Baskets, Itemset, Itemsets
 from ...core.itemsets.baskets.read import inspect_baskets
 from ...core.itemsets.baskets.sensitive import SensitiveList, read_sensitive
 from ...core.itemsets.baskets.source import BasketFile, BasketOptions, Inspection
-from ...core.itemsets.hiding.interface import Goal, HideResult
-from ...core.itemsets.mining.mined import Mined, MineRequest, TooManyItemsets
+from ...core.itemsets.hiding.interface import HideResult
+from ...core.itemsets.mining.mined import Mined, MineRequest, Rules, TooManyItemsets
 from ...core.itemsets.mining.thresholds import least_count, parse_support
-from ...core.itemsets.outputs.listing import write_mined
+from ...core.itemsets.outputs.listing import write_mined, write_rules
 from ...core.itemsets.outputs.project import (
     HideProject,
     as_now_named,
@@ -20,8 +20,6 @@ from ...core.itemsets.outputs.project import (
     read_project,
     write_project,
 )
-from ...core.itemsets.outputs.release import ReleaseNotes, arrange, release_notes, write_release
-from ...core.itemsets.outputs.report import write_hiding_report
 from ..pool.damage import blaming
 from ..pool.monitor import Monitor
 from ..pool.processes import WorkerPool
@@ -31,16 +29,18 @@ ROUND_PERCENTAGES = (100, 99, 95, *range(90, 0, -10), 5, 2, 1, 0.5, 0.2, 0.1, 0.
 ENOUGH_COMBINATIONS, TOO_MANY_TO_BROWSE = 100, 100_000
 
 
-def inspect_file(path: Path, options: BasketOptions, pool: WorkerPool, monitor: Monitor) -> Inspection:
+def inspect_file(
+    path: Path, options: BasketOptions, pool: WorkerPool, monitor: Monitor, is_saved: bool = False
+) -> Inspection:
     monitor.report("Reading the baskets")
     with blaming(path):
-        return pool.call(inspect_baskets, path, options, monitor=monitor)
+        return pool.call(inspect_baskets, path, options, is_saved, monitor=monitor)
 
 
 def load_sensitive(path: Path, baskets: Baskets, pool: WorkerPool, monitor: Monitor) -> SensitiveList:
     monitor.report("Reading the sensitive itemsets")
     with blaming(path):
-        return pool.call(read_sensitive, path, baskets.names, monitor=monitor)
+        return pool.call(read_sensitive, path, baskets.names, baskets.aliases, monitor=monitor)
 
 
 def count_itemsets(
@@ -85,7 +85,7 @@ class ListRequest:
     """`for_spreadsheet` keeps a name such as =A1 from becoming a formula, by marking it."""
 
     file: BasketFile
-    mined: Mined
+    mined: Mined | Rules
     out: Path
     for_spreadsheet: bool
     inputs: tuple[Path, ...] = ()
@@ -96,41 +96,8 @@ def export_itemsets(request: ListRequest, pool: WorkerPool, monitor: Monitor) ->
     monitor.report("Writing the itemsets")
     with staged(request.out) as [draft]:
         names = request.file.baskets.names
-        pool.call(write_mined, draft, request.mined, names, request.for_spreadsheet, monitor=monitor)
-
-
-@dataclass(frozen=True)
-class ReleaseRequest:
-    """Writes the baskets to `out` and the private report to `report`, where given, never over `inputs`."""
-
-    file: BasketFile
-    result: HideResult
-    goal: Goal = Goal.CLEAN
-    renumber: bool = False
-    out: Path | None = None
-    report: Path | None = None
-    inputs: tuple[Path, ...] = ()
-
-
-def export_release(request: ReleaseRequest, pool: WorkerPool, monitor: Monitor) -> ReleaseNotes:
-    """Returns what the steward should know about the export, even if no file is asked for."""
-    paths = [path for path in (request.out, request.report) if path]
-    protect_inputs(paths, [request.file.path, *request.inputs])
-    monitor.report("Writing" if paths else "Preparing the export")
-    with staged(*paths, private=[request.report] if request.report else []) as drafts:
-        out, report = drafts[0] if request.out else None, drafts[-1] if request.report else None
-        return pool.call(_export_release, request, out, report, monitor=monitor)
-
-
-def _export_release(request: ReleaseRequest, out: Path | None, report: Path | None) -> ReleaseNotes:
-    answer = request.result.choose(request.goal)
-    release = arrange(request.file, answer, request.renumber)
-    notes = release_notes(request.file.layout, release)
-    if out:
-        write_release(out, release, request.file.layout)
-    if report:
-        write_hiding_report(report, request.file, request.result, answer, notes)
-    return notes
+        write = write_rules if isinstance(request.mined, Rules) else write_mined
+        pool.call(write, draft, request.mined, names, request.for_spreadsheet, monitor=monitor)
 
 
 def save_project(path: Path, project: HideProject, inputs: tuple[Path, ...]) -> None:
@@ -155,7 +122,7 @@ def open_project(path: Path, pool: WorkerPool, monitor: Monitor) -> OpenedProjec
     places = places_of(project.source, project.folder, path) or [project.source]
     unchanged = (place for place in places if place.is_file() and file_sha256(place) == project.sha256)
     source = next(unchanged, places[0])
-    inspection = inspect_file(source, project.options, pool, monitor)
+    inspection = inspect_file(source, project.options, pool, monitor, is_saved=True)
     file = inspection.file
     if file is None:
         notice = f"{source.name} could not be read. Choose it again, and your settings will apply to it."

@@ -32,6 +32,8 @@ def hide(request: HideRequest, pool: WorkerPool, monitor: Monitor) -> HideResult
     way = METHODS[request.method]
     if not 1 <= way.parts_for(request.partitions) <= MOST_PARTITIONS:
         raise VeilmatchError(f"Choose from 1 to {MOST_PARTITIONS} partitions.")
+    if not request.sensitive or not all(request.sensitive):
+        raise VeilmatchError("There is nothing to hide. Choose at least one sensitive itemset.")
     monitor.report(BORDERS)
     method = way(request, Workers(pool.size, monitor.report, partial(_run, pool, monitor)))
     answers = verify(request, method.search(), pool, monitor)
@@ -63,10 +65,14 @@ def verify(
 ) -> dict[Goal, Answer]:
     monitor.report(VERIFYING)
     checks = dict(pool.completed(_verify, [(request, change) for change in changes.values()], monitor))
-    return {goal: Answer(change, checks[place]) for place, (goal, change) in enumerate(changes.items())}
+    return {
+        goal: Answer(change, checks[place], request.margin)
+        for place, (goal, change) in enumerate(changes.items())
+    }
 
 
 def _verify(request: HideRequest, change: Sanitisation) -> Verification:
     from ...core.itemsets.checking.verification import verify
 
-    return verify(request.baskets, change.rows(request.baskets), request.support, request.sensitive)
+    baskets = request.baskets
+    return verify(baskets, change.rows(baskets), request.support, request.sensitive, request.confidence)

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from ...errors import VeilmatchError
 from ...tables import open_rows
 from .guess import is_comment
-from .reader import Found, Reader
+from .reader import Found, NumberedRow, Reader
 from .source import Layout, Shape
 
 MARKS = ("-1", "-2")
@@ -18,22 +18,22 @@ def read_fimi(reader: Reader) -> Found:
         raise VeilmatchError(f"{reader.path.name} is not text, and a FIMI file is. Choose another shape.")
     start = reader.options.read.skip_rows or 0
     reader.settle_start(start, False)
-    head = list(_lines(iter(reader.head[start:])))
+    head = [line for _, line in _lines(iter(reader.head), start)]
     between, end = _marks(head)
     # Items may hold commas, so the rows that were split to guess the shape will not do.
     rows = open_rows(reader.path, replace(reader.options.read, delimiter="\t")).rows
-    lines = _lines(islice(rows, start, None))
+    lines = _lines(rows, start)
     if between == " " and end == " -1":
-        runs = (groupby(line, MARKS.__contains__) for line in lines)
-        lines = (list(items) for line in runs for is_mark, items in line if not is_mark)
+        runs = ((number, groupby(line, MARKS.__contains__)) for number, line in lines)
+        lines = ((number, list(items)) for number, line in runs for is_mark, items in line if not is_mark)
     elif end or between != " ":
-        lines = ([item for item in line if item not in MARKS] for line in lines)
+        lines = ((number, [item for item in line if item not in MARKS]) for number, line in lines)
     return Found.of(lines, None, Layout(Shape.FIMI, between=between, end=end))
 
 
-def _lines(rows: Iterator[list[str]]) -> Iterator[list[str]]:
-    lines = (" ".join(row).strip() for row in rows)
-    return (line.split() for line in lines if line and not is_comment(line))
+def _lines(rows: Iterator[list[str]], start: int) -> Iterator[NumberedRow]:
+    lines = enumerate((" ".join(row).strip() for row in islice(rows, start, None)), start + 1)
+    return ((number, line.split()) for number, line in lines if line and not is_comment(line))
 
 
 def _marks(lines: list[list[str]]) -> tuple[str, str]:

@@ -6,11 +6,22 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise, zip_longest
 
 from ...tables.layout import Row, find_start
-from .headings import BLANKS, TICKS, id_score, is_heading, item_score, ticked
+from .headings import (
+    BLANKS,
+    TICKS,
+    id_score,
+    is_amount,
+    is_heading,
+    is_line_id,
+    is_quantity,
+    item_score,
+    ticked,
+)
 
 MOST_TITLE_ROWS = 10
 BY_CHANCE = 1e-4
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,18})")
+_SLOT = re.compile(r"(\D*)([0-9]{1,3})(\D*)")
 _NUMBERS = re.compile(r"-?\d+([ \t]+-?\d+)*")
 
 
@@ -77,9 +88,25 @@ def is_orders(rows: Sequence[Row]) -> bool:
     if len(full) < 2 or len({len(row) for row in table[1:]}) > 2:
         return False
     order, item = guess_order_columns([""] * len(columns), columns)
+    if item == 0 and starts_with_ids(table[1:]):  # Rows of items, sorted by their first.
+        return False
     ids, items = set(columns[order]), set(columns[item])
     is_apart = len(ids & items) <= len(ids) // 10 or all(map(str.isdigit, ids))
     return order in full and item in full and is_apart and _comes_in_runs(columns[order])
+
+
+def names_orders(rows: Sequence[Row]) -> bool:
+    header = filled_rows(rows[table_start(rows) :])[0]
+    return any(map(id_score, header)) and any(map(item_score, header))
+
+
+def has_varied_runs(rows: Sequence[Row]) -> bool:
+    """Any table that is sorted comes in runs. In orders, items come again, but seldom within a run."""
+    header, *records = filled_rows(rows[table_start(rows) :])
+    columns = columns_of(records)
+    order, item = guess_order_columns(header, columns)
+    lines = len(set(zip(columns[order], columns[item], strict=True)))
+    return lines > 0.8 * len(records) > len(set(columns[item]))
 
 
 def _comes_in_runs(column: Row) -> bool:
@@ -99,12 +126,13 @@ def guess_order_columns(header: Row, columns: Sequence[Row]) -> tuple[int, int]:
 
     order = max(places, key=as_order)
 
-    def as_item(place: int) -> tuple[bool, bool, int, bool, bool, int]:
+    def as_item(place: int) -> tuple[bool, bool, bool, int, bool, bool, int]:
         column = columns[place]
         varies = len(set(zip(columns[order], column, strict=False))) > 0.9 * len(column)
         has_words = sum(any(map(str.isalpha, cell)) for cell in column) > len(column) / 2
         score = item_score(headings[place])
-        return score > 0, any(column), score, varies, has_words, len(set(column))
+        counts_lines = 0 < score < 3 and (is_line_id(headings[place]) or len(set(column)) == len(column) > 50)
+        return score > 0, any(column), not counts_lines, score, varies, has_words, len(set(column))
 
     return order, max((place for place in places if place != order), key=as_item)
 
@@ -158,8 +186,28 @@ def has_basket_header(rows: Sequence[Row]) -> bool:
     return is_widest and _rarity(uses) ** len(headings) < BY_CHANCE
 
 
+def item_slots(header: Row) -> list[tuple[int, ...]]:
+    """In "Item 1, Qty 1, Item 2, Qty 2", the place of each item, followed by those that describe it."""
+    series: dict[str, dict[int, int]] = {}
+    for place, cell in enumerate(header):
+        if match := _SLOT.fullmatch(cell):
+            series.setdefault(f"{match[1]} {match[3]}", {})[int(match[2])] = place
+        elif item_score(cell):  # An order table may have two descriptions and two prices.
+            return []
+    figures = {stem for stem in series if is_quantity(stem) or is_amount(stem)}
+    best = max((stem for stem in series if stem not in figures), key=item_score, default="")
+    if not item_score(best) or len(series[best]) < 2:
+        return []
+    others = [stem for stem in series if stem != best and series[stem].keys() == series[best].keys()]
+    if figures.isdisjoint(others):
+        return []
+    return [tuple(series[stem][number] for stem in (best, *others)) for number in series[best]]
+
+
 def numbered_places(row: Row, below: Sequence[Row]) -> list[int]:
     """Where a header has "Item 1, Item 2, Item 3" or the like, above items that are not named in that way."""
+    if slots := item_slots(row):
+        return [slot[0] for slot in slots]
     found = {
         place: match for place, cell in enumerate(row) if (match := _NUMBERED.fullmatch(cell.casefold()))
     }

@@ -19,6 +19,28 @@ _NAME = re.compile(r"name|description|title|bezeichnung")
 _DETAIL = re.compile(
     r"\b(date|time|day|datum|qty|quantity|count|price|cost|total|amount|value|line|status|type|category)\b"
 )
+_LINE_ITEM = re.compile(r"\bline ?item")
+_BARCODE = re.compile(r"\b(sku|ean|upc|gtin|bar ?code|asin|plu|isbn)\b")
+_CODE = re.compile(
+    r"(item|produ[ck]to?|produit|article|art[ií]culo|artikel|art|stock|goods|part|material|variant)? ?"
+    r"(id|code|no|nr|num|number|nummer|ref|key)|(code|c[oó]digo|r[ée]f\w*|id)( (de )?(produ|art)\w+)?"
+)
+_BARE_NAME = re.compile(
+    r"name|title|desc|bezeichnung|libell[ée]|d[ée]signation|nombre|descri\w+|omschrijving"
+)
+_QUANTITY_WORD = re.compile(
+    r"\b(qty|qnty|quantit(y|ies|é|e|à|a)|qt[ée]|units|pieces|pcs|\w*menge|anzahl|stück(zahl)?|cantidad|"
+    r"quantidade|aantal|antal|ilość)\b|^(item )?count$"
+)
+_AMOUNT = re.compile(
+    r"\b(amount|amt|(sub|line)?total|price|value|revenue|sales|net|gross|paid|\w*betrag|umsatz|\w*preis|summe|"
+    r"montant|prix|importe|precio|importo|prezzo|bedrag)\b"
+)
+_ASIDE = re.compile(
+    r"\b(discount|disc|coupon|rabatt|tax|vat|profit|margin|change|balance|points|stock|inventory|hand|per|"
+    r"pack|min|max|back\w*|return\w*|refund\w*|cancel\w*|rounding|adjust\w*)\b"
+)
+_SIZE = re.compile(r"\b(cost|weight|length|width|height|volume|rate|rrp|msrp)\b")
 
 TICKS = frozenset({"1", "1.0", "1e+00", "true", "t", "yes", "y", "x", "✓", "✔", "wahr", "ja", "vrai", "oui"})
 BLANKS = frozenset(
@@ -40,7 +62,7 @@ def ticked(cell: str) -> bool | None:
 
 def id_score(heading: str) -> int:
     """How strongly the heading suggests a column that names baskets. Zero is not at all."""
-    words = _words(heading)
+    words = words_of(heading)
     if _DETAIL.search(words) or _ITEM.search(words):
         return 0
     subject = 4 if _ORDER.search(words) else 2 if _PERSON.search(words) else 0
@@ -49,7 +71,7 @@ def id_score(heading: str) -> int:
 
 def item_score(heading: str) -> int:
     """The same for a column of items. Names come before codes, because people choose itemsets by name."""
-    words = _words(heading)
+    words = words_of(heading)
     if _DETAIL.search(words) or not _ITEM.search(words):
         return 0
     return 3 if _NAME.search(words) else 1 if _ID.search(words) or "sku" in words else 2
@@ -59,5 +81,45 @@ def is_heading(cell: str) -> bool:
     return len(cell) < 40 and len(cell.split()) <= 3 and bool(id_score(cell) or item_score(cell))
 
 
-def _words(heading: str) -> str:
-    return loose_key(_CAMEL_HUMP.sub(" ", heading))
+def is_order(heading: str) -> bool:
+    return bool(_ORDER.search(words_of(heading)))
+
+
+def is_person(heading: str) -> bool:
+    words = words_of(heading)
+    return bool(_PERSON.search(words)) and not _ORDER.search(words)
+
+
+def is_code(heading: str) -> bool:
+    words = words_of(heading)
+    return bool(_BARCODE.search(words) or _CODE.fullmatch(words))
+
+
+def is_line_id(heading: str) -> bool:
+    """Such as order_item_id."""
+    words = words_of(heading)
+    return bool(_ORDER.search(words) and _ID.search(words)) and "code" not in words
+
+
+def is_name(heading: str) -> bool:
+    return bool(_BARE_NAME.fullmatch(words_of(heading))) or (item_score(heading) > 1 and not is_code(heading))
+
+
+def is_quantity(heading: str) -> bool:
+    words = words_of(heading)
+    return bool(_QUANTITY_WORD.search(words)) and not _ASIDE.search(words) and not _AMOUNT.search(words)
+
+
+def is_amount(heading: str) -> bool:
+    words = words_of(heading)
+    return bool(_AMOUNT.search(words)) and not _ASIDE.search(words)
+
+
+def is_measure(heading: str) -> bool:
+    """Of numbers that count or weigh something, and name nothing."""
+    words = words_of(heading)
+    return any(pattern.search(words) for pattern in (_QUANTITY_WORD, _AMOUNT, _ASIDE, _SIZE))
+
+
+def words_of(heading: str) -> str:
+    return _LINE_ITEM.sub("item", loose_key(_CAMEL_HUMP.sub(" ", heading)))

@@ -10,7 +10,7 @@ from ...tables.layout import Row, column_names
 from ...tables.problems import name_columns
 from . import guess
 from .headings import BLANKS, TICKS, TOTALS, id_score, ticked
-from .reader import Found, Reader
+from .reader import Found, NumberedRow, Reader
 from .source import Layout, Shape
 
 
@@ -43,7 +43,7 @@ def read_one_hot(reader: Reader) -> Found:
     meaning = cache(ticked)
     ids: list[str] = []
 
-    def baskets() -> Iterator[list[str]]:
+    def baskets() -> Iterator[NumberedRow]:
         for number, row in reader.records():
             if any(row[width:]):
                 raise VeilmatchError(f"{name} has more cells than columns in row {number}. Correct that row.")
@@ -59,11 +59,11 @@ def read_one_hot(reader: Reader) -> Found:
                 )
             if id_place is not None:
                 ids.append(row[id_place].strip())
-            yield list(compress(items, ticks))
+            yield number, list(compress(items, ticks))
 
     cells = Counter(cell for place in item_places for cell in columns[place])
     if _has_quantities(cells):
-        reader.notes.append("Took every quantity above zero as a tick. Quantities are not exported.")
+        reader.notes.append("Took every quantity above zero as a tick. Only removal keeps the quantities.")
     layout = Layout(
         Shape.ONE_HOT,
         header=tuple(headings[place] if place == id_place else names[place] for place in kept),

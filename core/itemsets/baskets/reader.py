@@ -2,8 +2,9 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
 
@@ -11,31 +12,47 @@ import numpy as np
 
 from ...arrays import Rows
 from ...errors import VeilmatchError
-from ...tables.problems import name_columns
+from ...tables import load_table
+from ...tables.problems import name_columns, refuse
+from ...tables.read import LoadedTable
+from .headings import is_heading
 from .names import loose_key
-from .source import NO_COLUMN, BasketOptions, Layout
+from .source import NO_COLUMN, BasketOptions, Layout, Offer
+
+NumberedRow = tuple[int, list[str]]
 
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """Basket `owners[i]`, of `count`, holds the item spelt `spellings[codes[i]]`."""
+    """Basket `owners[i]`, of `count`, holds the item spelt `spellings[codes[i]]` in row `rows[i]`.
+
+    `aliases` and `groups` list spellings by their codes. The rest is as in `BasketFile`.
+    """
 
     owners: Rows
     codes: Rows
+    rows: Rows
     spellings: Sequence[str]
     count: int
     ids: Sequence[str] | None
     layout: Layout
+    aliases: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    groups: Mapping[str, Mapping[str, Sequence[int]]] = field(default_factory=dict)
+    returns: Rows = field(default_factory=lambda: np.zeros(0, np.int32))
+    return_ids: tuple[str, ...] = ()
+    return_marks: tuple[tuple[str, Rows], ...] = ()
 
     @classmethod
-    def of(cls, baskets: Iterable[Sequence[str]], ids: Sequence[str] | None, layout: Layout) -> "Found":
+    def of(cls, baskets: Iterable[NumberedRow], ids: Sequence[str] | None, layout: Layout) -> "Found":
         numbers: dict[str, int] = defaultdict(count().__next__)
-        codes, lengths = array("i"), array("i")
-        for basket in baskets:
+        codes, lengths, rows = array("i"), array("i"), array("i")
+        for row, basket in baskets:
+            rows.append(row)
             codes.extend(map(numbers.__getitem__, basket))
             lengths.append(len(basket))
         owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        return cls(owners, np.array(codes, np.int32), list(numbers), len(lengths), ids, layout)
+        places = np.array(codes, np.int32), np.array(rows, np.int32)[owners]
+        return cls(owners, *places, list(numbers), len(lengths), ids, layout)
 
 
 @dataclass
@@ -49,6 +66,25 @@ class Reader:
     head: list[list[str]] = field(default_factory=list)
     rows: Iterator[list[str]] = field(default_factory=lambda: iter(()))
     notes: list[str] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+    def offer(self, *offers: Offer) -> None:
+        self.offers += offers
+        self.notes += (offer.note for offer in offers)
+
+    @cached_property
+    def loaded(self) -> LoadedTable:
+        return load_table(self.path, self.options.read, is_heading)
+
+    def load(self) -> LoadedTable:
+        """Read the file again as a table, which brings its own notes."""
+        self.rows, self.notes = iter(()), []
+        loaded = self.loaded
+        self.columns, self.options = loaded.table.names, replace(self.options, read=loaded.options)
+        refuse(loaded.problems)
+        self.notes += loaded.notes
+        return loaded
 
     def settle_start(self, start: int, has_header: bool) -> None:
         read = replace(self.options.read, skip_rows=start, header=has_header)
@@ -69,7 +105,7 @@ class Reader:
         self.options = replace(self.options, id_column=NO_COLUMN if place is None else self.columns[place])
         return place
 
-    def records(self) -> Iterator[tuple[int, list[str]]]:
+    def records(self) -> Iterator[NumberedRow]:
         """The rows that are not blank, a code fence or the header, each with its number in a spreadsheet."""
         start, has_header = self.options.read.skip_rows or 0, self.options.read.header
         header = self.head[start] if has_header else None

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...errors import VeilmatchError
-from ...tables.layout import Row, column_names
+from ...tables.layout import Row, are_numbers, column_names
 from ...tables.problems import name_columns
 from . import guess
+from .attributes import is_numeric
 from .headings import id_score, is_heading
-from .reader import Found, Reader
+from .reader import Found, NumberedRow, Reader
 from .source import Layout, Shape
+from .visits import holds_date
 
+LEAST_ROWS = 20  # To tell a column of numbers from items that happen to be numbers.
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 
 
@@ -31,9 +34,10 @@ def read_rows(reader: Reader) -> Found:
     reader.columns = tuple(column_names(header, max(1, len(header))))
     id_place = reader.settle_ids(lambda: _guess_id_place(header, head))
     others = _other_places(header, head, id_place)
-    dropped = tuple(header[place] for place in others)
+    names = column_names(header, max(others, default=0) + 1)
+    dropped = tuple(names[place] for place in others)
     if dropped:
-        reader.notes.append(f"Not taken as items, because of their headings: {name_columns(dropped)}.")
+        reader.notes.append(f"Not taken as items, because they describe the basket: {name_columns(dropped)}.")
     skipped = {*others} if id_place is None else {*others, id_place}
 
     def item_cells(row: Row) -> Row:
@@ -55,13 +59,15 @@ def read_rows(reader: Reader) -> Found:
         reader.notes.append(f"Took “{layout.blank}” as the padding of short rows, not as an item.")
     ids: list[str] = []
 
-    def baskets() -> Iterator[list[str]]:
+    def baskets() -> Iterator[NumberedRow]:
         for number, row in reader.records():
             if id_place is not None:
                 ids.append(row[id_place].strip() if id_place < len(row) else "")
             _check_quotes(reader, number, row)
             cells = [cell for cell in item_cells(row) if cell != layout.blank]
-            yield [item for cell in cells for item in _listed(cell, layout)] if layout.between else cells
+            if layout.between:
+                cells = [item for cell in cells for item in _listed(cell, layout)]
+            yield number, cells
 
     return Found.of(baskets(), None if id_place is None else ids, layout)
 
@@ -73,11 +79,18 @@ def _guess_id_place(header: Row, rows: Sequence[Row]) -> int | None:
 
 
 def _other_places(header: Row, rows: Sequence[Row], id_place: int | None) -> list[int]:
-    """Beside "Item 1, Item 2, Item 3", or a column of lists, one headed "Date" holds no items."""
+    """Beside "Item 1, Item 2, Item 3", or a column of lists, no other holds items. Nor do dates or totals."""
     listing = guess.list_place(header, rows)
     items = guess.numbered_places(header, rows) or ([] if listing is None else [listing])
     named = [place for place, heading in enumerate(header) if heading and place != id_place]
-    return [place for place in named if place not in items] if items else []
+    if items:
+        return [place for place in named if place not in items]
+    columns = {place: column for place, column in enumerate(guess.columns_of(rows)) if place != id_place}
+    typed = [place for place, column in columns.items() if are_numbers(column) and is_numeric(column)]
+    rest = [cell for place, column in columns.items() if place not in typed for cell in column if cell]
+    has_words = sum(not is_numeric([cell]) for cell in rest) > 0.9 * len(rest)
+    others = [place for place in typed if has_words or all(map(holds_date, filter(None, columns[place])))]
+    return others if len(rows) >= LEAST_ROWS and len(others) < len(columns) else []
 
 
 def _with_lists(layout: Layout, cells: Row) -> Layout:

@@ -20,6 +20,19 @@ class Stalled(Exception):
     """The solver ran out of time, or of precision."""
 
 
+class _StartedHighs(pulp.HiGHS):  # type: ignore[misc]
+    """PuLP hands HiGHS no starting answer by itself."""
+
+    start: Sequence[float] | None = None
+
+    def callSolver(self, lp: Any) -> Any:
+        if self.start is not None:
+            solution = highspy.HighsSolution()
+            solution.col_value = list(self.start)
+            lp.solverModel.setSolution(solution)
+        return super().callSolver(lp)
+
+
 class Model:
     """A minimisation. Variables are numbered in the order of making, in PuLP and in HiGHS alike."""
 
@@ -59,7 +72,11 @@ class Model:
         return held
 
     def solve(
-        self, deadline: float = math.inf, on_answer: Callable[[Floats], None] | None = None, **options: Any
+        self,
+        deadline: float = math.inf,
+        on_answer: Callable[[Floats], None] | None = None,
+        start: Sequence[float] | None = None,
+        **options: Any,
     ) -> Any:
         """Returns the HiGHS instance, which holds the answer. `on_answer` hears each better one."""
         self.problem.setObjective(self._sum(enumerate(self._costs)))
@@ -70,7 +87,9 @@ class Model:
             )
             options["callbacksToActivate"] = [highspy.cb.HighsCallbackType.kCallbackMipImprovingSolution]
         seconds = None if math.isinf(deadline) else max(deadline - time.monotonic(), 0.01)
-        self.problem.solve(pulp.HiGHS(msg=False, threads=1, timeLimit=seconds, **options))
+        solver = _StartedHighs(msg=False, threads=1, timeLimit=seconds, **options)
+        solver.start = start
+        self.problem.solve(solver)
         return self.problem.solverModel
 
     def _sum(self, terms: Iterable[tuple[int, float]]) -> Any:

@@ -33,7 +33,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Part:
-    """A programme, or one of its k parts. `items` counts the items in the best answer so far."""
+    """A programme, or one of its k parts. The best answer so far adds or removes `items`."""
 
     state: State
     rows: int
@@ -54,11 +54,12 @@ Plan = dict[int, Part]  # The largest part, for each k.
 
 @dataclass(frozen=True)
 class HideProgress:
-    """The `detail` of a progress report. `best_rows` is the smallest clean answer so far."""
+    """The `detail` of a progress report. The best answer so far adds or removes `best`, and loses `lost`."""
 
     parts: tuple[Part, ...]
     lower_bound: int
-    best_rows: int | None
+    best: int | None
+    lost: int = 0
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 import math
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, islice
 
 import numpy as np
@@ -21,16 +22,23 @@ class NewIds:
     outside: int
 
 
-def invent_ids(real: Sequence[str], wanted: int, chance: np.random.Generator) -> NewIds:
-    """Numbered IDs fill the gaps in their series. Others, such as hashes, are drawn letter by letter."""
-    series = _series(real)
-    taken = set(real)
+def invent_ids(
+    real: Sequence[str], wanted: int, chance: np.random.Generator, returns: Sequence[str] = ()
+) -> NewIds:
+    """Numbered IDs fill the gaps in their series. Others, such as hashes, are drawn letter by letter.
+
+    None gets the number or the pattern of one of `returns`, which may share a counter with the real ones.
+    """
+    credits = _series(returns)
+    used = sorted({number for one in credits for number in one.numbers})
+    series = [one.around(used) for one in _of_sales(_series(real), credits)]
+    taken = {*real, *returns}
     is_numbered = 0 < len(series) <= max(1, len(real) // 4)
     ids = _from_gaps(series, wanted, chance) if is_numbered else _drawn(real, wanted, chance)
     ids = [new for new in dict.fromkeys(ids) if new not in taken]
     taken.update(ids)
     outside = wanted - len(ids)
-    ids += islice((new for new in _continued(series, real) if new not in taken), outside)
+    ids += islice((new for new in _continued(series, real, set(used)) if new not in taken), outside)
     return NewIds(ids, outside)
 
 
@@ -47,6 +55,12 @@ class _Series:
         is_telling = len(self.numbers) > 4
         return math.gcd(*(number - self.numbers[0] for number in self.numbers)) if is_telling else 1
 
+    def around(self, used: list[int]) -> "_Series":
+        """With those of the ascending `used` that would otherwise pass for gaps."""
+        first, step = self.numbers[0], self.step
+        inside = used[bisect(used, first) : bisect(used, self.numbers[-1])]
+        return replace(self, numbers=sorted({*self.numbers, *(n for n in inside if (n - first) % step == 0)}))
+
     def spell(self, number: int) -> str:
         return f"{self.prefix}{number:0{self.digits}}{self.suffix}"
 
@@ -58,6 +72,15 @@ def _series(real: Sequence[str]) -> list[_Series]:
     return [
         _Series(prefix, suffix, min(map(len, numbers)), sorted(set(map(int, numbers))))
         for (prefix, suffix), numbers in groups.items()
+    ]
+
+
+def _of_sales(series: list[_Series], credits: list[_Series]) -> list[_Series]:
+    """A credit note may have a line that is a sale, which does not make its series one of orders."""
+    counts = {(one.prefix, one.suffix): len(one.numbers) for one in credits}
+    longest = max((len(one.numbers) for one in series), default=0)
+    return [
+        one for one in series if len(one.numbers) >= min(longest, counts.get((one.prefix, one.suffix), 0))
     ]
 
 
@@ -98,6 +121,7 @@ def _drawn(real: Sequence[str], wanted: int, chance: np.random.Generator) -> lis
     return ids
 
 
-def _continued(series: list[_Series], real: Sequence[str]) -> Iterator[str]:
+def _continued(series: list[_Series], real: Sequence[str], used: set[int]) -> Iterator[str]:
     longest = max(series, key=lambda one: len(one.numbers), default=_Series("", "", 1, [len(real)]))
-    return map(longest.spell, count(longest.numbers[-1] + longest.step, longest.step))
+    numbers = count(longest.numbers[-1] + longest.step, longest.step)
+    return (longest.spell(number) for number in numbers if number not in used)

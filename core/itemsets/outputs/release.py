@@ -8,18 +8,18 @@ import gzip
 import hashlib
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, cast
 
 import numpy as np
 
 from ...arrays import Integers
 from ...errors import VeilmatchError
 from ...files import atomic_write
-from ...tables.problems import counted, name_columns
+from ...tables.problems import counted, name_columns, refuse
 from ...tables.write import (
     check_ending,
     is_for_statistics,
@@ -33,6 +33,7 @@ from ..baskets.names import item_key, natural_key
 from ..baskets.source import BasketFile, Layout, Shape
 from ..hiding.interface import Answer
 from .ids import invent_ids
+from .release_notes import ReleaseNotes
 
 OTHER_WORKBOOKS = (".xls", ".xlsm", ".xlsb", ".ods")
 
@@ -54,13 +55,13 @@ def arrange(file: BasketFile, answer: Answer, renumber: bool = False) -> Release
     def in_order(order: Integers) -> Baskets:
         return Baskets(change.rows(file.baskets).take(order), file.baskets.names)
 
-    if file.ids is None or renumber:
+    if file.ids is None or renumber or file.layout.renumbered:
         numbers = None if file.ids is None else list(map(str, range(1, len(change.order) + 1)))
         return Release(in_order(change.order), numbers, is_hidden)
     # One answer always gets the same IDs, since two exports that differed would give the added ones away.
     chance = np.random.default_rng(list(hashlib.sha256(change.order.tobytes()).digest()))
     real = file.ids.tolist()
-    new = invent_ids(real, len(change.added), chance)
+    new = invent_ids(real, len(change.added), chance, file.return_ids)
     ids = real + [new.ids[place] for place in chance.permutation(len(new.ids))]
     keys = list(map(natural_key, ids))
     if not new.outside and all(a <= b for a, b in pairwise(keys[: len(real)])):
@@ -69,13 +70,6 @@ def arrange(file: BasketFile, answer: Answer, renumber: bool = False) -> Release
         # Real IDs may follow some order of their own, which the added ones would break.
         order = chance.permutation(len(ids))
     return Release(in_order(order), [ids[row] for row in order.tolist()], is_hidden, new.outside)
-
-
-class ReleaseNotes(NamedTuple):
-    """What the steward should know about the file before sharing it. Each is empty if all is well."""
-
-    columns: str
-    ids: str
 
 
 def release_notes(layout: Layout, release: Release) -> ReleaseNotes:
@@ -87,27 +81,53 @@ def release_notes(layout: Layout, release: Release) -> ReleaseNotes:
         f"The real IDs have too few gaps, so {counted(release.outside, 'added basket')} must be numbered "
         "after them, and would be easy to cut off."
     )
-    return ReleaseNotes(columns if layout.dropped else "", ids if release.outside else "")
+    said = [columns] if layout.dropped else []
+    if layout.renumbered:
+        said.append(
+            f"Baskets are numbered in place of {name_columns(layout.renumbered)}, since an added basket "
+            "cannot have real ones."
+        )
+    if layout.products:
+        said.append("Each product is written with its usual name and code.")
+    return ReleaseNotes(" ".join(said), ids if release.outside else "")
+
+
+def adding_problem(layout: Layout) -> str:
+    """Why baskets cannot be added to such a file, if so."""
+    problem = (
+        "Rows cannot be added to a table of attributes: one could have two values in a column, or none, and "
+        "be easy to spot. Hide by removal, which blanks a few cells."
+    )
+    return problem if layout.shape is Shape.ATTRIBUTES else ""
 
 
 def check_release_name(path: Path) -> None:
     check_ending(path, OTHER_WORKBOOKS)
 
 
-def write_release(path: Path, release: Release, layout: Layout) -> None:
-    """A name ending in .xlsx, .dta or .sav gives that format, and any other text, gzipped for .gz."""
-    if not release.is_hidden:
+def check_hidden(is_hidden: bool) -> None:
+    if not is_hidden:
         raise VeilmatchError(
             "A sensitive itemset is still frequent, so nothing was exported. Hide again with other settings."
         )
+
+
+def write_release(path: Path, release: Release, layout: Layout) -> None:
+    """A name ending in .xlsx, .dta or .sav gives that format, and any other text, gzipped for .gz."""
+    check_hidden(release.is_hidden)
     check_release_name(path)
+    refuse(filter(None, [adding_problem(layout)]))
     header = _header(release, layout) if layout.has_header else None
     if is_for_statistics(path):
         _write_variables(path, release, layout)
     elif path.suffix.lower() == ".xlsx":
         write_spreadsheet(path, header, _sheet_rows(release, layout))
     else:
-        _write_text(path, chain([header] if header else [], _rows(release, layout)), layout)
+        _write_text(path, text_rows(release, layout), layout)
+
+
+def text_rows(release: Release, layout: Layout) -> Iterator[list[str]]:
+    return chain([_header(release, layout)] if layout.has_header else [], _rows(release, layout))
 
 
 def _header(release: Release, layout: Layout) -> list[str]:
@@ -141,7 +161,8 @@ def _rows(release: Release, layout: Layout) -> Iterator[list[str]]:
             continue
         items = baskets.named(baskets.rows[row])
         if layout.shape is Shape.ORDERS:
-            yield from ([item, *own_id] if layout.id_place else [*own_id, item] for item in items)
+            for name, *code in (layout.products.get(item, (item,)) for item in items):
+                yield [name, *own_id, *code] if layout.id_place else [*own_id, name, *code]
         elif layout.between:
             yield [*own_id, _in_one_cell(items, layout)]
         else:
@@ -161,6 +182,7 @@ def _write_variables(path: Path, release: Release, layout: Layout) -> None:
     header = _header(release, layout)
     if layout.shape is Shape.ORDERS and not layout.has_header:
         header = ["item", "order"] if layout.id_place else ["order", "item"]
+        header += ["code"] if layout.products else []
     elif layout.shape is Shape.ROWS and not (layout.has_header and all(header)):
         own_id = [] if release.ids is None else [(layout.header and layout.header[0]) or "id"]
         items = [f"item_{place + 1}" for place in range(_width(release, layout) - len(own_id))]
@@ -178,13 +200,16 @@ def _in_one_cell(items: Sequence[str], layout: Layout) -> str:
     return layout.start + layout.between.join(items) + layout.end
 
 
+@contextmanager
+def packed_by_name(path: Path) -> Iterator[BinaryIO]:
+    with atomic_write(path) as file:
+        is_packed = path.suffix.lower() == ".gz"
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) if is_packed else nullcontext(file) as packed:
+            yield cast(BinaryIO, packed)
+
+
 def _write_text(path: Path, rows: Iterator[Sequence[str]], layout: Layout) -> None:
-    with (
-        atomic_write(path) as file,
-        gzip.GzipFile("", "wb", 6, file, mtime=0)
-        if path.suffix.lower() == ".gz"
-        else nullcontext(file) as packed,
-    ):
+    with packed_by_name(path) as packed:
         text = io.TextIOWrapper(packed, layout.encoding, newline="")
         if layout.shape is Shape.FIMI:
             text.writelines(f"{line}\n" for [line] in rows)

@@ -1,6 +1,5 @@
 """The private report of one hiding."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +7,11 @@ import numpy as np
 from ...reports import Block, Facts, Grid, Notice, Plot, Report, Section, Series, write_report
 from ..baskets.itemsets import Baskets, Itemsets
 from ..baskets.source import BasketFile
-from ..checking.findings import Changes, Verification
 from ..hiding.interface import Answer, HideResult, Sanitisation
-from ..mining.thresholds import percent
 from . import summary
+from .changes import Listing, listings
+from .judgement import Grade, judge, of_export
+from .release_notes import ReleaseNotes
 
 MOST_LISTED = 10_000
 MEANING_OF_CLUES = (
@@ -28,33 +28,23 @@ def length_shares(rows: Itemsets) -> tuple[list[int], list[float]]:
 
 
 def write_hiding_report(
-    path: Path, file: BasketFile, result: HideResult, answer: Answer, export_notes: Sequence[str]
+    path: Path, file: BasketFile, result: HideResult, answer: Answer, export_notes: ReleaseNotes
 ) -> None:
     check, baskets = answer.verification, file.baskets
-    notes = [*summary.cautions(result, answer), *filter(None, export_notes)]
-    sections = [
-        Section(
-            "Outcome",
-            [
-                Notice(summary.PRIVATE),
-                summary.verdict(check),
-                Facts(summary.facts(result, answer)),
-                *map(Notice, notes),
-            ],
-        ),
-        Section(
-            "Sensitive itemsets",
-            [
-                f"Each must be in fewer than {percent(check.support)} of the baskets. Mining again at a "
-                "lower threshold brings them back, and every real basket that holds one is still there.",
-                *_listed(baskets, check.sensitive, check),
-            ],
-        ),
-        Section("Lost itemsets", ["Frequent before, and not after.", *_listed(baskets, check.lost, check)]),
-        Section(
-            "Ghost itemsets", ["Frequent after, and not before.", *_listed(baskets, check.ghosts, check)]
-        ),
+    judgement = judge(file, answer, of_export(export_notes))
+    notes = [
+        *(each.warning for each in judgement.concerns),
+        *summary.cautions(result, answer),
+        *export_notes.texts,
     ]
+    outcome: list[Block] = [
+        Notice(summary.PRIVATE),
+        judgement.headline if judgement.grade is Grade.GOOD else Notice(judgement.headline),
+        summary.verdict(check),
+        Facts(summary.facts(baskets, result, answer)),
+        *map(Notice, filter(None, notes)),
+    ]
+    sections = [Section("Outcome", outcome), *map(_listed, listings(baskets, check).values())]
     if check.added:
         sections.append(_disguise(baskets, answer.change))
     source = [
@@ -69,14 +59,10 @@ def write_hiding_report(
     write_report(path, Report("Hiding report (private)", sections))
 
 
-def _listed(baskets: Baskets, changes: Changes, check: Verification) -> list[Block]:
-    if not changes:
-        return ["There are none."]
-    grid = Grid(
-        ("Itemset", "Before", "After"), list(summary.change_rows(baskets, changes, check, MOST_LISTED))
-    )
-    rest = len(changes) - MOST_LISTED
-    return [grid, f"And {rest:,} more."] if rest > 0 else [grid]
+def _listed(listing: Listing) -> Section:
+    rows = Grid(listing.header, listing.first(MOST_LISTED)) if listing.size else "There are none."
+    rest = [f"And {listing.size - MOST_LISTED:,} more."] if listing.size > MOST_LISTED else []
+    return Section(listing.title, [listing.about, rows, *rest])
 
 
 def _disguise(baskets: Baskets, change: Sanitisation) -> Section:

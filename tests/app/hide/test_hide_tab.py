@@ -11,7 +11,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTableView
 
 from veilmatch import resources
-from veilmatch.app.hide.approval import GO_AHEAD
+from veilmatch.app.hide.approval import EXPORT_ANYWAY, GO_AHEAD
 from veilmatch.app.hide.controls import ShareEdit
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.shell.projects import Project
@@ -90,11 +90,11 @@ def test_pressing_next_hides_the_sample(tab, prompts, press_next, settle, tmp_pa
     tab.page.sample.click()
     verify = press_next(4)
     assert verify.heading.text() == "All 3 sensitive itemsets are hidden at 2%, with no side effects."
-    assert verify.added.value.text() == "1,112"
+    assert verify.change.value.text() == "1,112"
 
     prompts.answer(tmp_path / "out.csv", tmp_path / "report.html")
     press_next()
-    verify.report.click()
+    verify.sending.report.click()
     settle()
     released = rows_of(tmp_path / "out.csv")
     assert len(released) == 6112
@@ -118,8 +118,9 @@ def test_an_spss_file_is_hidden_and_exported_as_one(tab, prompts, press_next, ty
     choose.drop([tmp_path / "list.csv"])
     settle()
     assert "Windows-1252" in choose.remarks.text("read")
-    prompts.answer(GO_AHEAD, tmp_path / "out.sav")
-    press_next(3)
+    press_next().ways.buttons[False].click()
+    prompts.answer(GO_AHEAD, EXPORT_ANYWAY, tmp_path / "out.sav")
+    press_next(2)
     released = read_table(tmp_path / "out.sav")
     assert {tuple(row) for row in table_cells(released)} > set(pairs)
 
@@ -145,7 +146,7 @@ def test_a_reading_is_previewed_and_corrected(tab, settle, tmp_path):
     page.drop([tmp_path / "a.csv"])
     settle()
     assert cells(page.baskets, 2) == ["<b>jam, tea", "tea"]
-    pick(page.reading.items, "sku")
+    pick(page.reading.names, "None")
     settle()
     assert "no “order” in row 5" in page.messages.text("problem")
     assert not tab.next.isEnabled()
@@ -193,6 +194,7 @@ def test_mining_follows_the_threshold_and_the_search(
         "3,0.3,2,jam,tea",
     ]
     assert "never changed" in page.messages.text("task")
+    page.pictures.setCurrentWidget(page.plot)
     qtbot.keyClick(page.plot.view, Qt.Key.Key_Up)
     assert page.support.text() == "34%"
 
@@ -215,9 +217,9 @@ def test_itemsets_are_ticked_typed_and_imported(tab, qtbot, prompts, press_next,
     type_in(page.browser.search, "nappies, coffee")
     page.browser.table.selectRow(0)
     qtbot.keyClick(page.browser.table, Qt.Key.Key_Space)
-    assert (page.rows.value.text(), page.reappears.value.text()) == ("1,112", "1.8%")
+    assert (page.figures.cost.value.text(), page.figures.reappears.value.text()) == ("1,112", "1.8%")
     type_in(page.margin, "0")
-    assert page.rows.value.text() == "501"
+    assert page.figures.cost.value.text() == "501"
 
     type_in(page.typed, "basil, bateries")
     assert "Did you mean “batteries”?" in page.remarks.text("typed")
@@ -234,7 +236,7 @@ def test_itemsets_are_ticked_typed_and_imported(tab, qtbot, prompts, press_next,
 
 
 def test_many_baskets_are_added_only_after_asking(tab, prompts, reach_hide, press_next):
-    reach_hide("a,b\n" * 6 + "a\n" + "b\n" + "c\n" * 2, "0.4", "a, b", "25%")
+    reach_hide("a,b\n" * 6 + "a\n" + "b\n" + "c\n" * 2, "0.4", "a, b", "25%").ways.buttons[False].click()
     prompts.answer(None)
     assert press_next() is tab.pages["Hide"] and tab.model.result is None
     assert prompts.asked == ["Add 11 baskets (110% of the original)?"]
@@ -245,26 +247,27 @@ def test_many_baskets_are_added_only_after_asking(tab, prompts, reach_hide, pres
 def test_fewest_rows_lists_what_is_lost(tab, prompts, reach_hide, press_next):
     reach_hide("a,b\n" * 6 + "c\n" * 2, "0.75", "a, b")
     page = press_next()
-    assert tab.model.answer.verification.clean and "50% of the original" in page.messages.text("cautions")
+    assert tab.model.answer.verification.clean and "50% of the original" in page.messages.text("change")
     prompts.answer(None)
     press_next()
     assert prompts.asked == ["Add 4 baskets (50% of the original)?"]
     page.goals[Goal.FEWEST].click()
-    assert (tab.model.settings.goal, page.added.value.text()) == (Goal.FEWEST, "1")
-    assert cells(page.lost, 1) in (["a"], ["b"])
+    assert (tab.model.settings.goal, page.change.value.text()) == (Goal.FEWEST, "1")
+    assert cells(page.tabs.tables["Lost"], 1) in (["a"], ["b"])
 
 
 def test_an_order_table_lists_dropped_columns_and_can_be_renumbered(
     tab, prompts, reach_hide, press_next, settle, tmp_path
 ):
     lines = [f"{order},{item},9\n" for order in range(40) for item in ("ab", "a", "b", "c")[order % 4]]
-    reach_hide("order,item,price\n" + "".join(lines), "0.25", "a, b")
+    reach_hide("order,item,price\n" + "".join(lines), "0.25", "a, b").ways.buttons[False].click()
     page = press_next()
-    assert "“price”" in page.messages.text("columns") and "easy to cut off" in page.messages.text("ids")
+    assert "“price”" in page.sending.columns.text() and "easy to cut off" in page.messages.text("ids")
     assert "IDs give them away" in page.disguise.caption.text()
+    assert page.heading.text() == "Not fit to share: the IDs give the added baskets away."
     page.messages.shown["ids"].remedy.click()
     settle()
-    assert "ids" not in page.messages and page.renumber.isChecked()
+    assert "ids" not in page.messages and page.sending.renumber.isChecked()
     prompts.answer(tmp_path / "out.csv")
     press_next()
     header, *rows = csv.reader((tmp_path / "out.csv").read_text().splitlines())
@@ -273,23 +276,26 @@ def test_an_order_table_lists_dropped_columns_and_can_be_renumbered(
 
 def test_partitions_show_their_size_and_a_row_each(tab, reach_hide, press_next, settle):
     page = reach_hide("a,b\n" * 12 + "a\n" * 10 + "b\n" * 10 + "c\n" * 8, "0.25", "a, b")
-    page.methods.buttons["partition"].click()
-    page.partitions.setValue(3)
+    pick(page.experts.solver, "Partition")
+    page.experts.partitions.setValue(3)
     settle()
-    assert "constraints" in page.remarks.text("size")
+    assert "constraints" in page.experts.model_size.text()
     press_next()
     tab.go_back()
-    assert cells(page.progress, 2) == ["3", "3", "3"]
-    assert (page.bound.value.text(), page.best.value.text()) == ("9", "9")
-    page.methods.buttons["auto"].click()
+    assert cells(page.experts.progress, 2) == ["3", "3", "3"]
+    assert "No answer can add fewer than 9 baskets" in page.standing.text()
+    pick(page.experts.solver, "Automatic")
     assert (tab.model.result, tab.next.text()) == (None, "Hide")
 
 
 def test_a_model_that_cannot_finish_is_not_started(tab, reach_hide, settle):
     page = reach_hide("a,b\n" * 12 + "a\n" * 10 + "b\n" * 10 + "c\n" * 8, "0.25", "a, b", "99.99%")
-    page.methods.buttons["exact"].click()
+    pick(page.experts.solver, "Exact")
     settle()
     assert "too large to finish" in page.remarks.text("size") and not tab.next.isEnabled()
+    page.compare.click()
+    settle()
+    assert list(page.remarks.shown) == ["size"]
     page.remarks.shown["size"].remedy.click()
     assert tab.model.settings.method == "auto" and tab.next.isEnabled()
 
@@ -298,18 +304,18 @@ def test_a_solve_is_cancelled_and_its_worker_ended(tab, qtbot, prompts, reach_hi
     chance = Random(0)
     rows = [["a", "b"]] * 40 + [chance.sample("abcdefghijklmn", 4) for _ in range(260)]
     page = reach_hide("".join(",".join(row) + "\n" for row in rows), "0.07", "a, b")
-    page.methods.buttons["exact"].click()
+    pick(page.experts.solver, "Exact")
     settle()
     prompts.answer(GO_AHEAD)
     tab.next.click()
     qtbot.waitUntil(lambda: page.busy.phase.text() == "Solving…", timeout=200_000)
-    qtbot.waitUntil(lambda: cells(page.progress, 1) == [State.SOLVING.capitalize()], timeout=200_000)
+    qtbot.waitUntil(lambda: cells(page.experts.progress, 1) == [State.SOLVING.capitalize()], timeout=200_000)
     workers = psutil.Process().children()
     page.busy.cancel.click()
     settle()
-    assert (tab.current, tab.model.result, cells(page.progress, 1)) == ("Hide", None, ["Stopped"])
+    assert (tab.current, tab.model.result, cells(page.experts.progress, 1)) == ("Hide", None, ["Stopped"])
     assert not all(worker.is_running() for worker in workers)
-    page.methods.buttons["auto"].click()
+    pick(page.experts.solver, "Automatic")
     assert press_next() is tab.pages["Verify"]
 
 

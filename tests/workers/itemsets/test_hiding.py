@@ -1,12 +1,9 @@
 """Hiding through real workers, judged by counting every subset of every row."""
 
-import math
 import random
-from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations_with_replacement
 
 import numpy as np
 import psutil
@@ -22,26 +19,20 @@ from veilmatch.workers.itemsets import hiding
 from veilmatch.workers.pool.monitor import Cancelled, Monitor
 from veilmatch.workers.pool.processes import WorkerPool
 
+from ...plain_itemsets import frequent, subsets
+
 # The paper's example: 100 rows, and an itemset in 40 of them.
 PAPER = ["ab"] * 40 + ["ac"] * 15 + ["bd"] * 15 + ["cd"] * 30
 # With a and b frequent at 0.8, ab is at 0.6 or more: a margin over 25% is impossible.
 DENSE = ["ab"] * 85 + ["ax"] * 5 + ["by"] * 5 + ["xy"] * 5
+
+ADDING = [name for name, way in METHODS.items() if not way.keeps_file]
 
 
 def ask(rows, support, sensitive, margin=0, **options):
     baskets = Baskets.of(rows)
     numbered = tuple(tuple(sorted(map(baskets.names.index, itemset))) for itemset in sensitive)
     return HideRequest(baskets, Fraction(support), numbered, Fraction(margin), **{"seed": 1} | options)
-
-
-@cache
-def subsets(row):
-    return [subset for size in range(len(row)) for subset in combinations(row, size + 1)]
-
-
-def frequent(rows, support):
-    counts, least = Counter(subset for row in rows for subset in subsets(row)), support * len(rows)
-    return {itemset for itemset, count in counts.items() if count >= math.ceil(least)}
 
 
 def side_effects(request, added, margin=None):
@@ -95,14 +86,14 @@ def hard_programme():
     return replace(request, time_limit=None)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ADDING)
 def test_the_papers_example_takes_34_rows(pool, monitor, method):
     request = ask(PAPER, "0.3", ["ab"], method=method)
     result = hiding.hide(request, pool, monitor)
-    assert (result.minimum_rows, result.lower_bound, len(result.clean.change.added)) == (34, 34, 34)
+    assert (result.minimum, result.lower_bound, len(result.clean.change.added)) == (34, 34, 34)
     assert (result.method, result.fewest, result.timed_out) == (method, None, False)
     assert [part.state for part in result.parts] == [State.OPTIMAL] * (4 if method == "partition" else 1)
-    assert result.clean.verification.reappears_at == Fraction(40, 134)
+    assert result.clean.verification.sensitive.after.tolist() == [40]
     assert_clean(request, result.clean)
 
 
@@ -116,7 +107,7 @@ def test_q_is_exact_where_floats_slip(pool, monitor):
 def test_every_method_matches_brute_force(pool, monitor, seed, items, rows, most_rows):
     request = small_request(seed, items, rows)
     best = best_by_brute_force(request, most_rows)
-    for method in METHODS:
+    for method in ADDING:
         result = hiding.hide(replace(request, method=method, partitions=2), pool, monitor)
         added = result.clean.change.added
         assert_clean(request, result.clean)
@@ -142,7 +133,7 @@ def test_a_margin_keeps_the_itemset_hidden_below_the_threshold(pool, monitor):
     request = ask(PAPER, "0.3", ["ab"], margin="0.1")
     clean = hiding.hide(request, pool, monitor).clean
     assert (len(clean.change.added), clean.change.margin) == (49, Fraction(1, 10))
-    assert clean.verification.reappears_at < Fraction(27, 100)
+    assert clean.verification.sensitive.after[0] < Fraction(27, 100) * clean.verification.rows_after
     assert_clean(request, clean)
 
 
@@ -163,7 +154,7 @@ def test_both_answers_are_offered_when_the_minimum_cannot_be_clean(pool, monitor
 
     request = ask(["abcd"] * 9 + ["x"], "0.9", ["abcd"])
     result = hiding.hide(request, pool, monitor)
-    assert len(result.choose(Goal.FEWEST).change.added) == result.minimum_rows == 1
+    assert len(result.choose(Goal.FEWEST).change.added) == result.minimum == 1
     assert len(result.choose().change.added) == result.lower_bound > 1
     assert "cannot be free of side effects" in result.notes[0]
     assert_clean(request, result.clean)
@@ -175,7 +166,7 @@ def test_both_answers_are_offered_when_the_minimum_cannot_be_clean(pool, monitor
     assert set(alone.fewest.verification.lost.itemsets.tolist()) == lost and len(lost) == 7
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ADDING)
 @pytest.mark.parametrize(
     ("rows", "support", "sensitive", "added"),
     [

@@ -13,7 +13,7 @@ from veilmatch.core.itemsets.checking.findings import Detectability
 from veilmatch.core.itemsets.hiding.interface import Goal, HideRequest, HideResult, Method, Sanitisation
 from veilmatch.core.itemsets.hiding.methods import METHODS
 from veilmatch.workers.itemsets import hiding
-from veilmatch.workers.itemsets.baskets import ReleaseRequest, export_release
+from veilmatch.workers.itemsets.releasing import ReleaseRequest, export_release
 
 from ...basket_files import read_baskets
 
@@ -32,7 +32,7 @@ class InProcess:
         return enumerate(function(*task) for task in tasks)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Rewriting(Sanitisation):
     real: Itemsets
 
@@ -52,12 +52,12 @@ def rewrite(file, monkeypatch, monitor):
 
     def hide(rows, margin=0):
         class Rewrite(Method):
-            minimum_rows = staticmethod(lambda *_: 0)
+            least_change = staticmethod(lambda *_: 0)
             facts = staticmethod(lambda *_: [("Rewritten", "every row")])
 
             def search(self):
                 unchanged = Itemsets.of([]), np.arange(len(rows)), self.request.margin, Detectability(())
-                return {Goal.CLEAN: Rewriting(*unchanged, Itemsets.of(rows))}
+                return {Goal.CLEAN: Rewriting(*unchanged, real=Itemsets.of(rows))}
 
             def result(self, answers):
                 return HideResult(answers[Goal.CLEAN], None, 0, 0, "rewrite", (), 0.0, False, ())

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....errors import VeilmatchError
-from ...baskets.itemsets import Itemsets
+from ...baskets.itemsets import Baskets, Itemsets
 from ...mining import thresholds
 from ..interface import Answer, Goal, HideRequest, HideResult, Method, Sanitisation, added_share
 from ..progress import VERIFYING, HideProgress, Outlook, Part, State, Workers
@@ -23,7 +23,6 @@ class Automatic(Method):
     """The time limit starts once there is a valid answer to fall back on."""
 
     title, about = "Automatic (recommended)", "For files of any size. Adds as few baskets as it can."
-    minimum_rows = staticmethod(thresholds.minimum_rows)
 
     def __init__(self, request: HideRequest, workers: Workers) -> None:
         super().__init__(request, workers)
@@ -57,12 +56,16 @@ class Automatic(Method):
         )  # fmt: skip
 
     @staticmethod
-    def facts(result: HideResult, answer: Answer) -> list[tuple[str, str]]:
+    def least_change(request: HideRequest, count: int, given: int | None = None) -> int:
+        return thresholds.minimum_rows(count, len(request.baskets), request.support, request.margin)
+
+    @staticmethod
+    def facts(baskets: Baskets, result: HideResult, answer: Answer) -> list[tuple[str, str]]:
         rows = [
-            ("Added", added_share(answer.verification.added, answer.verification.rows_before)),
-            ("Fewest that can hide (Q)", f"{result.minimum_rows:,}"),
+            ("Added", added_share(answer.verification.added, len(baskets))),
+            ("Fewest that can hide (Q)", f"{result.minimum:,}"),
         ]
-        if result.lower_bound > result.minimum_rows:
+        if result.lower_bound > result.minimum:
             rows.append(("Fewest without side effects", f"at least {result.lower_bound:,}"))
         return rows
 

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from ....errors import VeilmatchError
 from ...baskets.itemsets import Baskets, Itemset, Itemsets, restricted
 from ...mining.borders import negative_border, revised_positive_border
 from ...mining.frequent import frequent
@@ -19,8 +18,6 @@ NEGATIVE_BORDER_LIMIT = 12_000_000
 def revised_borders(
     baskets: Baskets, support: Fraction, sensitive: tuple[Itemset, ...], margin: Fraction
 ) -> Problem:
-    if not sensitive or not all(sensitive):
-        raise VeilmatchError("There is nothing to hide. Choose at least one sensitive itemset.")
     hidden = Itemsets.of(sensitive)
     maximal, _ = frequent(baskets.rows, least_count(support, len(baskets)), Kind.MAXIMAL)
     positive = revised_positive_border(maximal, hidden.tolist(), ITEMSET_LIMIT)

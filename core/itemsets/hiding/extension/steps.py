@@ -17,7 +17,7 @@ Tell = Callable[[object], None]
 def problem_of(request: HideRequest) -> Problem:
     from .revised_borders import revised_borders
 
-    return revised_borders(request.baskets, request.support, request.sensitive, request.margin)
+    return revised_borders(request.baskets, request.support, request.itemsets, request.margin)
 
 
 def sizes(problem: Problem) -> Plan:

@@ -18,7 +18,7 @@ def extended(*added):
 
 @pytest.mark.parametrize(("limit", "lost"), [(100, [(C,), (A, C)]), (2, [(A, C)])])
 def test_side_effects_are_found_even_among_too_many_to_list(limit, lost):
-    check = verify(BASKETS, extended([B, D], [D], [D], [B]), Fraction(7, 20), SENSITIVE, limit)
+    check = verify(BASKETS, extended([B, D], [D], [D], [B]), Fraction(7, 20), SENSITIVE, limit=limit)
     assert check.hidden and not check.clean
     assert check.complete == (limit == 100)
     assert sorted(check.lost.itemsets.tolist(), key=len) == lost
@@ -28,7 +28,7 @@ def test_side_effects_are_found_even_among_too_many_to_list(limit, lost):
 
 def test_measures_how_far_supports_moved():
     check = verify(BASKETS, extended([A, C], [B]), SUPPORT, SENSITIVE)
-    assert check.clean and check.kept == 4 and check.reappears_at == Fraction(1, 3)
+    assert check.clean and check.kept == 4 and (check.sensitive.after[0], check.rows_after) == (4, 12)
     # a falls from 8/10 to 9/12, and b, c and ac rise from 4/10 to 5/12.
     assert (check.largest_shift, check.mean_shift) == pytest.approx((1 / 16, (1 / 16 + 3 / 24) / 4))
 

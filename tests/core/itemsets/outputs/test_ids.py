@@ -48,3 +48,11 @@ def test_random_ids_keep_their_form():
     new = invent([str(uuid.UUID(int=chance.getrandbits(128), version=4)) for _ in range(50)], 30)
     assert new.outside == 0
     assert {uuid.UUID(one).version for one in new.ids} == {4}
+
+
+@pytest.mark.parametrize("wanted", [20, 400])
+def test_no_new_id_has_the_number_or_pattern_of_a_credit_note(wanted):
+    real = [str(number) for number in range(100, 400, 3)] + ["C110", "C395"]
+    returns = [f"C{number}" for number in range(101, 420, 3) if number not in (110, 395)]
+    new = invent_ids(real, wanted, np.random.default_rng(0), returns).ids
+    assert len(set(new)) == wanted and all(one.isdigit() and f"C{one}" not in returns for one in new)

@@ -9,7 +9,8 @@ from python_calamine import load_workbook
 
 from veilmatch.core.errors import VeilmatchError
 from veilmatch.core.itemsets.baskets.itemsets import Itemsets
-from veilmatch.core.itemsets.checking.findings import Changes, Detectability, Verification
+from veilmatch.core.itemsets.checking.findings import Changes, Detectability
+from veilmatch.core.itemsets.checking.verification import verify
 from veilmatch.core.itemsets.hiding.interface import Answer, Sanitisation
 from veilmatch.core.itemsets.outputs.release import arrange, release_notes, write_release
 
@@ -20,9 +21,8 @@ def answer_of(file, added, sensitive_count=0):
     """Puts the added baskets after the first real one."""
     real, rows = len(file.baskets), len(file.baskets) + len(added)
     counts = np.array([sensitive_count])
-    none = Changes(Itemsets.of([]), counts[:0], counts[:0])
-    sensitive = Changes(Itemsets.of([[0]]), counts, counts)
-    check = Verification(Fraction(1, 2), real, rows, sensitive, none, none, 0, 0, 0, True)
+    check = verify(file.baskets, file.baskets.rows, Fraction(1, 2), [(0,)])
+    check = replace(check, rows_after=rows, sensitive=Changes(Itemsets.of([[0]]), counts, counts))
     order = np.array([0, *range(real, rows), *range(1, real)])
     return Answer(Sanitisation(Itemsets.of(added), order, Fraction(0), Detectability(())), check)
 
@@ -96,13 +96,13 @@ def test_ids_past_the_last_are_shuffled_in_reported_and_the_same_each_time(opene
     assert by_id == {order: (order % 2,) if order < 100 else (0, 1) for order in range(120)}
     assert 2 < sum(int(one) >= 100 for one in release.ids[:60]) < 18
     assert arrange(file, extension).ids == release.ids
-    dropped, outside = release_notes(file.layout, release)
+    dropped, outside, *_ = release_notes(file.layout, release)
     assert "“price”" in dropped and "20 added baskets" in outside
 
     renumbered = arrange(file, extension, renumber=True)
     assert renumbered.ids == [str(number) for number in range(1, 121)]
     assert Counter(renumbered.baskets.rows.tolist()) == Counter(by_id.values())
-    assert release_notes(file.layout, renumbered) == (dropped, "")
+    assert release_notes(file.layout, renumbered)[:2] == (dropped, "")
 
 
 def test_what_is_not_hidden_is_never_written(opened, tmp_path):
