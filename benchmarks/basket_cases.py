@@ -5,16 +5,20 @@ import gzip
 import json
 import os
 import random
+import re
 import sys
+import sysconfig
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness import SHARED
+from harness import SHARED, WORK, Usage, measure
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets
 
 FOLDER = Path(os.environ.get("VEILMATCH_BASKETS", SHARED / "data" / "baskets"))
+VEILMATCH = Path(sysconfig.get_path("scripts")) / "veilmatch"
+CHECKER = SHARED / "tools" / "check_hiding.py"
 
 
 def cases(names: list[str]) -> list[dict[str, Any]]:
@@ -42,3 +46,17 @@ def rows_of(file: str) -> list[list[str]]:
 
 def sample(file: str, rows: int, seed: int = 1) -> Baskets:
     return Baskets.of(random.Random(seed).sample(rows_of(file), rows))
+
+
+def hide(case: dict[str, Any], name: str, *options: str) -> tuple[Usage, Path, Path, dict[str, str]]:
+    """Run the whole command. Returns what it took, the release, the sensitive list and the report's facts."""
+    original, folder = path_of(case["file"]), WORK / f"{case['name']}-{name}"
+    folder.mkdir(parents=True, exist_ok=True)
+    release, sensitive = folder / original.name.removesuffix(".gz"), folder / "sensitive.csv"
+    report = folder / "report.html"
+    with sensitive.open("w", newline="") as file:
+        csv.writer(file).writerows(case["sensitive"])
+    problem = f"--min-support={case['min_support']}", f"--sensitive={sensitive}", "--seed=1"
+    usage = measure([VEILMATCH, "hide", original, *problem, *options, "--out", release, "--report", report])
+    facts = re.findall(r"<th[^>]*>([^<]*)</th>\s*<td>([^<]*)</td>", report.read_text("utf-8"))
+    return usage, release, sensitive, dict(facts)

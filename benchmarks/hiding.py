@@ -1,22 +1,18 @@
-"""Hiding on the public basket files: the whole command on each case, and the paper's Table 2.
+"""Adding rows to the public basket files: the whole command on each case, and the paper's Table 2.
 
 Usage: python benchmarks/hiding.py cases [--margin M] [--no-check] [CASE...]
        python benchmarks/hiding.py partitions [FILE...]
 """
 
 import argparse
-import csv
-import re
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Iterator
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
-from basket_cases import cases, path_of, sample
-from harness import SHARED, WORK, measure, print_table
+from basket_cases import CHECKER, cases, hide, path_of, sample
+from harness import print_table
 
 from veilmatch.core.itemsets.baskets.itemsets import Baskets, Itemset
 from veilmatch.core.itemsets.hiding.interface import HideRequest, HideResult
@@ -26,8 +22,6 @@ from veilmatch.workers.itemsets import hiding, mining
 from veilmatch.workers.pool.monitor import Monitor
 from veilmatch.workers.pool.processes import WorkerPool
 
-VEILMATCH = Path(sysconfig.get_path("scripts")) / "veilmatch"
-CHECKER = SHARED / "tools" / "check_hiding.py"
 SOLVER_SECONDS = 20
 
 # As in the paper's Table 1: file, rows, threshold, how many sensitive itemsets, and their highest count.
@@ -44,18 +38,10 @@ def whole_command(names: list[str], margin: str, check: bool) -> Iterator[list[o
     """With `check`, each release goes through a program that shares no code with ours, and takes longer."""
     for case in cases(names):
         original, support = path_of(case["file"]), case["min_support"]
-        folder = WORK / f"{case['name']}-margin{margin}"
-        folder.mkdir(parents=True, exist_ok=True)
-        release, sensitive = folder / original.name.removesuffix(".gz"), folder / "sensitive.csv"
-        report = folder / "report.html"
-        with sensitive.open("w", newline="") as file:
-            csv.writer(file).writerows(case["sensitive"])
-        options = [f"--min-support={support}", f"--sensitive={sensitive}", f"--margin={margin}", "--seed=1"]
-        usage = measure([VEILMATCH, "hide", original, *options, "--out", release, "--report", report])
+        usage, release, sensitive, facts = hide(case, f"margin{margin}", f"--margin={margin}")
         if check:
             command = [sys.executable, CHECKER, original, release, support, sensitive]
             subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-        facts = dict(re.findall(r"<th[^>]*>([^<]*)</th>\s*<td>([^<]*)</td>", report.read_text("utf-8")))
         bound = facts.get("Fewest without side effects", facts["Fewest that can hide (Q)"])
         yield [
             case["name"], facts["Added"].split()[0], bound.split()[-1],
