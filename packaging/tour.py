@@ -7,6 +7,7 @@ With no display, put `xvfb-run -s "-screen 0 2600x1500x24"` first. QT_SCALE_FACT
 """
 
 import argparse
+import csv
 import gc
 import random
 import re
@@ -23,6 +24,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from synthetic import invent_people, mistype
+from veilmatch import resources
 from veilmatch.app.hide.tab import HideTab
 from veilmatch.app.link.models.base import Role
 from veilmatch.app.link.run import CLUSTER, HERE
@@ -219,13 +221,35 @@ def three_parties(tab: LinkTab, tables: Sequence[Path], folder: Path) -> Stops:
     yield "again-send"
 
 
-def hiding(tab: HideTab) -> Stops:
+def invent_orders(path: Path) -> Path:
+    """The sample's baskets as an order table, with dates and prices."""
+    baskets = csv.reader(resources.BASKETS.read_text("utf-8-sig").splitlines())
+    lines = (
+        [str(40_001 + order), f"2024-03-{1 + order // 170:02}", item, f"{len(item) * 0.35:.2f}"]
+        for order, items in enumerate(baskets)
+        for item in filter(None, items)
+    )
+    write_csv(path, ["Order", "Date", "Product", "Price"], lines)
+    return path
+
+
+def hiding(tab: HideTab, folder: Path) -> Stops:
     yield "hide-start"
     tab.page.sample.click()
     yield from press_next(tab, "Verify", "hide-")
+    yield "hide-added"
+    chosen = tab.model.settings
+    tab.restart(tab.clear_project)
+    tab.page.drop([invent_orders(folder / "orders.csv")])
+    yield "hide-orders"
+    tab.model.change(support=chosen.support, sensitive=chosen.sensitive)
+    list(press_next(tab, "Hide"))
+    tab.page.compare.click()
+    yield "hide-hide"  # Again, now with both outcomes.
+    tab.page.disclosure.click()
+    yield "hide-experts"
+    tab.go_on()
     yield "hide-verify"
-    tab.go_back()
-    yield "hide-hide"  # Again, now with its outcome.
 
 
 def tour(window: MainWindow, folder: Path) -> Stops:
@@ -236,7 +260,7 @@ def tour(window: MainWindow, folder: Path) -> Stops:
     yield from three_files(link, tables)
     yield from three_parties(link, tables, folder)
     window.tab_bar.setCurrentIndex(1)
-    yield from hiding(hide)
+    yield from hiding(hide, folder)
 
 
 def pictures_in_docs() -> set[str]:
