@@ -9,8 +9,8 @@ from ...core.itemsets.baskets.sensitive import Catalogue, shared_warning
 from ...core.itemsets.baskets.source import Inspection
 from ...core.itemsets.baskets.subjects import Search, Subject, subject_named
 from ...core.itemsets.mining.thresholds import parse_margin
+from ...core.itemsets.outputs import summary
 from ...core.tables.formats import TABLE_FILES
-from ...core.tables.problems import counted
 from ...workers.itemsets.baskets import count_itemsets, inspect_file
 from ..shell.context import Context
 from ..widgets.basics import STRETCH, Card, HelpButton, button, column, evenly, holding, label, row
@@ -253,8 +253,7 @@ class ChoosePage(MiningPage):
         self.chosen.draw()
         self.browser.table.viewport().update()
         self._allow()
-        kinds = [(len(model.sensitive) - rules, "itemset"), (rules, "rule")]
-        tally = " and ".join(counted(*kind) for kind in kinds if kind[0])
+        tally = summary.subject(len(model.sensitive) - rules, rules)
         self.card.title.setText(f"Sensitive: {tally}" if tally else "Sensitive itemsets and rules")
         self.about_rules.setVisible(bool(rules))
         self._cost_title.setText(self.chosen.cost_title)

@@ -148,7 +148,7 @@ class DataPage(Page):
         def take(answer: tuple[Inspection, tuple[Sensitive, ...]]) -> None:
             self._take(resources.BASKETS, BasketOptions(), answer[0])
             self._model.change(support=resources.BASKETS_MIN_SUPPORT)
-            self._model.add_sensitive(answer[1])
+            choosing.add(self._model, answer[1], {})
 
         self.task.run(read, take)
 

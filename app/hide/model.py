@@ -1,6 +1,6 @@
 """The state of the Hide tab, and which results a change makes stale. No Qt."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
@@ -255,13 +255,6 @@ class HideModel:
             self.plan = None
         if self.result:
             self._results.answered = self.settings
-
-    def add_sensitive(
-        self, itemsets: Iterable[Sensitive], counts: Mapping[Itemset, int] | None = None
-    ) -> None:
-        self.counts.update(counts or {})
-        named = [*self.settings.sensitive, *map(self.baskets.named, itemsets)]
-        self.change(sensitive=tuple(dict.fromkeys(named)))
 
     def forget_strays(self) -> None:
         self.change(sensitive=tuple(self._numbered))

@@ -23,9 +23,13 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def name_columns(names: Sequence[str], most: int = COLUMNS_NAMED) -> str:
+def named_few(names: Sequence[str], most: int) -> str:
     more = [f"{len(names) - most:,} more"] if len(names) > most else []
-    return listed([*(f"“{name}”" for name in names[:most]), *more])
+    return listed([*names[:most], *more])
+
+
+def name_columns(names: Sequence[str], most: int = COLUMNS_NAMED) -> str:
+    return named_few([f"“{name}”" for name in names], most)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -103,6 +103,10 @@ class Itemsets:
         """The same sets, with only the marked entries of `items`."""
         return Itemsets(self.items[entries], offsets_of(entries)[self.offsets])
 
+    def counting(self, entries: Bools) -> Integers:
+        """How many of the marked entries of `items` each set has."""
+        return np.diff(np.searchsorted(np.flatnonzero(entries), self.offsets))
+
     def fingerprints(self, codes: Words) -> Words:
         """The sum of each set's items' random `codes`, which tells sets apart."""
         sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(codes[self.items])])
@@ -116,8 +120,7 @@ class Itemsets:
 
     def holding(self, itemset: Sequence[int]) -> Bools:
         """Which sets contain all of `itemset`."""
-        hits = np.flatnonzero(np.isin(self.items, itemset))
-        found: Bools = np.diff(np.searchsorted(hits, self.offsets)) == len(set(itemset))
+        found: Bools = self.counting(np.isin(self.items, itemset)) == len(set(itemset))
         return found
 
 

@@ -13,7 +13,7 @@ from ...tables import Column
 from .headings import is_code, is_line_id, is_measure, is_name, item_score
 from .names import item_key, natural_key, spelling_key
 from .source import BasketOptions
-from .tally import agreement, distinct, joined, pairs, usual, where
+from .tally import agreement, distinct, joined, spread, usual, where
 
 Owner = tuple[str, str]
 
@@ -168,4 +168,4 @@ def find_groups(items: Rows, columns: Sequence[Column]) -> Iterator[tuple[str, d
 def renamed_codes(code: Column, name: Column) -> int:
     """How many codes have several names."""
     lines = code.is_filled() & name.is_filled()
-    return int((np.bincount(pairs(code.codes[lines], name.codes[lines])[0]) > 1).sum())
+    return int((spread(code.codes[lines], name.codes[lines], len(code.values)) > 1).sum())

@@ -49,10 +49,7 @@ def inspect_baskets(path: Path, options: BasketOptions | None = None, is_saved: 
 def read_mentions(file: BasketFile) -> Mentions:
     """Reads the file again, as these would take more memory than the baskets and are seldom needed."""
     again, mentions = read_with_mentions(file.path, file.options)
-    if again.sha256 != file.sha256:
-        raise VeilmatchError(
-            f"{file.path.name} has changed since it was read. Read it again, and hide again."
-        )
+    file.check_unchanged(again.sha256)
     return mentions
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Rows
+from ...errors import VeilmatchError
 from ...tables import ReadOptions, Texts
 from .itemsets import Baskets, Itemset
 
@@ -133,6 +134,12 @@ class BasketFile:
     offers: tuple[Offer, ...] = ()
     doubts: tuple[str, ...] = ()
     return_marks: tuple[tuple[str, Rows], ...] = ()
+
+    def check_unchanged(self, sha256_now: str) -> None:
+        if sha256_now != self.sha256:
+            raise VeilmatchError(
+                f"{self.path.name} has changed since it was read. Read it again, and hide again."
+            )
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,8 +22,7 @@ def found_by_name(
 
     @cache
     def holders(item: int) -> Bools:
-        places = np.flatnonzero(np.isin(release.items, shared.get(item, item)))
-        return np.diff(np.searchsorted(places, release.offsets)) > 0
+        return release.counting(np.isin(release.items, shared.get(item, item))) > 0
 
     def count(itemset: Itemset) -> int:
         return int(np.logical_and.reduce(list(map(holders, itemset))).sum())

@@ -21,13 +21,7 @@ _SHARE = re.compile(
 
 def parse_support(text: str) -> Fraction:
     """Read a minimum support typed as `0.01`, `0,01`, `1%` or `1/100`."""
-    support = _parse_share(text)
-    if support is None or not 0 < support <= 1:
-        raise VeilmatchError(
-            "Type the minimum support as a share above 0 and up to 1, such as 0.01, "
-            "or as a percentage with its sign, such as 1%."
-        )
-    return support
+    return _parse_minimum(text, "support", 0.01)
 
 
 def parse_margin(text: str) -> Fraction:
@@ -41,13 +35,17 @@ def parse_margin(text: str) -> Fraction:
 
 
 def parse_confidence(text: str) -> Fraction:
-    confidence = _parse_share(text)
-    if confidence is None or not 0 < confidence <= 1:
+    return _parse_minimum(text, "confidence", 0.5)
+
+
+def _parse_minimum(text: str, name: str, example: float) -> Fraction:
+    share = _parse_share(text)
+    if share is None or not 0 < share <= 1:
         raise VeilmatchError(
-            "Type the minimum confidence as a share above 0 and up to 1, such as 0.5, "
-            "or as a percentage with its sign, such as 50%."
+            f"Type the minimum {name} as a share above 0 and up to 1, such as {example}, "
+            f"or as a percentage with its sign, such as {example:.0%}."
         )
-    return confidence
+    return share
 
 
 def _parse_share(text: str) -> Fraction | None:

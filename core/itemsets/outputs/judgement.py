@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
-from ...tables.problems import counted, listed
+from ...tables.problems import counted, listed, named_few
 from ..baskets.itemsets import Baskets
 from ..baskets.source import BasketFile
 from ..checking.findings import EASY_TO_SPOT, RECOGNISABLE, Verification
 from ..hiding.interface import Answer, added_share, is_large, removed_share
 from .listing import spell
 from .release_notes import ReleaseNotes
-from .summary import LARGE_ADDITION, named_few
+from .summary import LARGE_ADDITION
 
 ENOUGH_TO_JUDGE = 30  # With fewer added baskets, luck alone can make a clue look strong.
 

@@ -78,7 +78,7 @@ def search_itemsets(itemsets: Itemsets, names: Sequence[str], query: str, shorte
     """The itemsets that have an item for each term."""
     fits = itemsets.lengths >= shortest
     for _, is_wanted in _wanted(names, query):
-        fits &= _holds_any(itemsets, is_wanted)
+        fits &= itemsets.counting(is_wanted[itemsets.items]) > 0
     return np.flatnonzero(fits)
 
 
@@ -86,7 +86,7 @@ def search_rules(rules: Rules, names: Sequence[str], query: str) -> Integers:
     """With an arrow in the query, each term must be on its own side of the rule."""
     fits, has_sides = np.ones(len(rules), np.bool_), terms_of(query)[-1].arrows > 0
     for term, is_wanted in _wanted(names, query):
-        given, then = _holds_any(rules.given, is_wanted), _holds_any(rules.then, is_wanted)
+        given, then = (side.counting(is_wanted[side.items]) > 0 for side in (rules.given, rules.then))
         fits &= (then if term.arrows else given) if has_sides else given | then
     return np.flatnonzero(fits)
 
@@ -99,8 +99,3 @@ def _wanted(names: Sequence[str], query: str) -> Iterator[tuple[Term, Bools]]:
         text = search_key(term.text)
         is_whole = (term.is_quoted or text.isdigit()) and text in keys
         yield term, np.array([key == text if is_whole else text in key for key in keys], np.bool_)
-
-
-def _holds_any(itemsets: Itemsets, is_wanted: Bools) -> Bools:
-    hits = np.flatnonzero(is_wanted[itemsets.items])
-    return np.diff(np.searchsorted(hits, itemsets.offsets)) > 0

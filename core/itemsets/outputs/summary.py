@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import ROUND_UP, Context
 from fractions import Fraction
 
-from ...tables.problems import counted, listed
+from ...tables.problems import counted, listed, named_few
 from ..baskets.itemsets import Baskets, Itemset, Rule, items_of
 from ..checking.findings import Verification
 from ..hiding.interface import Answer, HideRequest, HideResult
@@ -24,10 +24,6 @@ def describe_file(baskets: Baskets) -> str:
     )
 
 
-def named_few(names: Sequence[str], most: int = ITEMSETS_NAMED) -> str:
-    return listed([*names[:most], *([f"{len(names) - most:,} more"] if len(names) > most else [])])
-
-
 def already_rare(request: HideRequest, counts: Mapping[Itemset, int]) -> str:
     """Explains what is sensitive but not found to begin with. What `counts` lacks is passed over."""
     baskets, confidence = request.baskets, request.confidence
@@ -43,16 +39,20 @@ def already_rare(request: HideRequest, counts: Mapping[Itemset, int]) -> str:
     kept = "Hiding keeps that so, margin included."
     if rare:
         sentences.append(
-            f"{named_few(rare)} {'is' if len(rare) == 1 else 'are'} already infrequent, since it takes "
+            f"{_as_subject(rare)} already infrequent, since it takes "
             f"{least:,} to reach {percent(request.support)}. {kept}"
         )
     if weak and confidence:
         can_keep = METHODS[request.method].lowers_confidence
         sentences.append(
-            f"{named_few(weak)} {'is' if len(weak) == 1 else 'are'} already under the minimum confidence of "
+            f"{_as_subject(weak)} already under the minimum confidence of "
             f"{percent(confidence)}. {kept if can_keep else 'Adding baskets lowers the support anyway.'}"
         )
     return " ".join(sentences)
+
+
+def _as_subject(names: Sequence[str]) -> str:
+    return f"{named_few(names, ITEMSETS_NAMED)} {'is' if len(names) == 1 else 'are'}"
 
 
 def share_of(count: int, rows: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ....tables.problems import counted, listed, name_columns
+from ....tables.problems import counted, name_columns, named_few
 from ...baskets.source import BasketFile, Shape
 from ...hiding.interface import Answer
 from ..giveaways.blanks import telling_blanks
@@ -109,10 +109,7 @@ def _apply(cells: dict[tuple[int, int], str], original: Original, edits: Edits) 
 
 
 def _named(found: list[Giveaway], noun: str) -> str:
-    named = [f"{one.what} ({counted(one.baskets, noun)})" for one in found]
-    if len(named) > MOST_NAMED:
-        named[MOST_NAMED:] = [f"{len(named) - MOST_NAMED} more"]
-    return listed(named)
+    return named_few([f"{one.what} ({counted(one.baskets, noun)})" for one in found], MOST_NAMED)
 
 
 def _about_returns(orphaned: int, found: int) -> str:

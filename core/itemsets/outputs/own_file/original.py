@@ -121,8 +121,7 @@ class Original:
 
     def data(self) -> bytes:
         data, sha256 = read_bytes(self.file.path)
-        if sha256 != self.file.sha256:
-            raise _changed_since(self.file)
+        self.file.check_unchanged(sha256)
         return data
 
 
@@ -141,14 +140,9 @@ def check_spare(file: BasketFile, names: Sequence[str]) -> None:
         )
 
 
-def _changed_since(file: BasketFile) -> VeilmatchError:
-    return VeilmatchError(f"{file.path.name} has changed since it was read. Read it again, and hide again.")
-
-
 def _open(file: BasketFile) -> RawRows:
     read, shape = file.options.read, file.layout.shape
     read = replace(read, delimiter="\t") if shape is Shape.FIMI else read
     raw = open_rows(file.path, read, is_heading, keeps_ticks=not shape.is_table)
-    if raw.sha256 != file.sha256:
-        raise _changed_since(file)
+    file.check_unchanged(raw.sha256)
     return raw
