@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -26,6 +27,7 @@ OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 MAX_WORKERS = 256
 INTERRUPTED = 130
 ERROR_ICON = 0x10
+WAS_INTERRUPTED = "veilmatch.was_interrupted"  # A key in the `meta` of a command's context.
 
 workers_option = click.option(
     "--workers",
@@ -69,7 +71,7 @@ class CommandGroup(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
             # Unwinding, as for Ctrl+C, removes drafts, shared memory and cluster sessions.
-            with when_told_to_stop(_interrupt):
+            with when_told_to_stop(partial(_interrupt, context)):
                 return super().invoke(context)
         except click.UsageError as error:
             command = (error.ctx or context).command_path
@@ -103,13 +105,24 @@ def running(workers: int | None = None) -> Iterator[tuple["WorkerPool", Monitor]
     bar = _ProgressBar()
     try:
         with WorkerPool(workers) as pool:
-            yield pool, Monitor(bar.show if sys.stderr.isatty() else None)
+            yield pool, _CommandMonitor(bar.show if sys.stderr.isatty() else None)
     finally:
         bar.close()
 
 
-def _interrupt() -> NoReturn:
+def _interrupt(context: click.Context) -> NoReturn:
+    context.meta[WAS_INTERRUPTED] = True  # Not an Event, whose lock the interrupted code may hold.
     raise KeyboardInterrupt
+
+
+class _CommandMonitor(Monitor):
+    """Also stops the job if the KeyboardInterrupt was swallowed, as it can be during an import."""
+
+    def check(self, wait: float = 0) -> None:
+        context = click.get_current_context(silent=True)
+        if context and context.meta.get(WAS_INTERRUPTED):
+            self.cancel()
+        super().check(wait)
 
 
 def _stop(message: str, status: int = 1) -> NoReturn:

@@ -4,11 +4,14 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
+from click.testing import CliRunner
 
 from veilmatch.app import fault_log
 from veilmatch.app.cli import cli
+from veilmatch.app.cli.running import CommandGroup, running
 from veilmatch.workers.pool.stopping import when_told_to_stop
 
 MAIN = "from veilmatch.app.cli import main; main()"
@@ -91,6 +94,20 @@ def test_only_ctrl_c_interrupts_the_tidying():
             signal.raise_signal(request)
             assert len(stops) == count
     assert signal.signal(signal.SIGINT, earlier) is signal.default_int_handler
+
+
+def test_a_swallowed_interruption_still_stops_the_job(veilmatch):
+    group = CommandGroup()
+
+    @group.command()
+    def work():
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGTERM)
+        with running() as (_, monitor):
+            monitor.report("Working")
+
+    result = CliRunner().invoke(group, ["work"])
+    assert (result.stderr, result.exit_code) == ("Cancelled.\n", 130)
 
 
 def test_a_signal_that_was_ignored_stays_so():
